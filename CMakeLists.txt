@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.25)
+project(animkiln VERSION 1.0.0 LANGUAGES C CXX
+        DESCRIPTION "Bakes animation into bundles, and plays them")
+
+option(ANIMKILN_TOOLS "Build the importers and the animkiln command" ON)
+option(ANIMKILN_SAMPLES "Build the samples" ${PROJECT_IS_TOP_LEVEL})
+option(ANIMKILN_TESTS "Build the tests and the benchmark" ${PROJECT_IS_TOP_LEVEL})
+option(ANIMKILN_WERROR "Treat compiler warnings as errors" OFF)
+
+list(APPEND CMAKE_MODULE_PATH ${CMAKE_CURRENT_SOURCE_DIR}/cmake)
+include(ProjectOptions)
+
+add_subdirectory(schemas)
+add_subdirectory(runtime)
+if(ANIMKILN_TOOLS)
+  add_subdirectory(importers)
+  add_subdirectory(cli)
+endif()
+if(ANIMKILN_SAMPLES AND ANIMKILN_TOOLS)
+  add_subdirectory(samples)
+endif()
+if(ANIMKILN_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

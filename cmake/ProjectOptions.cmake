@@ -1,0 +1,40 @@
+# Settings for the project's own targets. None of them reaches a project that uses animkiln.
+
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  find_program(ANIMKILN_CCACHE ccache)
+  if(ANIMKILN_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+    # With a base folder, every checkout shares one cache.
+    set(CMAKE_CXX_COMPILER_LAUNCHER
+        ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${ANIMKILN_CCACHE})
+  endif()
+endif()
+
+# Floating point stays uncontracted, so that every compiler and processor gives the same bits.
+function(animkiln_configure target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /W4 /utf-8 /fp:precise)
+  else()
+    target_compile_options(${target} PRIVATE
+      -Wall -Wextra -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
+      -ffp-contract=off -fno-math-errno $<$<BOOL:${ANIMKILN_WERROR}>:-Werror>)
+  endif()
+endfunction()
+
+# Lists the sources below the current folder, or below the folders given.
+function(animkiln_sources variable)
+  set(folders ${ARGN})
+  if(NOT folders)
+    set(folders .)
+  endif()
+  list(TRANSFORM folders APPEND /*.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folders})
+  set(${variable} ${sources} PARENT_SCOPE)
+endfunction()

@@ -1,0 +1,28 @@
+find_package(ZLIB REQUIRED)
+find_package(assimp CONFIG REQUIRED)
+find_package(fmt CONFIG REQUIRED)
+find_package(glm CONFIG REQUIRED)
+find_package(meshoptimizer CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
+
+# What the private headers need, for the command and the tests that include them.
+add_library(animkiln_importers_private INTERFACE)
+target_include_directories(animkiln_importers_private INTERFACE ${PROJECT_SOURCE_DIR})
+target_link_libraries(animkiln_importers_private INTERFACE
+  animkiln_schemas fmt::fmt glm::glm nlohmann_json::nlohmann_json)
+
+animkiln_sources(sources)
+add_library(animkiln_importers STATIC ${sources})
+add_library(animkiln::importers ALIAS animkiln_importers)
+animkiln_configure(animkiln_importers)
+set_target_properties(animkiln_importers PROPERTIES EXPORT_NAME importers)
+target_include_directories(animkiln_importers
+  PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_link_libraries(animkiln_importers
+  PUBLIC animkiln::runtime
+  PRIVATE $<BUILD_INTERFACE:animkiln_importers_private> assimp::assimp fmt::fmt
+          meshoptimizer::meshoptimizer ZLIB::ZLIB)
+if(NOT MSVC)
+  # Readers gain nothing from -O3 and take far longer to compile with it.
+  target_compile_options(animkiln_importers PRIVATE $<$<CONFIG:Release>:-O2>)
+endif()

@@ -1,0 +1,132 @@
+#pragma once
+
+#include <animkiln/math.h>
+#include <animkiln/playback.h>
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "importers/source/transform.h"
+
+// What every model reader fills and every later stage works on: metres, seconds and +Y up.
+namespace animkiln::source {
+
+struct Joint {
+  std::string name;
+  int parent = -1;
+  Transform rest;       ///< Relative to the parent.
+  bool helper = false;  ///< Added by a reader, to express what one plain transform cannot.
+};
+
+/// One morph weight, named `<node>/<target>`.
+struct Morph {
+  std::string name;
+  double rest = 0;
+};
+
+struct Skin {
+  std::string name;
+  std::vector<int> joints;
+  std::vector<glm::dmat4> inverse_binds;  ///< One for each of `joints`.
+};
+
+/// The vertices that one morph weight moves, in rising order, and how far at a weight of 1.
+struct MorphTarget {
+  int morph = 0;
+  std::vector<std::uint32_t> vertices;
+  std::vector<Vec3> position_offsets;
+  std::vector<Vec3> normal_offsets;  ///< Empty, or one for each of `vertices`.
+};
+
+/// Triangles of one material.
+struct Mesh {
+  std::string name;
+  std::string material;
+  Color color;    ///< The material's base colour.
+  int joint = 0;  ///< The node that holds it. A mesh without a skin moves with this joint.
+  int skin = -1;
+
+  std::vector<Vec3> positions;
+  std::vector<Vec3> normals;  ///< Empty, or one for each position; so are `uvs`.
+  std::vector<Vec2> uvs;      ///< From the top left, as in glTF.
+  std::vector<std::uint32_t> indices;
+
+  int influences = 0;                ///< Bones and weights for each vertex; 0 without a skin.
+  std::vector<std::uint16_t> bones;  ///< Indices into the skin's `joints`.
+  std::vector<float> weights;
+  std::vector<MorphTarget> morph_targets;
+};
+
+/// Each joint relative to its parent, and each morph weight, in the model's order.
+struct Pose {
+  std::vector<Transform> joints;
+  std::vector<double> morphs;
+};
+
+struct Event {
+  double time = 0;
+  std::string name;
+  std::optional<float> value;
+};
+
+struct Sound {
+  double time = 0;
+  std::string name;
+  float gain = 1;
+};
+
+/// Travel on the ground since the clip began, in model space, and the whole turn about +Y.
+struct RootKey {
+  float x = 0, z = 0, yaw = 0;
+};
+
+/// A clip is a function of time, not a list of keys: each format keeps its own exact way to
+/// interpolate, and a stage that changes a clip wraps the function.
+struct Clip {
+  std::string name;
+  std::string file;  ///< Where it came from, for diagnostics.
+  double duration = 0;
+  double rate = 0;  ///< Frames a second; 0 where the file states none and its keys must tell.
+
+  /// Overwrites all of `pose`, which the caller has sized. Safe to call from several threads.
+  std::function<void(double time, Pose& pose)> sample;
+  /// Sorted moments at which the motion may have a corner: the keys of every curve.
+  std::vector<double> keys;
+  /// Sorted moments at which the pose jumps. At the moment itself, it has jumped.
+  std::vector<double> steps;
+  /// The joints that have a curve, even a flat one, in rising order.
+  std::vector<int> animated_joints;
+
+  LoopMode loop = LoopMode::once;
+  /// `sample` gives differences from a reference pose: at the reference, identity and zero.
+  bool additive = false;
+  std::vector<Event> events;
+  std::vector<Sound> sounds;
+  /// Empty, or two keys or more, evenly spread from the start to the end.
+  std::vector<RootKey> root_motion;
+};
+
+struct Mask {
+  std::string name;
+  std::vector<float> weights;  ///< One for each joint.
+};
+
+/// Readers return joints in depth-first order, so a joint's descendants follow it without a gap.
+struct Model {
+  std::string name;
+  std::string file;
+  std::vector<Joint> joints;
+  std::vector<Morph> morphs;
+  std::vector<Skin> skins;
+  std::vector<Mesh> meshes;
+  std::vector<Mask> masks;
+  std::vector<Clip> clips;
+};
+
+Pose rest_pose(const Model& model);
+/// Each joint of a pose in model space.
+std::vector<glm::dmat4> model_matrices(const Model& model, const Pose& pose);
+
+}  // namespace animkiln::source

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <animkiln/result.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+
+namespace animkiln {
+
+class Bundle;
+
+namespace detail {
+struct BundleData;
+}
+
+/// What an asset is: four characters that its view names, as in `Clip::asset_kind`.
+enum class AssetKind : std::uint32_t {};
+
+constexpr AssetKind make_asset_kind(const char (&tag)[5]) {
+  std::uint32_t value = 0;
+  for (int i = 0; i < 4; ++i) value = value << 8 | static_cast<unsigned char>(tag[i]);
+  return AssetKind{value};
+}
+
+/// The words for a kind, such as "clip".
+std::string_view kind_name(AssetKind kind);
+
+/// An entry of a bundle's directory, and the base of every view: `Model`, `Clip` and the rest.
+/// A view is cheap to copy and valid while a `Bundle` or a `World` holds its bundle. It comes
+/// only from `View::from(asset)`, which checks the bytes, so whoever holds one can trust it.
+class Asset {
+ public:
+  AssetKind kind() const;
+  std::string_view name() const;
+  /// The model that a clip or a mesh belongs to.
+  std::optional<Asset> owner() const;
+  Bundle bundle() const;
+  /// Its place in the bundle's directory.
+  std::size_t index() const { return index_; }
+  std::span<const std::byte> bytes() const;
+  /// All that the bundle stores for it, except its name.
+  std::size_t stored_size() const;
+
+  /// An error that names the bundle and this asset before the cause.
+  Error error(std::string_view cause) const;
+
+  bool operator==(const Asset&) const = default;
+
+ private:
+  friend class Bundle;
+  Asset(const detail::BundleData* data, std::size_t index) : data_(data), index_(index) {}
+
+  const detail::BundleData* data_;
+  std::size_t index_;
+};
+
+}  // namespace animkiln

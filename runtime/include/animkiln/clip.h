@@ -1,0 +1,80 @@
+#pragma once
+
+#include <animkiln/asset.h>
+#include <animkiln/math.h>
+#include <animkiln/model.h>
+#include <animkiln/playback.h>
+
+#include <cstdint>
+#include <string_view>
+
+namespace animkiln {
+
+/// A sound that a clip starts, for the game's own mixer.
+struct ClipSound {
+  double time = 0;
+  std::string_view name;
+  float gain = 1;
+};
+
+/// Travel on the ground, then a turn about +Y in radians, which may exceed a whole turn.
+struct RootMotion {
+  Vec3 translation;
+  float yaw = 0;
+};
+
+namespace detail {
+struct ClipDecoder;
+}
+
+/// Compressed motion of a model's joints and morph weights.
+class Clip : public Asset {
+ public:
+  static constexpr AssetKind asset_kind = make_asset_kind("CLIP");
+  static Result<Clip> from(const Asset& asset);
+
+  /// In seconds; 0 for a pose.
+  double duration() const { return duration_; }
+  /// The frames a second at which the error was held to its tolerance.
+  double rate() const;
+  /// The largest error that the baker measured.
+  float max_error_mm() const;
+  LoopMode loop() const { return loop_; }
+  /// Whether it holds differences from a reference pose, for an additive layer.
+  bool additive() const { return additive_; }
+  /// Whether it was baked for this model's skeleton.
+  bool fits(const Model& model) const {
+    return skeleton_hash_ == model.skeleton_hash() && joint_count_ == model.joint_count() &&
+           morph_count_ == model.morph_count();
+  }
+
+  /// Events and sounds are sorted by time, and lie within the clip.
+  std::size_t event_count() const { return event_count_; }
+  ClipEvent event(std::size_t index) const;
+  std::size_t sound_count() const { return sound_count_; }
+  ClipSound sound(std::size_t index) const;
+
+  bool has_root_motion() const { return has_root_motion_; }
+  /// The motion from the clip's start to a time, which is clamped to the clip.
+  RootMotion root_motion(double time) const;
+
+ private:
+  friend struct detail::ClipDecoder;
+  explicit Clip(const Asset& asset) : Asset(asset) {}
+
+  double duration_ = 0;
+  std::uint64_t skeleton_hash_ = 0;
+  const std::byte* blocks_ = nullptr;
+  const std::byte* block_data_ = nullptr;
+  std::uint32_t block_count_ = 0;
+  std::uint32_t event_count_ = 0;
+  std::uint32_t sound_count_ = 0;
+  std::uint16_t joint_count_ = 0;
+  std::uint16_t morph_count_ = 0;
+  LoopMode loop_ = LoopMode::once;
+  bool additive_ = false;
+  bool has_root_motion_ = false;
+  bool has_scale_ = false;
+};
+
+}  // namespace animkiln

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <animkiln/math.h>
+#include <animkiln/name.h>
+#include <animkiln/world.h>
+
+// An entity's `Transform` component is relative to its parent, or to a joint of its parent.
+namespace animkiln {
+
+/// Fails if either entity is stale, the parent's model lacks the joint, or it would make a cycle.
+/// When a parent is destroyed its children stay, and their transforms become world space.
+Result<> attach(World& world, Entity child, Entity parent, Name joint = {});
+/// Leaves the entity where it is in the world.
+void detach(World& world, Entity child);
+/// No entity, if there is none.
+Entity parent_of(const World& world, Entity child);
+
+/// Worked out when asked, from the latest transforms and poses, so it never lags an update.
+Matrix world_matrix(const World& world, Entity entity);
+Transform world_transform(const World& world, Entity entity);
+/// The space that the entity's `Transform` is in.
+Matrix parent_matrix(const World& world, Entity entity);
+
+}  // namespace animkiln

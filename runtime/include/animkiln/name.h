@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace animkiln {
+
+/// A name as a 64-bit hash: plain data that compares at once and outlives a reload.
+struct Name {
+  std::uint64_t hash = 0;
+
+  constexpr Name() = default;
+  constexpr Name(const char* text) : Name(std::string_view(text)) {}
+  Name(const std::string& text) : Name(std::string_view(text)) {}
+  /// The empty text gives the empty name.
+  constexpr Name(std::string_view text) : hash(text.empty() ? 0 : 0xcbf29ce484222325U) {
+    for (const char c : text) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001b3U;
+  }
+
+  constexpr bool empty() const { return hash == 0; }
+  bool operator==(const Name&) const = default;
+};
+
+}  // namespace animkiln

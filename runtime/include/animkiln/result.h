@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdlib>
+#include <optional>
+#include <string>
+#include <utility>
+
+namespace animkiln {
+
+/// Why something failed, in words fit to show a person.
+struct Error {
+  std::string message;
+};
+
+/// A value, or the error that took its place. Taking the value of a failed result aborts.
+template <class T = void>
+class Result {
+ public:
+  Result(T value) : value_(std::move(value)) {}
+  Result(Error error) : error_(std::move(error)) {}
+
+  bool ok() const { return value_.has_value(); }
+  explicit operator bool() const { return ok(); }
+  /// Has an empty message after a success.
+  const Error& error() const { return error_; }
+
+  T* operator->() { return &**this; }
+  const T* operator->() const { return &**this; }
+  T& operator*() & { return value_ ? *value_ : (std::abort(), *value_); }
+  const T& operator*() const& { return value_ ? *value_ : (std::abort(), *value_); }
+  T operator*() && { return std::move(**this); }
+
+ private:
+  std::optional<T> value_;
+  Error error_;
+};
+
+/// Success, written `return {};`, or an error.
+template <>
+class Result<void> {
+ public:
+  Result() = default;
+  Result(Error error) : error_(std::move(error)), ok_(false) {}
+
+  bool ok() const { return ok_; }
+  explicit operator bool() const { return ok_; }
+  const Error& error() const { return error_; }
+
+ private:
+  Error error_;
+  bool ok_ = true;
+};
+
+}  // namespace animkiln

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <animkiln/entity.h>
+#include <animkiln/registry.h>
+#include <animkiln/result.h>
+#include <animkiln/tasks.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace animkiln {
+
+class Bundle;
+
+namespace detail {
+class WorldCore;
+}
+
+/// Names an asset that a world has used. It is plain data, and follows the asset through a reload.
+enum class AssetId : std::uint32_t { none };
+
+enum class EventType : std::uint8_t { event, finished };
+
+/// Something that happened during an update. Its texts last until the next update.
+struct Event {
+  Entity entity;
+  EventType type = EventType::event;
+  std::string_view name;  ///< The event's; for `finished`, the name of what finished.
+  std::string_view clip;  ///< The asset that it came from.
+  double time = 0;        ///< Its moment in that asset, in seconds.
+  float weight = 1;       ///< That asset's share of the pose.
+  std::optional<float> value;
+};
+
+struct WorldOptions {
+  /// Spreads an update over threads. Results do not depend on it. By default there are none.
+  ParallelFor parallel_for;
+};
+
+/// Entities, and the systems that animate them. It keeps alive every bundle that it has used.
+class World : public Registry {
+ public:
+  explicit World(WorldOptions options = {});
+  ~World();
+
+  /// Advances everything by `dt` seconds. A `dt` that is negative or not finite counts as 0.
+  void update(double dt);
+  /// The sum of the updates so far.
+  double time() const;
+  /// What the last update reported.
+  std::span<const Event> events() const;
+
+  /// Puts `fresh` in the place of `old`. Assets are matched by name, and what plays them keeps its
+  /// phase, parameters and state; what has lost its asset stops. If `fresh` fails `verify`,
+  /// nothing changes.
+  Result<> reload(const Bundle& old, const Bundle& fresh);
+
+  /// Writes the entities and all animation state over `snapshot`, whose memory it reuses.
+  void save(std::vector<std::byte>& snapshot) const;
+  /// Goes back to a snapshot that this world saved. The game's own components stay as they are,
+  /// on the entities that are still there.
+  Result<> restore(std::span<const std::byte> snapshot);
+
+  /// For the library's own use.
+  detail::WorldCore& core() const { return *core_; }
+
+ private:
+  std::unique_ptr<detail::WorldCore> core_;
+};
+
+}  // namespace animkiln

@@ -1,0 +1,99 @@
+#pragma once
+
+#include <animkiln/registry.h>
+
+#include <cstddef>
+#include <cstring>
+#include <span>
+#include <type_traits>
+#include <vector>
+
+namespace animkiln::detail {
+
+/// The private parts of pools and registries that a snapshot needs.
+struct PoolAccess {
+  template <class T>
+  static std::vector<T>& assign(Pool<T>& pool, std::span<const Entity> entities) {
+    pool.assign_rows(entities);
+    return pool.components_;
+  }
+  static std::vector<std::uint32_t>& generations(Registry& registry) {
+    return registry.generations_;
+  }
+  static std::vector<std::uint32_t>& free_list(Registry& registry) { return registry.free_; }
+  static void remove_stale_components(Registry& registry);
+};
+
+/// Values are copied as bytes, so give them no padding: equal states should save equal bytes.
+class SnapshotWriter {
+ public:
+  explicit SnapshotWriter(std::vector<std::byte>& bytes) : bytes_(bytes) {}
+
+  template <class T>
+  void write(const T& value) {
+    append(std::span(&value, 1));
+  }
+  template <class T>
+  void write(std::span<const T> values) {
+    write(values.size());
+    append(values);
+  }
+  template <class T>
+  void write(const std::vector<T>& values) {
+    write(std::span<const T>(values));
+  }
+  template <class T>
+  void write(const Pool<T>& pool) {
+    write(pool.entities());
+    write(pool.components());
+  }
+
+ private:
+  template <class T>
+  void append(std::span<const T> values) {
+    static_assert(std::is_trivially_copyable_v<T>);
+    const auto bytes = std::as_bytes(values);
+    bytes_.insert(bytes_.end(), bytes.begin(), bytes.end());
+  }
+
+  std::vector<std::byte>& bytes_;
+};
+
+/// Reads back in the order written. The world has checked the snapshot's hash by then.
+class SnapshotReader {
+ public:
+  explicit SnapshotReader(std::span<const std::byte> bytes) : bytes_(bytes) {}
+
+  template <class T>
+  void read(T& value) {
+    take(std::span(&value, 1));
+  }
+  template <class T>
+  void read(std::vector<T>& values) {
+    std::size_t count = 0;
+    read(count);
+    values.resize(count);
+    take(std::span(values));
+  }
+  template <class T>
+  void read(Pool<T>& pool) {
+    read(entities_);
+    read(PoolAccess::assign(pool, entities_));
+  }
+
+  /// Starts over on other bytes, and keeps its memory.
+  void reset(std::span<const std::byte> bytes) { bytes_ = bytes; }
+
+ private:
+  template <class T>
+  void take(std::span<T> values) {
+    static_assert(std::is_trivially_copyable_v<T>);
+    if (!values.empty()) std::memcpy(values.data(), bytes_.data(), values.size_bytes());
+    bytes_ = bytes_.subspan(values.size_bytes());
+  }
+
+  std::span<const std::byte> bytes_;
+  std::vector<Entity> entities_;
+};
+
+}  // namespace animkiln::detail

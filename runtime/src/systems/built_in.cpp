@@ -1,0 +1,22 @@
+#include "runtime/src/ecs/world_core.h"
+
+namespace animkiln::detail {
+
+// The order of an update: a sword follows the hand that IK moved, and its sparks leave the sword.
+void install_systems(World& world) {
+  [[maybe_unused]] WorldCore& core = world.core();
+
+  // Tweens.
+
+  // Property and flipbook players.
+
+  // Followers, then sequences.
+
+  // Skeleton clocks, events and root motion; then poses.
+
+  // IK.
+
+  // Particles.
+}
+
+}  // namespace animkiln::detail

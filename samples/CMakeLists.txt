@@ -1,0 +1,1 @@
+# The samples are built here.

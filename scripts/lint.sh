@@ -1,0 +1,24 @@
+#!/usr/bin/env bash
+# Lints the files named, or all of them. Needs the configured build in build/release.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+if (($# > 0)); then
+  files=("$@")
+else
+  mapfile -t files < <(git ls-files --cached --others --exclude-standard)
+fi
+
+cpp=() sources=() scripts=()
+for file in "${files[@]}"; do
+  case $file in
+    *.cpp) cpp+=("$file") sources+=("$file") ;;
+    *.h) cpp+=("$file") ;;
+    *.sh | dev | .ci/run) scripts+=("$file") ;;
+  esac
+done
+
+((${#cpp[@]} == 0)) || clang-format-19 --dry-run --Werror "${cpp[@]}"
+((${#scripts[@]} == 0)) || shellcheck --external-sources "${scripts[@]}"
+((${#sources[@]} == 0)) || scripts/tidy.sh "${sources[@]}"
+echo "lint: clean"

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <animkiln/bundle.h>
+
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace animkiln::bench {
+
+/// One comparison. Its sides are timed in turn, over and over, and each reports its median.
+struct Workload {
+  std::string unit;  ///< What one of `items` is, such as "character".
+  double items = 1;  ///< How many one call of a side handles.
+  std::function<void()> ours;
+  std::string baseline_is;  ///< A few words on what the baseline does.
+  std::function<void()> baseline;
+  std::function<void()> ozz;  ///< May be empty.
+};
+
+/// What the workloads are given: the benchmark's model, baked with default settings.
+struct Subject {
+  Bundle bundle;
+  Model model;
+  std::vector<Clip> clips;  ///< Those that last for some time.
+};
+
+/// Registers a workload, from a constant at namespace scope. It is made only if it is to be run,
+/// and is dropped before the next; `make` throws `std::runtime_error` if its sides disagree.
+struct Registration {
+  Registration(std::string name, std::function<Workload(const Subject&)> make);
+};
+
+}  // namespace animkiln::bench

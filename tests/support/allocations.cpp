@@ -1,0 +1,53 @@
+#include "tests/support/allocations.h"
+
+#include <algorithm>
+#include <atomic>
+#include <cstdint>
+#include <cstdlib>
+#include <new>
+
+namespace {
+
+std::atomic<std::size_t> count;
+std::atomic<std::size_t> bytes;
+
+struct Header {
+  void* block;
+  std::size_t size;
+};
+
+void* allocate(std::size_t size, std::align_val_t wanted = std::align_val_t{16}) {
+  const std::size_t alignment = std::max<std::size_t>(static_cast<std::size_t>(wanted), 16);
+  auto* block = static_cast<std::byte*>(std::malloc(size + sizeof(Header) + alignment - 16));
+  if (block == nullptr) throw std::bad_alloc();
+  std::byte* memory = block + sizeof(Header);
+  memory += -reinterpret_cast<std::uintptr_t>(memory) % alignment;
+  new (memory - sizeof(Header)) Header{block, size};
+  ++count;
+  bytes += size;
+  return memory;
+}
+
+void release(void* memory) {
+  if (memory == nullptr) return;
+  const Header header = static_cast<Header*>(memory)[-1];
+  bytes -= header.size;
+  std::free(header.block);
+}
+
+}  // namespace
+
+void* operator new(std::size_t size) { return allocate(size); }
+void* operator new(std::size_t size, const std::nothrow_t&) noexcept { return allocate(size); }
+void* operator new(std::size_t size, std::align_val_t to) { return allocate(size, to); }
+void operator delete(void* memory) noexcept { release(memory); }
+void operator delete(void* memory, std::size_t) noexcept { release(memory); }
+void operator delete(void* memory, std::align_val_t) noexcept { release(memory); }
+void operator delete(void* memory, std::size_t, std::align_val_t) noexcept { release(memory); }
+
+namespace animkiln::test {
+
+std::size_t allocation_count() { return count; }
+std::size_t allocated_bytes() { return bytes; }
+
+}  // namespace animkiln::test
