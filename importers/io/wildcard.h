@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string_view>
+
+namespace animkiln::importers {
+
+/// Whether the whole of `text` fits a pattern of `*`, `?`, `[a-z]` and `[!a-z]`.
+bool matches_wildcard(std::string_view pattern, std::string_view text);
+
+}  // namespace animkiln::importers

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "importers/diagnostics/diagnostics.h"
+#include "importers/io/input_files.h"
+#include "importers/source/model.h"
+
+namespace animkiln::importers {
+
+/// Whether a path ends in .glb, .gltf, .fbx, .bvh or .dae, in any letter case.
+bool is_model_path(std::string_view path);
+
+/// Reads a model as its file has it, and names it after the file's stem. Gives nothing if it
+/// reported an error. `named_at` is where a missing file is reported.
+std::optional<source::Model> read_model(const std::string& path, InputFiles& files,
+                                        Diagnostics& diagnostics, const Place& named_at = {});
+
+}  // namespace animkiln::importers
