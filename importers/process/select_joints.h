@@ -34,6 +34,7 @@ void make_names_unique(std::span<std::string* const> names, std::string_view kin
 
 /// The same for anything that has a `name`.
 template <class Named>
+  requires requires(Named item) { item.name; }
 void make_names_unique(std::vector<Named>& items, std::string_view kind, const std::string& file,
                        Diagnostics& diagnostics) {
   std::vector<std::string*> names;

@@ -1,0 +1,129 @@
+#include "importers/process/select_joints.h"
+
+#include <animkiln/limits.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <unordered_map>
+#include <unordered_set>
+
+namespace animkiln::importers {
+namespace {
+
+/// The length of the UTF-8 sequence that `text` starts with, or 0 if it starts with none.
+std::size_t sequence_length(std::string_view text) {
+  const auto byte = [&](std::size_t i) { return static_cast<unsigned char>(text[i]); };
+  const unsigned lead = byte(0);
+  if (lead < 0x80) return 1;
+  if (lead < 0xC2 || lead > 0xF4) return 0;
+  const std::size_t length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
+  if (text.size() < length) return 0;
+  const unsigned low = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
+  const unsigned high = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
+  if (byte(1) < low || byte(1) > high) return 0;
+  for (std::size_t i = 2; i < length; ++i) {
+    if ((byte(i) & 0xC0) != 0x80) return 0;
+  }
+  return length;
+}
+
+std::string to_utf8(std::string_view text) {
+  std::string result;
+  while (!text.empty()) {
+    const std::size_t length = sequence_length(text);
+    if (length == 0) {
+      const auto code = static_cast<unsigned char>(text[0]);
+      result += static_cast<char>(0xC0 | code >> 6);
+      result += static_cast<char>(0x80 | (code & 0x3F));
+    }
+    result += text.substr(0, length);
+    text.remove_prefix(std::max<std::size_t>(length, 1));
+  }
+  return result;
+}
+
+std::vector<bool> wanted_with_ancestors(std::span<const SceneNode> nodes) {
+  std::vector<bool> kept(nodes.size());
+  for (std::size_t start = 0; start < nodes.size(); ++start) {
+    if (!nodes[start].wanted) continue;
+    for (auto node = static_cast<int>(start); node >= 0 && !kept[node];
+         node = nodes[node].joint.parent) {
+      kept[node] = true;
+    }
+  }
+  return kept;
+}
+
+/// Leaves out the nodes that hang from a cycle.
+std::vector<int> depth_first(std::span<const SceneNode> nodes, const std::vector<bool>& kept) {
+  std::vector<std::vector<int>> children(nodes.size());
+  std::vector<int> pending;
+  for (auto node = static_cast<int>(nodes.size()) - 1; node >= 0; --node) {
+    const int parent = nodes[node].joint.parent;
+    if (kept[node]) (parent < 0 ? pending : children[parent]).push_back(node);
+  }
+  std::vector<int> order;
+  while (!pending.empty()) {
+    const int node = order.emplace_back(pending.back());
+    pending.pop_back();
+    pending.insert(pending.end(), children[node].begin(), children[node].end());
+  }
+  return order;
+}
+
+[[noreturn]] void refuse_cycle(std::span<const SceneNode> nodes, std::size_t below,
+                               const std::string& file) {
+  for (std::size_t step = 0; step < nodes.size(); ++step) below = nodes[below].joint.parent;
+  refuse("cycle",
+         {.file = file, .subject = fmt::format("joint \"{}\"", to_utf8(nodes[below].joint.name))},
+         "the joint is its own ancestor: the hierarchy has a cycle",
+         "Export the model again; nodes must form a tree.");
+}
+
+}  // namespace
+
+JointSelection select_joints(std::span<const SceneNode> nodes, const std::string& file,
+                             Diagnostics& diagnostics) {
+  const std::vector<bool> kept = wanted_with_ancestors(nodes);
+  const auto count = static_cast<std::size_t>(std::count(kept.begin(), kept.end(), true));
+  if (count > max_joints) {
+    refuse("too-many-joints", {file},
+           fmt::format("the model has {} joints, and the limit is {}", count, max_joints),
+           "Export fewer bones and meshes, or split the model.");
+  }
+  JointSelection selection{.joint_of_node = std::vector<int>(nodes.size(), -1),
+                           .node_of_joint = depth_first(nodes, kept)};
+  for (const int node : selection.node_of_joint) {
+    selection.joint_of_node[node] = static_cast<int>(selection.joints.size());
+    source::Joint& joint = selection.joints.emplace_back(nodes[node].joint);
+    if (joint.parent >= 0) joint.parent = selection.joint_of_node[joint.parent];
+  }
+  std::vector<std::string*> names;
+  for (std::size_t node = 0; node < nodes.size(); ++node) {
+    if (!kept[node]) continue;
+    if (selection.joint_of_node[node] < 0) refuse_cycle(nodes, node, file);
+    names.push_back(&selection.joints[selection.joint_of_node[node]].name);
+  }
+  make_names_unique(names, "joint", file, diagnostics);
+  return selection;
+}
+
+void make_names_unique(std::span<std::string* const> names, std::string_view kind,
+                       const std::string& file, Diagnostics& diagnostics) {
+  std::unordered_set<std::string> taken;  // an authored `name#2` keeps its name
+  for (std::string* name : names) taken.insert(*name = to_utf8(*name));
+  std::unordered_map<std::string, int> last_number;
+  for (std::string* name : names) {
+    int& number = last_number[*name];
+    if (++number == 1) continue;
+    while (taken.contains(fmt::format("{}#{}", *name, number))) ++number;
+    std::string renamed = fmt::format("{}#{}", *name, number);
+    diagnostics.warning(
+        "repeated-name", {.file = file, .subject = fmt::format("{} \"{}\"", kind, *name)},
+        fmt::format("another {} has this name, so this one becomes \"{}\"", kind, renamed),
+        "Give each its own name, so that a new export cannot swap them.");
+    *name = std::move(renamed);
+  }
+}
+
+}  // namespace animkiln::importers
