@@ -1,0 +1,196 @@
+#pragma once
+
+#include <animkiln/asset.h>
+#include <animkiln/entity.h>
+#include <animkiln/name.h>
+#include <animkiln/playback.h>
+#include <animkiln/pose.h>
+#include <animkiln/world.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+// The graph behind an `Animator`, for games that want more than `play`.
+namespace animkiln {
+
+namespace detail {
+class AnimationSystem;
+}
+
+/// How deep a game may nest nodes, and how many bytes of state its own node may have.
+inline constexpr std::size_t max_graph_depth = 32;
+inline constexpr std::size_t max_node_state = 1024;
+
+/// A handle that goes stale when its node is removed. The default one is no node.
+struct Node {
+  Entity entity;
+  std::uint32_t index = 0;
+  std::uint32_t serial = 0;
+
+  explicit operator bool() const { return serial != 0; }
+  bool operator==(const Node&) const = default;
+};
+
+/// `empty` shows the rest pose, or in a layer whatever is below.
+enum class NodeKind : std::uint8_t {
+  empty,
+  clip,
+  mixer,
+  crossfade,
+  blend,
+  layer,
+  controller,
+  custom,
+};
+
+/// The word for a kind, such as "mixer".
+std::string_view kind_name(NodeKind kind);
+
+/// A row of a graph's listing. Its texts last until the next reload.
+struct NodeInfo {
+  Node node;  ///< No node for the clips of a blend, which are listed below it.
+  NodeKind kind = NodeKind::empty;
+  std::optional<std::size_t> parent;  ///< A row that comes earlier.
+  std::string_view name;              ///< Of its asset, its custom type or its layer's mask.
+  std::string_view state;             ///< A controller's current state.
+  float weight = 1;                   ///< Its share of its parent.
+  float total_weight = 1;             ///< The product of the weights from the root down to it.
+  float speed = 1;
+  double time = 0;      ///< Seconds into its clip, cycle or fade.
+  double duration = 0;  ///< Of the same.
+};
+
+/// What a game's node is given before each stretch of time passes.
+class Steering {
+ public:
+  double dt = 0;  ///< In seconds, not scaled by any speed.
+  /// One for each input, in the order connected. A value below 0 or not finite is ignored.
+  std::span<float> weights;
+
+  /// One of the character's parameters.
+  float parameter(Name name) const;
+
+  /// For the library's own use.
+  explicit Steering(const void* nodes) : nodes_(nodes) {}
+
+ private:
+  const void* nodes_;
+};
+
+namespace detail {
+
+struct NodeType {
+  const void* tag = nullptr;
+  std::size_t size = 0;
+  void (*steer)(void* state, Steering& steering) = nullptr;
+  void (*pose)(void* state, const Model& model, LocalPose pose) = nullptr;
+};
+
+void register_node(World& world, std::string_view name, const NodeType& type);
+
+}  // namespace detail
+
+/// Registers a game's own kind of node. It mixes its inputs as a mixer does, and `T` is its state,
+/// with either or both of these hooks:
+///
+///     void steer(Steering& steering);                 // before time passes, to set weights
+///     void pose(const Model& model, LocalPose pose);  // to read and write the mixed pose
+///
+/// Hooks run on the world's threads, several characters at once, and must not call the world.
+template <class T>
+void register_node(World& world, std::string_view name) {
+  static_assert(std::is_trivially_copyable_v<T>, "snapshots copy a node's state as bytes");
+  static_assert(sizeof(T) <= max_node_state && alignof(T) <= 64);
+  detail::NodeType type{&detail::type_tag<T>, sizeof(T)};
+  if constexpr (requires { &T::steer; }) {
+    type.steer = [](void* state, Steering& steering) { static_cast<T*>(state)->steer(steering); };
+  }
+  if constexpr (requires { &T::pose; }) {
+    type.pose = [](void* state, const Model& model, LocalPose pose) {
+      static_cast<T*>(state)->pose(model, pose);
+    };
+  }
+  detail::register_node(world, name, type);
+}
+
+/// One character's nodes, which may be changed between any two updates. A new node stands still
+/// until it is played or connected to one that is. A node feeds at most one other, and goes with
+/// its inputs when it is removed, replaced or faded out. Calls with a stale handle or a number that
+/// is not finite fail or do nothing.
+class Graph {
+ public:
+  Graph() = default;
+
+  /// A node for a clip, a blend or a controller. `fade` and `delay` are not used.
+  Result<Node> add(const Asset& asset, const PlayOptions& options = {});
+  /// Mixes its inputs, each on its own clock, by their weights over the sum of the weights.
+  Node add_mixer();
+  /// Lays `overlay` over `base`, by the overlay's weight times a mask of the model. Additive clips
+  /// add, and others override. The layer takes the place of `base`, if that has one.
+  Result<Node> add_layer(Node base, Node overlay, Name mask = {});
+  /// A node of a type that has been through `register_node`.
+  template <class T>
+  Result<Node> add_custom(const T& state) {
+    return add_custom(&detail::type_tag<T>, &state);
+  }
+
+  /// Makes a free node the last input of a mixer or a custom node. Refuses a cycle.
+  Result<> connect(Node parent, Node input, float weight = 1);
+  /// Frees a node from whatever it feeds, and keeps it.
+  void disconnect(Node node);
+  void remove(Node node);
+  /// Fades from a node that plays or feeds another to a free one, which takes its place.
+  Result<> crossfade(Node from, Node to, double seconds);
+  /// A kept node is only disconnected when it is replaced or faded out, so it can be played again.
+  void keep(Node node, bool kept = true);
+  bool contains(Node node) const;
+
+  /// Of an input of a mixer or a custom node, 0 or more; of a layer's overlay, up to 1.
+  void set_weight(Node node, float weight);
+  float weight(Node node) const;
+  /// Scales time for the node and all that feeds it.
+  void set_speed(Node node, float speed);
+  float speed(Node node) const;
+
+  /// Times are in seconds, and phases in cycles. A node without a clock of its own reads that of
+  /// its current or heaviest input, and a mixer sets all of its inputs. Setting fires no event.
+  void seek(Node node, double time);
+  double time(Node node) const;
+  void set_phase(Node node, double phase);
+  double phase(Node node) const;
+
+  /// A controller's current state; in a fade, the new one. Empty for other nodes.
+  std::string_view state(Node node) const;
+
+  /// A copy of a custom node's state, if it is a `T`.
+  template <class T>
+  std::optional<T> custom(Node node) const {
+    T state{};
+    return read_custom(node, &detail::type_tag<T>, &state) ? std::optional(state) : std::nullopt;
+  }
+  template <class T>
+  void set_custom(Node node, const T& state) {
+    write_custom(node, &detail::type_tag<T>, &state);
+  }
+
+  /// What plays, depth first from the root.
+  std::vector<NodeInfo> nodes() const;
+
+ private:
+  friend class Animator;
+  Graph(detail::AnimationSystem* system, Entity entity) : system_(system), entity_(entity) {}
+
+  Result<Node> add_custom(const void* tag, const void* state);
+  bool read_custom(Node node, const void* tag, void* state) const;
+  void write_custom(Node node, const void* tag, const void* state);
+
+  detail::AnimationSystem* system_ = nullptr;
+  Entity entity_;
+};
+
+}  // namespace animkiln
