@@ -3,6 +3,7 @@
 #include <animkiln/clip.h>
 #include <animkiln/mesh.h>
 #include <animkiln/model.h>
+#include <animkiln/spline.h>
 
 namespace animkiln {
 namespace {
@@ -25,6 +26,7 @@ constexpr Kind kinds[] = {
     kind_of<Clip>("clip"),
     kind_of<Mesh>("mesh"),
     kind_of<Model>("model"),
+    kind_of<Spline>("spline"),
 };
 
 const Kind* find_kind(AssetKind wanted) {
