@@ -1,1 +1,23 @@
-# The command is built here.
+find_package(CLI11 CONFIG REQUIRED)
+find_package(spdlog CONFIG REQUIRED)
+
+# Everything but main, so that tests can link it.
+animkiln_sources(sources)
+list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+add_library(animkiln_cli STATIC ${sources})
+animkiln_configure(animkiln_cli)
+target_link_libraries(animkiln_cli
+  PUBLIC animkiln::importers animkiln_importers_private
+  PRIVATE CLI11::CLI11 spdlog::spdlog)
+set_source_files_properties(shell/command_line.cpp PROPERTIES
+  COMPILE_DEFINITIONS ANIMKILN_VERSION="${PROJECT_VERSION}")
+if(NOT MSVC)
+  # The work is done in the libraries; here a quick build is worth more.
+  target_compile_options(animkiln_cli PRIVATE $<$<CONFIG:Release>:-O1>)
+  set_source_files_properties(shell/command_line.cpp shell/log.cpp PROPERTIES COMPILE_OPTIONS -O0)
+endif()
+
+add_executable(animkiln main.cpp)
+add_executable(animkiln::animkiln ALIAS animkiln)
+animkiln_configure(animkiln)
+target_link_libraries(animkiln PRIVATE animkiln_cli)

@@ -1,1 +1,36 @@
-# The samples are built here.
+# Each assets/NAME.json is baked to samples/NAME.akb in the build folder, by the target bake-NAME.
+file(GLOB definitions CONFIGURE_DEPENDS assets/*.json)
+foreach(file IN LISTS definitions)
+  cmake_path(GET file STEM name)
+  animkiln_bake(bake-${name} INPUTS ${file} OUTPUT ${name}.akb OPTIONS --quiet --werror)
+endforeach()
+
+# Each NAME.cpp is the program sample-NAME. It takes a bundle as its first argument, or else opens
+# SAMPLE_BUNDLE: NAME.akb, or hero.akb if it has no definitions of its own.
+file(GLOB programs CONFIGURE_DEPENDS *.cpp)
+foreach(file IN LISTS programs)
+  cmake_path(GET file STEM name)
+  set(bundle hero)
+  if(TARGET bake-${name})
+    set(bundle ${name})
+  endif()
+  add_executable(sample-${name} ${file})
+  animkiln_configure(sample-${name})
+  target_link_libraries(sample-${name} PRIVATE animkiln::runtime)
+  target_compile_definitions(sample-${name} PRIVATE
+    SAMPLE_BUNDLE="${CMAKE_CURRENT_BINARY_DIR}/${bundle}.akb")
+  if(NOT MSVC)
+    target_compile_options(sample-${name} PRIVATE $<$<CONFIG:Release>:-O1>)
+  endif()
+  if(TARGET bake-${bundle})
+    add_dependencies(sample-${name} bake-${bundle})
+  endif()
+  add_test(NAME sample-${name} COMMAND sample-${name})
+endforeach()
+
+# A larger program has a folder of its own.
+file(GLOB projects CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(file IN LISTS projects)
+  cmake_path(GET file PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()

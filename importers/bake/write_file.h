@@ -1,0 +1,27 @@
+#pragma once
+
+#include <animkiln/result.h>
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace animkiln::importers {
+
+/// Whether a file must reach the disk before it takes the old one's place.
+enum class Durability { cached, synced };
+
+/// Writes beside the target and renames, so that the path holds the old file or the new one, whole,
+/// whatever fails and whoever else writes it. A link is followed, and a device is written directly.
+Result<> write_file(const std::string& path, std::span<const std::byte> bytes,
+                    Durability durability = Durability::synced);
+
+inline Result<> write_file(const std::string& path, std::string_view text) {
+  return write_file(path, std::as_bytes(std::span(text)));
+}
+
+/// Whether two paths lead to one file, or would once it is written.
+bool same_file(const std::string& first, const std::string& second);
+
+}  // namespace animkiln::importers
