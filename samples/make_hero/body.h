@@ -1,0 +1,17 @@
+#pragma once
+
+#include <vector>
+
+#include "surface.h"
+
+namespace hero {
+
+struct Body {
+  std::vector<Surface> surfaces;
+  Surface eyes;
+  std::vector<Vec3> blink;  ///< How far each vertex of the eyes moves to shut them.
+};
+
+Body make_body();
+
+}  // namespace hero
