@@ -23,10 +23,6 @@ struct RootMotion {
   float yaw = 0;
 };
 
-namespace detail {
-struct ClipDecoder;
-}
-
 /// Compressed motion of a model's joints and morph weights.
 class Clip : public Asset {
  public:
@@ -59,7 +55,7 @@ class Clip : public Asset {
   RootMotion root_motion(double time) const;
 
  private:
-  friend struct detail::ClipDecoder;
+  friend struct detail::PoseAccess;
   explicit Clip(const Asset& asset) : Asset(asset) {}
 
   double duration_ = 0;
@@ -74,7 +70,7 @@ class Clip : public Asset {
   LoopMode loop_ = LoopMode::once;
   bool additive_ = false;
   bool has_root_motion_ = false;
-  bool has_scale_ = false;
+  std::uint16_t components_ = 0;  ///< A bit for each component of a transform that it moves.
 };
 
 }  // namespace animkiln

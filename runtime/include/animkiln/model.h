@@ -13,6 +13,10 @@ namespace animkiln {
 
 class Clip;
 
+namespace detail {
+struct PoseAccess;
+}
+
 /// The joints that a mesh's bone indices count, in the order of the source file.
 struct Skin {
   std::string_view name;
@@ -37,7 +41,7 @@ class Model : public Asset {
   /// A root's parent is -1.
   std::span<const std::int16_t> parents() const { return parents_; }
   /// One past each joint's last descendant.
-  std::span<const std::uint16_t> subtree_ends() const;
+  std::span<const std::uint16_t> subtree_ends() const { return subtree_ends_; }
   /// Empty for an index out of range, as are the other look-ups by index.
   std::string_view joint_name(std::size_t joint) const;
   std::optional<std::size_t> find_joint(Name name) const;
@@ -62,12 +66,17 @@ class Model : public Asset {
   std::span<const float> rest_values() const { return rest_values_; }
 
  private:
+  friend struct detail::PoseAccess;
   explicit Model(const Asset& asset) : Asset(asset) {}
 
   std::span<const std::int16_t> parents_;
+  std::span<const std::uint16_t> subtree_ends_;
+  std::span<const std::uint16_t> depths_;
   std::span<const float> rest_values_;
   std::size_t morph_count_ = 0;
   std::uint64_t skeleton_hash_ = 0;
+  std::size_t max_depth_ = 0;
+  bool rest_has_scale_ = false;
 };
 
 }  // namespace animkiln

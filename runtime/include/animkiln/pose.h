@@ -26,7 +26,7 @@ class LocalPose {
   Transform joint(std::size_t index) const;
   void set_joint(std::size_t index, const Transform& transform);
   std::span<float> morphs() const;
-  /// A row for each component of a transform, padded for SIMD, then the morph weights.
+  /// The floats in use, in a layout made for SIMD.
   std::span<float> values() const { return values_; }
 
  private:

@@ -17,6 +17,8 @@ namespace detail {
 template <class T>
 inline char type_tag = 0;
 
+struct RegistryAccess;
+
 }  // namespace detail
 
 /// Entities and their components: any movable type with a default constructor. A stale entity is
@@ -105,8 +107,12 @@ class Registry {
   /// Runs the queued commands of the entities that still live, in order.
   void flush();
 
+ protected:
+  using DestroyHook = void (*)(Registry&, Entity);
+  explicit Registry(DestroyHook before_destroy) : Registry() { before_destroy_ = before_destroy; }
+
  private:
-  friend struct detail::PoolAccess;
+  friend struct detail::RegistryAccess;
 
   struct PoolEntry {
     const void* type;
@@ -134,6 +140,8 @@ class Registry {
   std::vector<PoolEntry> pools_;
   std::vector<PoolEntry> pools_by_type_;  ///< An open hash table.
   std::vector<Command> commands_;
+  std::size_t next_command_ = 0;
+  DestroyHook before_destroy_ = nullptr;
 };
 
 }  // namespace animkiln

@@ -40,6 +40,8 @@ class AssetTable {
 
   /// Points each asset of `old` at its namesake in `fresh`, which has been verified.
   void reload(const Bundle& old, const Bundle& fresh);
+  /// Identifies what the first `count` ids name, to tell whether a snapshot belongs here.
+  std::uint64_t fingerprint(std::size_t count) const { return rows_[count - 1].fingerprint; }
   /// Lets go of replaced bundles, once no event can point into them.
   void release_replaced() { replaced_.clear(); }
 
@@ -53,6 +55,7 @@ class AssetTable {
     std::size_t source = 0;
     std::string owner;
     std::string name;
+    std::uint64_t fingerprint = 0;  ///< Of this row and all before it.
   };
   struct Source {
     Bundle bundle;

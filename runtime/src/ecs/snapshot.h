@@ -10,18 +10,13 @@
 
 namespace animkiln::detail {
 
-/// The private parts of pools and registries that a snapshot needs.
+/// The private parts of a pool that a snapshot needs.
 struct PoolAccess {
   template <class T>
   static std::vector<T>& assign(Pool<T>& pool, std::span<const Entity> entities) {
     pool.assign_rows(entities);
     return pool.components_;
   }
-  static std::vector<std::uint32_t>& generations(Registry& registry) {
-    return registry.generations_;
-  }
-  static std::vector<std::uint32_t>& free_list(Registry& registry) { return registry.free_; }
-  static void remove_stale_components(Registry& registry);
 };
 
 /// Values are copied as bytes, so give them no padding: equal states should save equal bytes.
@@ -52,9 +47,10 @@ class SnapshotWriter {
   template <class T>
   void append(std::span<const T> values) {
     static_assert(std::is_trivially_copyable_v<T>);
-    const auto bytes = std::as_bytes(values);
-    bytes_.insert(bytes_.end(), bytes.begin(), bytes.end());
+    append_bytes(std::as_bytes(values));
   }
+
+  void append_bytes(std::span<const std::byte> bytes);
 
   std::vector<std::byte>& bytes_;
 };
@@ -94,6 +90,12 @@ class SnapshotReader {
 
   std::span<const std::byte> bytes_;
   std::vector<Entity> entities_;
+};
+
+struct RegistryAccess {
+  static void save(const Registry& registry, SnapshotWriter& out);
+  /// Also removes the components of the entities that are no longer there.
+  static void restore(Registry& registry, SnapshotReader& in);
 };
 
 }  // namespace animkiln::detail

@@ -21,7 +21,8 @@ class System {
   /// bundle stays mapped until the next update.
   virtual void on_reload() {}
 
-  /// All that a replay needs. A restore may follow a reload, so it ends with `on_reload`.
+  /// All that a replay needs. A snapshot may be older than a reload, so the world calls
+  /// `on_reload` once every system is restored.
   virtual void save(SnapshotWriter& /*out*/) const {}
   virtual void restore(SnapshotReader& /*in*/) {}
 };

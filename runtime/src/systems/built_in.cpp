@@ -1,10 +1,11 @@
 #include "runtime/src/ecs/world_core.h"
+#include "runtime/src/systems/hierarchy_system.h"
 
 namespace animkiln::detail {
 
 // The order of an update: a sword follows the hand that IK moved, and its sparks leave the sword.
 void install_systems(World& world) {
-  [[maybe_unused]] WorldCore& core = world.core();
+  WorldCore& core = world.core();
 
   // Tweens.
 
@@ -17,6 +18,9 @@ void install_systems(World& world) {
   // IK.
 
   // Particles.
+
+  // Last, so that a reload finds the models in place.
+  core.install<HierarchySystem>(world);
 }
 
 }  // namespace animkiln::detail

@@ -1,0 +1,109 @@
+#include "importers/write/model_writer.h"
+
+#include <animkiln/model.h>
+
+#include "runtime/src/bundle/flat.h"
+#include "runtime/src/bundle/hash.h"
+#include "runtime/src/pose/joint_values.h"
+#include "schemas/model_generated.h"
+
+namespace animkiln::importers {
+namespace {
+
+using flatbuffers::FlatBufferBuilder;
+using flatbuffers::Offset;
+
+std::vector<float> rest_values(const source::Model& model) {
+  const detail::ChannelLayout layout{model.joints.size(), model.morphs.size()};
+  std::vector<float> values(layout.size());
+  // The last group is filled up with identities, so that SIMD code meets no zero quaternion.
+  for (std::size_t joint = 0; detail::channel_of(joint) < layout.first_morph(); ++joint) {
+    const bool real = joint < model.joints.size();
+    detail::write_joint(values, joint, real ? to_runtime(model.joints[joint].rest) : Transform{});
+  }
+  for (std::size_t morph = 0; morph < model.morphs.size(); ++morph) {
+    values[layout.first_morph() + morph] = static_cast<float>(model.morphs[morph].rest);
+  }
+  return values;
+}
+
+struct Hierarchy {
+  std::vector<std::int16_t> parents;
+  std::vector<std::uint16_t> depths;
+  std::vector<std::uint16_t> subtree_ends;
+  std::vector<std::uint64_t> hashes;
+
+  explicit Hierarchy(const std::vector<source::Joint>& joints) {
+    for (const source::Joint& joint : joints) {
+      parents.push_back(static_cast<std::int16_t>(joint.parent));
+      depths.push_back(static_cast<std::uint16_t>(joint.parent < 0 ? 0 : depths[joint.parent] + 1));
+      subtree_ends.push_back(static_cast<std::uint16_t>(parents.size()));
+      hashes.push_back(Name(joint.name).hash);
+    }
+    for (std::size_t joint = joints.size(); joint-- > 0;) {
+      if (parents[joint] < 0) continue;
+      subtree_ends[parents[joint]] = std::max(subtree_ends[parents[joint]], subtree_ends[joint]);
+    }
+  }
+};
+
+/// Writes each item with `write`, and then the array of them.
+template <class Item, class Write>
+auto write_each(FlatBufferBuilder& builder, const std::vector<Item>& items, Write write) {
+  std::vector<decltype(write(items.front()))> offsets;
+  offsets.reserve(items.size());
+  for (const Item& item : items) offsets.push_back(write(item));
+  return builder.CreateVector(offsets);
+}
+
+Offset<schema::Skin> write_skin(FlatBufferBuilder& builder, const source::Skin& skin) {
+  const std::vector<std::uint16_t> joints(skin.joints.begin(), skin.joints.end());
+  std::vector<Matrix> matrices;
+  matrices.reserve(skin.inverse_binds.size());
+  for (const glm::dmat4& matrix : skin.inverse_binds)
+    matrices.push_back(source::to_runtime(matrix));
+  const auto name = builder.CreateString(skin.name);
+  const auto joint_array = builder.CreateVector(joints);
+  return schema::CreateSkin(builder, name, joint_array,
+                            detail::write_structs<schema::Matrix>(builder, matrices));
+}
+
+}  // namespace
+
+std::uint64_t skeleton_hash(const source::Model& model) {
+  std::vector<std::uint64_t> words;
+  for (const source::Joint& joint : model.joints) {
+    words.insert(words.end(), {Name(joint.name).hash, static_cast<std::uint64_t>(joint.parent)});
+  }
+  for (const source::Morph& morph : model.morphs) words.push_back(Name(morph.name).hash);
+  const std::vector<float> rest = rest_values(model);
+  return detail::hash_bytes(std::as_bytes(std::span(words)),
+                            detail::hash_bytes(std::as_bytes(std::span(rest))));
+}
+
+EncodedAsset encode_model(const source::Model& model) {
+  FlatBufferBuilder builder;
+  const auto write_name = [&](const auto& item) { return builder.CreateString(item.name); };
+  const Hierarchy hierarchy(model.joints);
+
+  // One statement each: the order of a call's arguments differs between compilers.
+  const auto skins =
+      write_each(builder, model.skins, [&](const auto& skin) { return write_skin(builder, skin); });
+  const auto masks = write_each(builder, model.masks, [&](const source::Mask& mask) {
+    return schema::CreateMaskDirect(builder, mask.name.c_str(), &mask.weights);
+  });
+  const auto joint_names = write_each(builder, model.joints, write_name);
+  const auto morph_names = write_each(builder, model.morphs, write_name);
+  const auto hashes = builder.CreateVector(hierarchy.hashes);
+  const auto parents = builder.CreateVector(hierarchy.parents);
+  const auto depths = builder.CreateVector(hierarchy.depths);
+  const auto subtree_ends = builder.CreateVector(hierarchy.subtree_ends);
+  const auto rest = builder.CreateVector(rest_values(model));
+  return detail::finish_asset(
+      builder,
+      schema::CreateModel(builder, skeleton_hash(model), joint_names, hashes, parents, depths,
+                          subtree_ends, morph_names, rest, skins, masks),
+      Model::asset_kind);
+}
+
+}  // namespace animkiln::importers

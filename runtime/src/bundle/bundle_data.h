@@ -1,0 +1,38 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "runtime/src/bundle/mapped_file.h"
+#include "schemas/bundle_generated.h"
+
+namespace animkiln::detail {
+
+inline constexpr std::size_t asset_alignment = 16;
+
+constexpr std::size_t padded_asset_size(std::size_t size) {
+  return (size + asset_alignment - 1) / asset_alignment * asset_alignment;
+}
+
+/// What the copies of one `Bundle` share.
+struct BundleData : std::enable_shared_from_this<BundleData> {
+  BundleData(OwnedBytes bytes, std::string_view name) : file(std::move(bytes)), label(name) {}
+
+  OwnedBytes file;
+  std::string label;
+  const schema::Stamp* stamp = nullptr;
+  std::span<const schema::Entry> entries;
+  std::string_view names;
+  const std::byte* asset_bytes = nullptr;
+
+  std::string_view name_of(const schema::Entry& entry) const {
+    return {names.data() + entry.name_offset(), entry.name_size()};
+  }
+};
+
+/// What the stamp, which lies within `file`, should hold.
+std::uint64_t content_hash(std::span<const std::byte> file, const schema::Stamp& stamp);
+
+}  // namespace animkiln::detail

@@ -1,0 +1,125 @@
+#include <animkiln/registry.h>
+
+#include <bit>
+
+#include "runtime/src/ecs/snapshot.h"
+
+namespace animkiln {
+
+namespace detail {
+
+void Rows::append_row(Entity entity) {
+  if (entity.index >= rows_.size()) rows_.resize(entity.index + 1, none);
+  rows_[entity.index] = static_cast<std::uint32_t>(entities_.size());
+  entities_.push_back(entity);
+}
+
+void Rows::remove_row(std::uint32_t row) {
+  const Entity removed = entities_[row];
+  entities_[row] = entities_.back();
+  rows_[entities_[row].index] = row;
+  rows_[removed.index] = none;
+  entities_.pop_back();
+}
+
+void Rows::assign_rows(std::span<const Entity> entities) {
+  for (const Entity entity : entities_) rows_[entity.index] = none;
+  entities_.clear();
+  for (const Entity entity : entities) append_row(entity);
+}
+
+void SnapshotWriter::append_bytes(std::span<const std::byte> bytes) {
+  bytes_.insert(bytes_.end(), bytes.begin(), bytes.end());
+}
+
+void RegistryAccess::save(const Registry& registry, SnapshotWriter& out) {
+  out.write(registry.generations_);
+  out.write(registry.free_);
+}
+
+void RegistryAccess::restore(Registry& registry, SnapshotReader& in) {
+  in.read(registry.generations_);
+  in.read(registry.free_);
+  registry.commands_.clear();
+  for (const Registry::PoolEntry& pool : registry.pools_) {
+    for (std::size_t row = pool.rows->size(); row-- > 0;) {
+      const Entity entity = pool.rows->entities()[row];
+      if (!registry.alive(entity)) pool.remove(*pool.rows, entity);
+    }
+  }
+}
+
+}  // namespace detail
+
+namespace {
+
+std::size_t hash_of(const void* type) {
+  return static_cast<std::size_t>(
+      std::uint64_t{reinterpret_cast<std::uintptr_t>(type)} * 0x9e3779b97f4a7c15U >> 40);
+}
+
+}  // namespace
+
+Registry::Registry() : pools_by_type_(1) {}
+
+Registry::~Registry() {
+  for (const PoolEntry& pool : pools_) pool.destroy(pool.rows);
+}
+
+Entity Registry::create() {
+  if (free_.empty()) {
+    generations_.push_back(1);
+    // So that destroying never allocates.
+    free_.reserve(generations_.capacity());
+    return {static_cast<std::uint32_t>(generations_.size() - 1), 1};
+  }
+  const std::uint32_t index = free_.back();
+  free_.pop_back();
+  return {index, ++generations_[index]};
+}
+
+void Registry::destroy(Entity entity) {
+  if (alive(entity) && before_destroy_ != nullptr) before_destroy_(*this, entity);
+  if (!alive(entity)) return;
+  for (const PoolEntry& pool : pools_) pool.remove(*pool.rows, entity);
+  ++generations_[entity.index];
+  free_.push_back(entity.index);
+}
+
+void Registry::defer(Entity entity, void (*command)(Registry&, Entity)) {
+  commands_.push_back({entity, command});
+}
+
+void Registry::defer_destroy(Entity entity) {
+  defer(entity, [](Registry& registry, Entity e) { registry.destroy(e); });
+}
+
+void Registry::flush() {
+  // A command may queue more, or flush.
+  while (next_command_ < commands_.size()) {
+    const Command command = commands_[next_command_++];
+    if (alive(command.entity)) command.run(*this, command.entity);
+  }
+  commands_.clear();
+  next_command_ = 0;
+}
+
+detail::Rows* Registry::find_pool(const void* type) const {
+  for (std::size_t slot = hash_of(type);; ++slot) {
+    const PoolEntry& pool = pools_by_type_[slot & (pools_by_type_.size() - 1)];
+    if (pool.type == type || pool.type == nullptr) return pool.rows;
+  }
+}
+
+void Registry::add_pool(const PoolEntry& entry) {
+  pools_.push_back(entry);
+  pools_by_type_.assign(std::bit_ceil(4 * pools_.size()), {});
+  const std::size_t mask = pools_by_type_.size() - 1;
+  for (const PoolEntry& pool : pools_) {
+    std::size_t slot = hash_of(pool.type);
+    while (pools_by_type_[slot & mask].type != nullptr) ++slot;
+    pools_by_type_[slot & mask] = pool;
+  }
+}
+
+}  // namespace animkiln

@@ -1,0 +1,190 @@
+#include <animkiln/clip.h>
+#include <animkiln/limits.h>
+
+#include <algorithm>
+
+#include "runtime/src/bundle/flat.h"
+#include "runtime/src/pose/block_format.h"
+#include "runtime/src/pose/pose_access.h"
+#include "schemas/clip_generated.h"
+
+namespace animkiln {
+namespace {
+
+using detail::array;
+using detail::count;
+using detail::read_unaligned;
+
+/// Past this, squares and products of a clip's numbers could overflow.
+constexpr float largest_value = 1e15F;
+
+const schema::Clip& table(const Clip& clip) { return detail::root<schema::Clip>(clip); }
+
+/// Walks a clip's blocks, checking that decoding them stays within the clip and the pose.
+class BlockChecker {
+ public:
+  BlockChecker(std::span<const std::byte> data, detail::ChannelLayout layout)
+      : data_(data), layout_(layout) {}
+
+  bool check(std::span<const detail::BlockEntry> blocks, double duration) {
+    double earliest = 0;
+    for (const detail::BlockEntry& block : blocks) {
+      const bool in_order = block.start >= earliest && block.start <= duration;
+      const bool has_length = block.inverse_duration >= 0 && std::isfinite(block.inverse_duration);
+      if (!in_order || !has_length || block.offset != at_ || !check_block()) return false;
+      earliest = block.start;
+    }
+    return !blocks.empty() && take(detail::block_over_read) != nullptr;
+  }
+
+  unsigned components() const { return components_; }
+
+ private:
+  const std::byte* take(std::size_t size) {
+    if (size > data_.size() - at_) return nullptr;
+    at_ += size;
+    return data_.data() + at_ - size;
+  }
+
+  bool check_channels(const std::byte* channels, std::size_t count) {
+    for (std::size_t i = 0; i < count; ++i) {
+      const auto channel = read_unaligned<std::uint16_t>(channels, i);
+      if (channel >= layout_.spare()) return false;
+      if (channel < layout_.first_morph()) components_ |= 1U << detail::component_of(channel);
+    }
+    return true;
+  }
+
+  bool check_constants(std::size_t count) {
+    const std::byte* channels = take(count * detail::channel_header_bytes);
+    if (channels == nullptr || !check_channels(channels, count)) return false;
+    for (std::size_t i = 0; i < count; ++i) {
+      if (!(std::abs(read_unaligned<float>(channels + 2 * count, i)) < largest_value)) return false;
+    }
+    return true;
+  }
+
+  bool check_stream(const detail::StreamHeader& header, detail::Stream stream) {
+    const std::byte* channels = take(header.bytes(stream));
+    if (channels == nullptr || !check_channels(channels, header.channels)) return false;
+    std::size_t bits = 0;
+    for (std::size_t i = 0; i < header.channels; ++i) {
+      const auto format = read_unaligned<detail::KnotFormat>(channels, header.channels + i);
+      if (format.width() > detail::max_knot_bits) return false;
+      bits += format.width();
+    }
+    return header.row_bytes() == (bits + 7) / 8 && (header.channels == 0 || header.segments > 0);
+  }
+
+  bool check_block() {
+    const std::byte* start = take(sizeof(detail::BlockHeader));
+    if (start == nullptr) return false;
+    const auto header = read_unaligned<detail::BlockHeader>(start);
+    bool sound = check_constants(header.constants);
+    for (std::size_t stream = 0; stream < detail::stream_count; ++stream) {
+      sound = sound && check_stream(header.streams[stream], detail::Stream{stream});
+    }
+    return sound;
+  }
+
+  std::span<const std::byte> data_;
+  detail::ChannelLayout layout_;
+  std::size_t at_ = 0;
+  unsigned components_ = 0;
+};
+
+template <class Marker, class IsSound>
+bool are_sound(const flatbuffers::Vector<Marker>* markers, double duration, IsSound is_sound) {
+  double earliest = 0;
+  for (flatbuffers::uoffset_t i = 0; i < count(markers); ++i) {
+    const auto& marker = *markers->Get(i);
+    if (!(marker.time() >= earliest && marker.time() <= duration && is_sound(marker))) return false;
+    earliest = marker.time();
+  }
+  return true;
+}
+
+bool has_sound_markers(const schema::Clip& clip) {
+  return are_sound(clip.events(), clip.duration(),
+                   [](const auto& event) { return std::isfinite(event.value().value_or(0)); }) &&
+         are_sound(clip.sounds(), clip.duration(),
+                   [](const auto& sound) { return std::isfinite(sound.gain()); });
+}
+
+bool is_sound(std::span<const schema::RootKey> keys) {
+  return keys.size() != 1 && std::all_of(keys.begin(), keys.end(), [](const schema::RootKey& key) {
+           return std::abs(key.x()) + std::abs(key.z()) + std::abs(key.yaw()) < largest_value;
+         });
+}
+
+}  // namespace
+
+Result<Clip> Clip::from(const Asset& asset) {
+  const auto root = detail::checked_root<schema::Clip>(asset, asset_kind);
+  if (!root) return root.error();
+  const schema::Clip& stored = **root;
+  if (stored.codec() != schema::ClipCodec::blocks) {
+    return asset.error("has a codec that this animkiln does not know; use a newer one");
+  }
+  const double duration = stored.duration();
+  const bool has_length = duration == 0 || (duration >= time_epsilon && duration < 1e9);
+  if (!has_length || !(stored.rate() > 0 && std::isfinite(stored.rate())) ||
+      !std::isfinite(stored.max_error_mm()) || stored.loop() > schema::LoopMode::MAX ||
+      stored.joint_count() > max_joints || stored.morph_count() > max_morphs) {
+    return asset.error("is damaged");
+  }
+  if (!has_sound_markers(stored)) return asset.error("has damaged events");
+  const auto root_keys = array<schema::RootKey>(stored.root_motion());
+  if (!is_sound(root_keys)) return asset.error("has damaged root motion");
+
+  const auto blocks = array<detail::BlockEntry>(stored.blocks());
+  const auto data = array<std::byte>(stored.data());
+  BlockChecker checker(data, {stored.joint_count(), stored.morph_count()});
+  if (!checker.check(blocks, duration)) return asset.error("has damaged keys");
+
+  Clip clip(asset);
+  clip.duration_ = duration;
+  clip.skeleton_hash_ = stored.skeleton_hash();
+  clip.blocks_ = std::as_bytes(blocks).data();
+  clip.block_data_ = data.data();
+  clip.block_count_ = static_cast<std::uint32_t>(blocks.size());
+  clip.event_count_ = static_cast<std::uint32_t>(count(stored.events()));
+  clip.sound_count_ = static_cast<std::uint32_t>(count(stored.sounds()));
+  clip.joint_count_ = stored.joint_count();
+  clip.morph_count_ = stored.morph_count();
+  clip.loop_ = static_cast<LoopMode>(stored.loop());
+  clip.additive_ = stored.additive();
+  clip.has_root_motion_ = !root_keys.empty();
+  clip.components_ = static_cast<std::uint16_t>(checker.components());
+  return clip;
+}
+
+double Clip::rate() const { return table(*this).rate(); }
+
+float Clip::max_error_mm() const { return table(*this).max_error_mm(); }
+
+ClipEvent Clip::event(std::size_t index) const {
+  if (index >= event_count_) return {};
+  const auto& event = *table(*this).events()->Get(static_cast<flatbuffers::uoffset_t>(index));
+  return {event.time(), detail::text(event.name()), event.value()};
+}
+
+ClipSound Clip::sound(std::size_t index) const {
+  if (index >= sound_count_) return {};
+  const auto& sound = *table(*this).sounds()->Get(static_cast<flatbuffers::uoffset_t>(index));
+  return {sound.time(), detail::text(sound.name()), sound.gain()};
+}
+
+RootMotion Clip::root_motion(double time) const {
+  if (!has_root_motion_) return {};
+  const auto keys = array<schema::RootKey>(table(*this).root_motion());
+  const double fraction = time > 0 && duration_ > 0 ? std::min(time / duration_, 1.0) : 0;
+  const double position = fraction * static_cast<double>(keys.size() - 1);
+  const std::size_t key = std::min(static_cast<std::size_t>(position), keys.size() - 2);
+  const auto u = static_cast<float>(position - static_cast<double>(key));
+  const schema::RootKey& a = keys[key];
+  const schema::RootKey& b = keys[key + 1];
+  return {{lerp(a.x(), b.x(), u), 0, lerp(a.z(), b.z(), u)}, lerp(a.yaw(), b.yaw(), u)};
+}
+
+}  // namespace animkiln

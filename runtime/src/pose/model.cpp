@@ -1,0 +1,142 @@
+#include <animkiln/bundle.h>
+#include <animkiln/limits.h>
+#include <animkiln/model.h>
+
+#include <algorithm>
+
+#include "runtime/src/bundle/flat.h"
+#include "runtime/src/pose/joint_values.h"
+#include "schemas/model_generated.h"
+
+namespace animkiln {
+namespace {
+
+using detail::array;
+using detail::count;
+
+const schema::Model& table(const Model& model) { return detail::root<schema::Model>(model); }
+
+template <class Stored>
+auto item(const flatbuffers::Vector<Stored>* vector, std::size_t index) {
+  return index < count(vector) ? vector->Get(static_cast<flatbuffers::uoffset_t>(index)) : nullptr;
+}
+
+bool is_depth_first(std::span<const std::int16_t> parents, std::span<const std::uint16_t> depths,
+                    std::span<const std::uint16_t> ends) {
+  if (depths.size() != parents.size() || ends.size() != parents.size()) return false;
+  const int joints = static_cast<int>(parents.size());
+  // Each joint, and then the end of the list, closes the subtrees between itself and its parent.
+  for (int joint = 0; joint <= joints; ++joint) {
+    const int parent = joint < joints ? parents[joint] : -1;
+    for (int open = joint - 1; open != parent; open = parents[open]) {
+      if (open < 0 || ends[open] != joint) return false;
+    }
+    if (joint < joints && depths[joint] != (parent < 0 ? 0 : depths[parent] + 1)) return false;
+  }
+  return true;
+}
+
+bool is_sound(const Skin& skin, std::size_t joints) {
+  return skin.joints.size() == skin.inverse_binds.size() &&
+         std::all_of(skin.joints.begin(), skin.joints.end(), [&](auto j) { return j < joints; }) &&
+         std::all_of(skin.inverse_binds.begin(), skin.inverse_binds.end(),
+                     [](const Matrix& matrix) { return is_finite(matrix); });
+}
+
+bool is_sound(const Mask& mask, std::size_t joints) {
+  return mask.weights.size() == joints && std::all_of(mask.weights.begin(), mask.weights.end(),
+                                                      [](float w) { return w >= 0 && w <= 1; });
+}
+
+}  // namespace
+
+Result<Model> Model::from(const Asset& asset) {
+  const auto root = detail::checked_root<schema::Model>(asset, asset_kind);
+  if (!root) return root.error();
+  const schema::Model& stored = **root;
+
+  Model model(asset);
+  model.parents_ = array<std::int16_t>(stored.parents());
+  model.subtree_ends_ = array<std::uint16_t>(stored.subtree_ends());
+  model.depths_ = array<std::uint16_t>(stored.depths());
+  model.rest_values_ = array<float>(stored.rest());
+  model.morph_count_ = count(stored.morph_names());
+  model.skeleton_hash_ = stored.skeleton_hash();
+
+  const std::size_t joints = model.joint_count();
+  if (joints > max_joints || model.morph_count_ > max_morphs) {
+    return asset.error("has more than 4,096 joints or 16,384 morph weights");
+  }
+  if (count(stored.joint_names()) != joints ||
+      array<std::uint64_t>(stored.joint_hashes()).size() != joints ||
+      !is_depth_first(model.parents_, model.depths_, model.subtree_ends_)) {
+    return asset.error("has a damaged hierarchy");
+  }
+  if (model.rest_values_.size() != detail::ChannelLayout{joints, model.morph_count_}.size() ||
+      !std::all_of(model.rest_values_.begin(), model.rest_values_.end(),
+                   [](float value) { return std::isfinite(value); })) {
+    return asset.error("has a damaged rest pose");
+  }
+  for (std::size_t joint = 0; joint < joints; ++joint) {
+    const Transform rest = model.rest(joint);
+    if (!approximately(dot(rest.rotation, rest.rotation), 1, 1e-3F)) {
+      return asset.error("has a damaged rest pose");
+    }
+    model.rest_has_scale_ |= rest.scale != Vec3{1, 1, 1};
+    model.max_depth_ = std::max<std::size_t>(model.max_depth_, model.depths_[joint]);
+  }
+  for (std::size_t skin = 0; skin < model.skin_count(); ++skin) {
+    if (!is_sound(model.skin(skin), joints)) return asset.error("has a damaged skin");
+  }
+  for (std::size_t mask = 0; mask < model.mask_count(); ++mask) {
+    if (!is_sound(model.mask(mask), joints)) return asset.error("has a damaged mask");
+  }
+  return model;
+}
+
+std::string_view Model::joint_name(std::size_t joint) const {
+  return detail::text(item(table(*this).joint_names(), joint));
+}
+
+std::optional<std::size_t> Model::find_joint(Name name) const {
+  const auto hashes = array<std::uint64_t>(table(*this).joint_hashes());
+  const auto found = std::find(hashes.begin(), hashes.end(), name.hash);
+  if (found == hashes.end()) return std::nullopt;
+  return found - hashes.begin();
+}
+
+Transform Model::rest(std::size_t joint) const {
+  return joint < joint_count() ? detail::read_joint(rest_values_, joint) : Transform{};
+}
+
+std::string_view Model::morph_name(std::size_t morph) const {
+  return detail::text(item(table(*this).morph_names(), morph));
+}
+
+std::size_t Model::skin_count() const { return count(table(*this).skins()); }
+
+Skin Model::skin(std::size_t index) const {
+  const schema::Skin* skin = item(table(*this).skins(), index);
+  if (skin == nullptr) return {};
+  return {detail::text(skin->name()), array<std::uint16_t>(skin->joints()),
+          array<Matrix>(skin->inverse_binds())};
+}
+
+std::size_t Model::mask_count() const { return count(table(*this).masks()); }
+
+Mask Model::mask(std::size_t index) const {
+  const schema::Mask* mask = item(table(*this).masks(), index);
+  if (mask == nullptr) return {};
+  return {detail::text(mask->name()), array<float>(mask->weights())};
+}
+
+std::optional<std::size_t> Model::find_mask(Name name) const {
+  for (std::size_t index = 0; index < mask_count(); ++index) {
+    if (Name(mask(index).name) == name) return index;
+  }
+  return std::nullopt;
+}
+
+Result<Clip> Model::clip(std::string_view name) const { return bundle().find<Clip>(name, this); }
+
+}  // namespace animkiln

@@ -1,0 +1,217 @@
+#include "tests/support/rig.h"
+
+#include <algorithm>
+
+#include "runtime/src/bundle/flat.h"
+#include "runtime/src/bundle/hash.h"
+#include "runtime/src/pose/block_format.h"
+#include "runtime/src/pose/joint_values.h"
+#include "schemas/clip_generated.h"
+#include "schemas/model_generated.h"
+#include "tests/support/near.h"
+
+namespace animkiln::test {
+namespace {
+
+using flatbuffers::Offset;
+
+constexpr std::size_t segments = 240;
+
+detail::ChannelLayout layout_of(const TestRig& rig) {
+  return {rig.joints.size(), rig.morphs.size()};
+}
+
+std::vector<float> rest_values(const TestRig& rig) {
+  std::vector<float> values(layout_of(rig).size());
+  for (std::size_t joint = 0; detail::channel_of(joint) < layout_of(rig).first_morph(); ++joint) {
+    detail::write_joint(values, joint,
+                        joint < rig.joints.size() ? rig.joints[joint].rest : Transform{});
+  }
+  return values;
+}
+
+std::uint64_t skeleton_hash(const TestRig& rig) {
+  const std::vector<float> rest = rest_values(rig);
+  std::uint64_t hash = detail::hash_bytes(std::as_bytes(std::span(rest)));
+  for (const RigJoint& joint : rig.joints) hash = hash * 31 + Name(joint.name).hash + joint.parent;
+  return hash;
+}
+
+EncodedAsset encode_model(const TestRig& rig) {
+  const std::size_t count = rig.joints.size();
+  flatbuffers::FlatBufferBuilder builder;
+  std::vector<Offset<flatbuffers::String>> names(count);
+  std::vector<std::uint64_t> hashes(count);
+  std::vector<std::int16_t> parents(count);
+  std::vector<std::uint16_t> depths(count);
+  std::vector<std::uint16_t> ends(count);
+  std::vector<std::uint16_t> bones(count);
+  std::vector<Matrix> binds(count);
+  std::vector<Matrix> inverse_binds(count);
+  for (std::size_t j = 0; j < count; ++j) {
+    const auto& [name, parent, rest] = rig.joints[j];
+    names[j] = builder.CreateString(name);
+    hashes[j] = Name(name).hash;
+    parents[j] = parent;
+    depths[j] = parent < 0 ? 0 : depths[parent] + 1;
+    for (int above = j; above >= 0; above = parents[above]) ends[above] = j + 1;
+    binds[j] = (parent < 0 ? Matrix{} : binds[parent]) * to_matrix(rest);
+    bones[count - 1 - j] = j;
+    inverse_binds[count - 1 - j] = inverse(binds[j]);
+  }
+  std::vector<Offset<flatbuffers::String>> morphs(rig.morphs.size());
+  for (std::size_t i = 0; i < morphs.size(); ++i) morphs[i] = builder.CreateString(rig.morphs[i]);
+  std::vector<Offset<schema::Mask>> masks(rig.masks.size());
+  for (std::size_t i = 0; i < masks.size(); ++i) {
+    masks[i] = schema::CreateMaskDirect(builder, rig.masks[i].name.c_str(), &rig.masks[i].weights);
+  }
+  const std::vector skins{
+      schema::CreateSkin(builder, 0, builder.CreateVector(bones),
+                         detail::write_structs<schema::Matrix>(builder, inverse_binds))};
+  const std::vector<float> rest = rest_values(rig);
+  return detail::finish_asset(
+      builder,
+      schema::CreateModelDirect(builder, skeleton_hash(rig), &names, &hashes, &parents, &depths,
+                                &ends, &morphs, &rest, &skins, &masks),
+      Model::asset_kind);
+}
+
+/// Every channel at every knot.
+std::vector<std::vector<float>> sample_channels(const TestRig& rig, const RigClip& clip) {
+  RigPose base{{}, std::vector<float>(rig.morphs.size())};
+  for (const RigJoint& joint : rig.joints)
+    base.joints.push_back(clip.additive ? Transform{} : joint.rest);
+  std::vector<Quat> last(rig.joints.size());
+  std::vector rows(segments + 1, std::vector<float>(layout_of(rig).size()));
+  for (std::size_t knot = 0; knot <= segments; ++knot) {
+    RigPose pose = base;
+    if (clip.motion) clip.motion(clip.duration * knot / segments, pose);
+    for (std::size_t j = 0; j < pose.joints.size(); ++j) {
+      const Transform& from = base.joints[j];
+      const Transform& to = pose.joints[j];
+      Quat turn = to.rotation == from.rotation ? Quat{} : inverse(from.rotation) * to.rotation;
+      if (dot(turn, last[j]) < 0) turn = {-turn.x, -turn.y, -turn.z, -turn.w};
+      last[j] = turn;
+      const Vec3 p = Vec3{turn.x, turn.y, turn.z} / 2;
+      detail::write_joint(rows[knot], j,
+                          {to.position - from.position,
+                           {p.x, p.y, p.z, dot(p, p) + turn.w - 1},
+                           to.scale - from.scale});
+    }
+    std::copy(pose.morphs.begin(), pose.morphs.end(), &rows[knot][layout_of(rig).first_morph()]);
+  }
+  return rows;
+}
+
+template <class T>
+void append(std::vector<std::uint8_t>& bytes, const std::vector<T>& values) {
+  const auto* start = reinterpret_cast<const std::uint8_t*>(values.data());
+  bytes.insert(bytes.end(), start, start + values.size() * sizeof(T));
+}
+
+/// One block, with each channel that moves in the linear stream at the greatest width.
+std::vector<std::uint8_t> encode_block(const std::vector<std::vector<float>>& rows) {
+  constexpr unsigned width = detail::max_knot_bits;
+  std::vector<std::uint16_t> constant_channels;
+  std::vector<float> constants;
+  std::vector<std::uint16_t> channels;
+  std::vector<detail::KnotFormat> formats;
+  for (std::size_t channel = 0; channel < rows[0].size(); ++channel) {
+    float largest = 0;
+    bool moves = false;
+    for (const std::vector<float>& row : rows) {
+      largest = std::max(largest, std::abs(row[channel]));
+      moves |= row[channel] != rows[0][channel];
+    }
+    if (moves) {
+      const int exponent = std::max(std::ilogb(largest) + 3 - int{width}, -40);
+      channels.push_back(channel);
+      formats.push_back({static_cast<std::uint16_t>(width | 2 << 5 | (exponent + 40) << 10)});
+    } else if (largest != 0) {
+      constant_channels.push_back(channel);
+      constants.push_back(rows[0][channel]);
+    }
+  }
+  const std::size_t row_bytes = (channels.size() * width + 7) / 8;
+  std::vector<detail::BlockHeader> header(1);
+  header[0].constants = constants.size();
+  header[0].streams[detail::linear_stream] = {static_cast<std::uint16_t>(channels.size()),
+                                              static_cast<std::uint16_t>(row_bytes),
+                                              static_cast<std::uint8_t>(row_bytes >> 16), segments};
+
+  std::vector<std::uint8_t> bytes;
+  append(bytes, header);
+  append(bytes, constant_channels);
+  append(bytes, constants);
+  append(bytes, channels);
+  append(bytes, formats);
+  constexpr int middle = 1 << (width - 1);
+  append(bytes, std::vector<std::int16_t>(channels.size(), -middle / 256));
+  for (const std::vector<float>& row : rows) {
+    std::vector<std::uint8_t> packed(row_bytes);
+    for (std::size_t i = 0; i < channels.size(); ++i) {
+      const long value = std::lround(row[channels[i]] / formats[i].step()) + middle;
+      for (std::size_t bit = i * width; bit < (i + 1) * width; ++bit) {
+        packed[bit / 8] |= (value >> (bit - i * width) & 1) << bit % 8;
+      }
+    }
+    append(bytes, packed);
+  }
+  bytes.resize(bytes.size() + detail::block_over_read);
+  return bytes;
+}
+
+EncodedAsset encode_clip(const TestRig& rig, const RigClip& clip) {
+  flatbuffers::FlatBufferBuilder builder;
+  std::vector<Offset<schema::Event>> events(clip.events.size());
+  for (std::size_t i = 0; i < events.size(); ++i) {
+    const auto& [time, name, value] = clip.events[i];
+    events[i] = schema::CreateEventDirect(builder, time, std::string(name).c_str(), value);
+  }
+  std::vector<Offset<schema::Sound>> sounds(clip.sounds.size());
+  for (std::size_t i = 0; i < sounds.size(); ++i) {
+    const auto& [time, name, gain] = clip.sounds[i];
+    sounds[i] = schema::CreateSoundDirect(builder, time, std::string(name).c_str(), gain);
+  }
+  std::vector<schema::RootKey> root(clip.root_motion.size());
+  for (std::size_t i = 0; i < root.size(); ++i) {
+    const auto& [translation, yaw] = clip.root_motion[i];
+    root[i] = {translation.x, translation.z, yaw};
+  }
+  const std::vector blocks{schema::Block(0, clip.duration > 0 ? 1 / clip.duration : 0, 0)};
+  const std::vector<std::uint8_t> data = encode_block(sample_channels(rig, clip));
+  return detail::finish_asset(
+      builder,
+      schema::CreateClipDirect(builder, skeleton_hash(rig), clip.duration, 30, 0, rig.joints.size(),
+                               rig.morphs.size(), &blocks, &data, schema::ClipCodec::blocks,
+                               static_cast<schema::LoopMode>(clip.loop), clip.additive, &events,
+                               &sounds, &root),
+      Clip::asset_kind);
+}
+
+}  // namespace
+
+void TestRig::add_to(BundleBuilder& builder) const {
+  builder.add(name, encode_model(*this));
+  for (const RigClip& clip : clips) builder.add(clip.name, encode_clip(*this, clip), name);
+}
+
+Bundle TestRig::bundle() const {
+  BundleBuilder builder;
+  add_to(builder);
+  return must(builder.finish("rig.akb"));
+}
+
+TestRig stick_figure() {
+  return {.joints = {{"root", -1, {}},
+                     {"hip", stick::root, {{0, 2, 0}}},
+                     {"knee", stick::hip, {{0, -1, 0}}},
+                     {"foot", stick::knee, {{0, -1, 0}}},
+                     {"spine", stick::hip, {{0, 0.5F, 0}}},
+                     {"head", stick::spine, {{0, 0.5F, 0}}},
+                     {"hand", stick::spine, {{1, 0, 0}}}},
+          .morphs = {"face/smile"},
+          .masks = {{"upper", {0, 0, 0, 0, 1, 1, 1}}}};
+}
+
+}  // namespace animkiln::test
