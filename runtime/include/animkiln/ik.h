@@ -1,0 +1,106 @@
+#pragma once
+
+#include <animkiln/ik_solvers.h>
+#include <animkiln/math.h>
+#include <animkiln/model.h>
+#include <animkiln/name.h>
+#include <animkiln/world.h>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+
+// IK on characters. Each time that a character is posed, its feet are planted, then its goals are
+// solved in the order added, and then its hook runs.
+namespace animkiln {
+
+/// A point in the character's model space or, with an entity, in that entity's space.
+struct IkTarget {
+  Vec3 point;
+  Entity entity;  ///< Once it is destroyed, the goal has no effect.
+
+  IkTarget() = default;
+  IkTarget(Vec3 model_point) : point(model_point) {}
+  IkTarget(Entity other, Vec3 offset = {}) : point(offset), entity(other) {}
+};
+
+struct IkGoal {
+  enum class Kind : std::uint32_t { two_bone, look_at };
+
+  /// Root, middle and end, each below the one before; twist joints may lie between them.
+  /// A look-at has only the first.
+  std::array<Name, 3> joints;
+  Kind kind = Kind::two_bone;
+  IkTarget target;
+  IkTarget pole;          ///< Two-bone: the middle joint bends toward it.
+  Vec3 forward{0, 0, 1};  ///< Look-at: the axis to aim, in the joint's own space.
+  float limit = 0;        ///< Look-at: the largest turn, in radians; 0 means none.
+  float weight = 1;       ///< From 0 to 1.
+  std::uint32_t reserved = 0;
+
+  static IkGoal two_bone(std::array<Name, 3> joints, IkTarget target, IkTarget pole) {
+    return {.joints = joints, .target = target, .pole = pole};
+  }
+  static IkGoal look_at(Name joint, IkTarget target, float limit = 0, Vec3 forward = {0, 0, 1}) {
+    return {{joint}, Kind::look_at, target, {}, forward, limit};
+  }
+};
+
+/// Why a goal cannot work on a model: a missing joint, joints that are no chain, or a bad number.
+Result<> check_ik(const Model& model, const IkGoal& goal);
+
+/// Adds a goal after the character's others, and gives its index.
+Result<std::size_t> add_ik(World& world, Entity entity, const IkGoal& goal);
+/// Valid until the next change to any character's goals.
+std::span<const IkGoal> ik_goals(const World& world, Entity entity);
+Result<> set_ik(World& world, Entity entity, std::size_t index, const IkGoal& goal);
+/// These three return false, and change nothing, if there is no such goal or a number is not
+/// finite.
+bool set_ik_target(World& world, Entity entity, std::size_t index, IkTarget target);
+bool set_ik_pole(World& world, Entity entity, std::size_t index, IkTarget pole);
+bool set_ik_weight(World& world, Entity entity, std::size_t index, float weight);
+/// The goals after it move up by one.
+void remove_ik(World& world, Entity entity, std::size_t index);
+
+inline constexpr std::size_t max_planted_legs = 8;
+
+/// Fits clips made for flat ground at the model's origin to the real ground.
+struct FootPlanting {
+  Name pelvis;  ///< Lowered until the lowest foot reaches. Every leg lies below it.
+  std::array<std::array<Name, 3>, max_planted_legs> legs;  ///< Hip, knee and ankle; or empty.
+  float max_step = 0.5F;         ///< How far a foot may be raised or lowered, in model space.
+  float max_tilt = radians(45);  ///< How far a foot may turn to lie on a slope.
+  float weight = 1;              ///< From 0 to 1.
+  Vec3 knee_forward{0, 0, 1};    ///< Where a leg that is quite straight bends, in model space.
+};
+
+/// The ground below a foot, in world space.
+struct Ground {
+  float height = 0;
+  Vec3 normal{0, 1, 0};
+};
+
+/// Gives the ground below an ankle's world position, or nothing to leave that foot as animated.
+using GroundQuery = std::optional<Ground> (*)(void* context, Entity entity, Vec3 ankle);
+
+Result<> check_ik(const Model& model, const FootPlanting& planting);
+
+/// Starts planting a character's feet, or changes the settings.
+Result<> plant_feet(World& world, Entity entity, const FootPlanting& planting);
+void stop_planting_feet(World& world, Entity entity);
+/// The query is called for each planted foot, on the thread that calls `World::update`. It must
+/// not change the world. Null removes it.
+void set_ground_query(World& world, GroundQuery query, void* context = nullptr);
+/// In place of a query, for a game that casts its rays in batches. Holds until set again.
+void set_ground(World& world, Entity entity, std::size_t leg, std::optional<Ground> ground);
+
+/// Edits a character's model-space matrices, before attachments and particles read them. It is
+/// called on the thread that calls `World::update`, and must not change the world.
+using PoseHook = void (*)(void* context, Entity entity, const Model& model, std::span<Matrix> pose);
+
+/// Null removes the hook. Like the game's own components, it is no part of a snapshot.
+void set_pose_hook(World& world, Entity entity, PoseHook hook, void* context = nullptr);
+
+}  // namespace animkiln
