@@ -35,6 +35,7 @@ struct Event {
   double time = 0;        ///< Its moment in that asset, in seconds.
   float weight = 1;       ///< That asset's share of the pose.
   std::optional<float> value;
+  double age = 0;  ///< How long before the end of the update it happened, in seconds.
 };
 
 struct WorldOptions {
