@@ -13,6 +13,8 @@ namespace animkiln {
 
 /// The most columns, and the most rows, of a sheet.
 inline constexpr std::uint32_t max_sheet_side = 1024;
+inline constexpr double min_flipbook_fps = 1e-3;
+inline constexpr double max_flipbook_fps = 1e4;
 
 struct FlipbookDesc {
   std::uint32_t columns = 1;

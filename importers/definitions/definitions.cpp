@@ -1,0 +1,156 @@
+#include "importers/definitions/definitions.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "importers/definitions/models.h"
+#include "importers/definitions/sections.h"
+#include "importers/source/model.h"
+
+namespace animkiln::importers {
+namespace {
+
+using definitions::Field;
+using definitions::Section;
+using definitions::Symbol;
+
+constexpr std::uint32_t definitions_version = 1;
+constexpr std::size_t max_include_depth = 64;
+
+std::string to_utf8(const std::filesystem::path& path) {
+  const std::u8string text = path.generic_u8string();
+  return {text.begin(), text.end()};
+}
+
+/// The same for every path, link or not, that leads to one file.
+std::string identity_of(const std::string& path) {
+  std::error_code failure;
+  const auto real = std::filesystem::canonical(std::u8string(path.begin(), path.end()), failure);
+  return failure ? path : to_utf8(real);
+}
+
+bool has_known_version(const Field& version) {
+  const std::uint32_t number = version.whole(definitions_version, 1);
+  if (number == definitions_version) return true;
+  version.error(
+      "unsupported-version",
+      fmt::format("these definitions are of version {}, and this animkiln reads version {}", number,
+                  definitions_version),
+      "Use a newer animkiln.");
+  return false;
+}
+
+}  // namespace
+
+Definitions::Definitions(InputFiles& files, Diagnostics& diagnostics)
+    : files_(files), report_(diagnostics) {}
+
+void Definitions::add_file(const std::string& path) {
+  load(path, {});
+  report_.flush();
+}
+
+void Definitions::load(const std::string& path, const Field& named_by) {
+  const std::string identity = identity_of(path);
+  const auto again = std::find_if(open_.begin(), open_.end(),
+                                  [&](const auto& file) { return file.first == identity; });
+  if (again != open_.end()) {
+    std::string chain;
+    for (auto file = again; file != open_.end(); ++file) chain += file->second + " -> ";
+    return named_by.error("cycle", "the includes form a cycle: " + chain + path,
+                          "Move what both files need into a third one.");
+  }
+  if (!loaded_.insert(identity).second) return;
+
+  std::unique_ptr<const definitions::Document> document;
+  try {
+    const Place place = named_by ? named_by.place() : Place{path};
+    if (open_.size() >= max_include_depth) {
+      refuse("limit", place,
+             fmt::format("includes are nested more than {} deep", max_include_depth),
+             "Include the files side by side.");
+    }
+    std::string bytes = files_.read(path, definitions::max_json_bytes, named_by.place());
+    bytes_ += bytes.size();
+    if (bytes_ > definitions::max_json_bytes) {
+      refuse("limit", place, "the definitions files hold more than 64 MiB in all",
+             "Split them over several bundles.");
+    }
+    document = definitions::parse_json(path, std::move(bytes), report_);
+  } catch (const Refusal& refusal) {
+    report_.add(refusal.diagnostic);
+  }
+  if (document == nullptr) return context_.mark_incomplete();
+
+  files_.add_project_folder(path_beside(path, "."));
+  open_.emplace_back(identity, path);
+  read_root(Field(*documents_.emplace_back(std::move(document)), report_));
+  open_.pop_back();
+}
+
+void Definitions::read_root(const Field& root) {
+  definitions::Object object(root);
+  object["$schema"].text();
+  if (!has_known_version(object["version"])) {
+    object.ignore_rest();
+    return context_.mark_incomplete();
+  }
+  for (const Field pattern : object["include"].one_or_more()) include(pattern);
+  for (const Section& section : definitions::sections()) {
+    for (const Field entry : object[section.key].members()) context_.declare(section, entry);
+  }
+}
+
+void Definitions::include(const Field& pattern) {
+  const std::string path = pattern.path();
+  if (path.empty()) return context_.mark_incomplete();
+  const std::vector<std::string> matches = files_.expand(path);
+  if (matches.empty()) {
+    pattern.error("missing-file", fmt::format("no file matches \"{}\"", path),
+                  "Paths are relative to the file that names them.");
+    context_.mark_incomplete();
+  }
+  for (const std::string& match : matches) {
+    // "*.json" may match the file that it stands in, which is no mistake.
+    if (match == path || identity_of(match) != open_.back().first) load(match, pattern);
+  }
+}
+
+std::vector<ModelRequest> Definitions::model_requests(const ModelRequest& defaults) {
+  std::vector<ModelRequest> requests;
+  for (const Symbol& symbol : context_.symbols()) {
+    if (symbol.section->key != definitions::models_key) continue;
+    const int errors = report_.error_count();
+    ModelRequest request = definitions::read_model_request(symbol.field, defaults);
+    const bool first_of_its_name = context_.find(definitions::models_key, symbol.name) == &symbol;
+    if (report_.error_count() == errors && !report_.full() && first_of_its_name) {
+      requests.push_back(std::move(request));
+    }
+  }
+  report_.flush();
+  return requests;
+}
+
+void Definitions::build(std::span<const source::Model> models, BundleBuilder& builder) {
+  context_.set_models(models);
+  for (const Section& section : definitions::sections()) {
+    for (Symbol& symbol : context_.symbols()) {
+      if (symbol.section != &section || section.read == nullptr || report_.full()) continue;
+      const int errors = report_.error_count();
+      symbol.desc = section.read(context_, symbol.field);
+      symbol.sound = report_.error_count() == errors;
+    }
+  }
+  for (const Symbol& symbol : context_.symbols()) {
+    if (symbol.sound && symbol.section->check != nullptr) symbol.section->check(context_, symbol);
+  }
+  report_.flush();
+  if (report_.error_count() > 0) return;
+  for (const Symbol& symbol : context_.symbols()) {
+    if (symbol.sound) builder.add(symbol.name, symbol.section->encode(symbol.desc));
+  }
+}
+
+}  // namespace animkiln::importers

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "importers/definitions/field.h"
+#include "importers/source/model_request.h"
+
+namespace animkiln::importers::definitions {
+
+/// Reads one entry of `models`. Its own settings take the place of the defaults, except that the
+/// two scales multiply.
+ModelRequest read_model_request(const Field& entry, const ModelRequest& defaults);
+
+}  // namespace animkiln::importers::definitions

@@ -1,0 +1,17 @@
+#include "importers/definitions/sections.h"
+
+namespace animkiln::importers::definitions {
+
+std::span<const Section> sections() {
+  // clang-format off
+  static const Section all[] = {
+      {models_key, "model"},
+      curves_section(),
+      clips_section(),
+      flipbooks_section(),
+  };
+  // clang-format on
+  return all;
+}
+
+}  // namespace animkiln::importers::definitions
