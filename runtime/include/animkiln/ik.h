@@ -93,7 +93,7 @@ void stop_planting_feet(World& world, Entity entity);
 /// The query is called for each planted foot, on the thread that calls `World::update`. It must
 /// not change the world. Null removes it.
 void set_ground_query(World& world, GroundQuery query, void* context = nullptr);
-/// In place of a query, for a game that casts its rays in batches. Holds until set again.
+/// In place of the query for one leg, until set again: for a game that casts its rays in batches.
 void set_ground(World& world, Entity entity, std::size_t leg, std::optional<Ground> ground);
 
 /// Edits a character's model-space matrices, before attachments and particles read them. It is

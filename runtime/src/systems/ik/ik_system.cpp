@@ -1,0 +1,195 @@
+#include "runtime/src/systems/ik/ik_system.h"
+
+#include <animkiln/character.h>
+#include <animkiln/hierarchy.h>
+
+#include <algorithm>
+#include <atomic>
+
+#include "runtime/src/ecs/world_core.h"
+
+namespace animkiln::detail {
+namespace {
+
+constexpr std::size_t characters_per_task = 128;
+// Poses have left the cache since they were written, and a solve is too short to hide the wait.
+constexpr std::size_t prefetch_distance = 4;
+
+template <class Visit>
+void in_parallel(const World& world, std::size_t count, Visit visit) {
+  const std::size_t tasks = (count + characters_per_task - 1) / characters_per_task;
+  world.core().parallel_for(tasks, [&](std::size_t task, std::size_t /*worker*/) {
+    const std::size_t begin = task * characters_per_task;
+    visit(begin, std::min(begin + characters_per_task, count));
+  });
+}
+
+void prefetch([[maybe_unused]] std::span<const Matrix> pose, const IkGoals& rig) {
+  for (const Chain& chain : rig.chains) {
+    for (const std::size_t joint : chain) {
+#ifdef __GNUC__
+      if (joint < pose.size()) __builtin_prefetch(&pose[joint].rows[2][3], 1);
+#endif
+    }
+  }
+}
+
+// A normal goes from world to model space by the transpose of the model's matrix.
+Vec3 normal_in_model(const Matrix& to_world, Vec3 normal) {
+  return normalize({dot(to_world.column(0), normal), dot(to_world.column(1), normal),
+                    dot(to_world.column(2), normal)},
+                   {0, 1, 0});
+}
+
+}  // namespace
+
+IkSystem::IkSystem(World& world)
+    : world_(world),
+      goals_(world.pool<IkGoals>()),
+      feet_(world.pool<PlantedFeet>()),
+      hooks_(world.pool<PoseHookCall>()) {}
+
+void IkSystem::update(double /*dt*/) {
+  if (goals_.size() + feet_.size() + hooks_.size() == 0) return;
+  const AnimationSystem& animation = animation_system(world_);
+  plant_feet(animation);
+  solve_goals(animation);
+  for (std::size_t row = 0; row < hooks_.size(); ++row) {
+    const Entity entity = hooks_.entities()[row];
+    const PoseHookCall call = hooks_.components()[row];
+    const EditablePose pose = editable_pose(animation, entity);
+    if (pose.fresh) call.hook(call.context, entity, *pose.model, pose.matrices);
+  }
+}
+
+void IkSystem::plant_feet(const AnimationSystem& animation) {
+  for (std::size_t row = 0; row < feet_.size(); ++row) {
+    const Entity entity = feet_.entities()[row];
+    PlantedFeet& feet = feet_.components()[row];
+    const EditablePose pose = editable_pose(animation, entity);
+    if (pose.fresh && feet.settings.weight > 0) find_footholds(entity, feet, pose.matrices);
+  }
+  in_parallel(world_, feet_.size(), [&](std::size_t begin, std::size_t end) {
+    for (std::size_t row = begin; row < end; ++row) {
+      const PlantedFeet& feet = feet_.components()[row];
+      const EditablePose pose = editable_pose(animation, feet_.entities()[row]);
+      if (!pose.fresh || feet.settings.weight == 0) continue;
+      plant({pose.model->subtree_ends(), pose.matrices}, feet.settings, feet.pelvis,
+            std::span(feet.footholds).first(feet.leg_count));
+    }
+  });
+}
+
+void IkSystem::find_footholds(Entity entity, PlantedFeet& feet,
+                              std::span<const Matrix> pose) const {
+  const Matrix to_world = world_matrix(world_, entity);
+  const Matrix to_model = inverse(to_world);
+  for (std::size_t i = 0; i < feet.leg_count; ++i) {
+    Foothold& hold = feet.footholds[i];
+    hold = {hold.leg};
+    const Vec3 ankle = transform_point(to_world, pose[hold.leg[2]].position());
+    std::optional<Ground> ground = feet.grounds[feet.slots[i]];
+    if (ground->normal == Vec3{}) {
+      ground = ground_query != nullptr ? ground_query(ground_context, entity, ankle) : std::nullopt;
+    }
+    if (!ground) continue;
+    const float height = transform_point(to_model, {ankle.x, ground->height, ankle.z}).y;
+    const Vec3 normal = normal_in_model(to_world, ground->normal);
+    if (std::isfinite(height) && is_finite(normal)) hold = {hold.leg, 0, height, normal};
+  }
+}
+
+// Characters whose targets ride on poses go last and in order, so that a hand can reach for a grip
+// that an earlier goal has just moved, and no thread reads a pose that another is writing.
+void IkSystem::solve_goals(const AnimationSystem& animation) {
+  const std::span<const Entity> entities = goals_.entities();
+  const std::span<IkGoals> rigs = goals_.components();
+  std::atomic<bool> any_waits = false;
+  in_parallel(world_, rigs.size(), [&](std::size_t begin, std::size_t end) {
+    std::array<EditablePose, characters_per_task> poses;
+    for (std::size_t row = begin; row < end; ++row) {
+      poses[row - begin] = editable_pose(animation, entities[row]);
+    }
+    for (std::size_t row = begin; row < end; ++row) {
+      if (const std::size_t ahead = row + prefetch_distance; ahead < end) {
+        prefetch(poses[ahead - begin].matrices, rigs[ahead]);
+      }
+      rigs[row].waits_for_others = depends_on_poses(entities[row], rigs[row]);
+      if (rigs[row].waits_for_others) {
+        any_waits.store(true, std::memory_order_relaxed);
+      } else {
+        solve(entities[row], rigs[row], poses[row - begin]);
+      }
+    }
+  });
+  if (!any_waits.load(std::memory_order_relaxed)) return;
+  for (std::size_t row = 0; row < rigs.size(); ++row) {
+    if (!rigs[row].waits_for_others) continue;
+    solve(entities[row], rigs[row], editable_pose(animation, entities[row]));
+  }
+}
+
+bool IkSystem::depends_on_poses(Entity entity, const IkGoals& rig) const {
+  const auto rides = [&](const IkTarget& target) {
+    return target.entity && (parent_of(world_, target.entity) || parent_of(world_, entity));
+  };
+  return std::any_of(rig.goals.begin(), rig.goals.end(),
+                     [&](const IkGoal& goal) { return rides(goal.target) || rides(goal.pole); });
+}
+
+std::optional<Vec3> IkSystem::locate(Entity entity, const IkTarget& target) const {
+  if (!target.entity) return target.point;
+  if (!world_.alive(target.entity)) return std::nullopt;
+  const Vec3 in_world = transform_point(world_matrix(world_, target.entity), target.point);
+  const Vec3 point = transform_point(inverse(world_matrix(world_, entity)), in_world);
+  return is_finite(point) ? std::optional(point) : std::nullopt;
+}
+
+void IkSystem::solve(Entity entity, const IkGoals& rig, const EditablePose& pose) const {
+  if (!pose.fresh) return;
+  const PoseEditor editor(pose.model->subtree_ends(), pose.matrices);
+  for (std::size_t i = 0; i < rig.goals.size(); ++i) {
+    const IkGoal& goal = rig.goals[i];
+    const Chain chain = rig.chains[i];
+    if (goal.weight == 0 || chain[0] == no_chain[0]) continue;
+    const std::optional<Vec3> target = locate(entity, goal.target);
+    if (!target) continue;
+    if (goal.kind == IkGoal::Kind::look_at) {
+      editor.look_at(chain[0], goal.forward, *target, goal.limit, goal.weight);
+    } else if (const std::optional<Vec3> pole = locate(entity, goal.pole)) {
+      editor.reach(chain, *target, *pole, goal.weight);
+    }
+  }
+}
+
+void IkSystem::on_reload() {
+  for (std::size_t row = 0; row < goals_.size(); ++row) {
+    IkGoals& rig = goals_.components()[row];
+    const Model* model = model_of(world_, goals_.entities()[row]);
+    rig.chains.assign(rig.goals.size(), no_chain);
+    for (std::size_t i = 0; model != nullptr && i < rig.goals.size(); ++i) {
+      if (const Result<Chain> chain = bind_goal(*model, rig.goals[i])) rig.chains[i] = *chain;
+    }
+  }
+  for (std::size_t row = 0; row < feet_.size(); ++row) {
+    PlantedFeet& feet = feet_.components()[row];
+    const Model* model = model_of(world_, feet_.entities()[row]);
+    if (model == nullptr || !bind_feet(*model, feet)) feet.leg_count = 0;
+  }
+}
+
+void IkSystem::save(SnapshotWriter& out) const {
+  out.write(feet_);
+  out.write(goals_.entities());
+  for (const IkGoals& rig : goals_.components()) out.write(rig.goals);
+}
+
+void IkSystem::restore(SnapshotReader& in) {
+  in.read(feet_);
+  in.read(restored_);
+  std::vector<IkGoals>& rigs = PoolAccess::assign(goals_, restored_);
+  rigs.resize(restored_.size());
+  for (IkGoals& rig : rigs) in.read(rig.goals);
+}
+
+}  // namespace animkiln::detail
