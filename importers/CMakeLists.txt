@@ -1,5 +1,6 @@
 find_package(ZLIB REQUIRED)
 find_package(assimp CONFIG REQUIRED)
+find_package(draco CONFIG QUIET)
 find_package(fmt CONFIG REQUIRED)
 find_package(glm CONFIG REQUIRED)
 find_package(meshoptimizer CONFIG REQUIRED)
@@ -22,6 +23,11 @@ target_link_libraries(animkiln_importers
   PUBLIC animkiln::runtime
   PRIVATE $<BUILD_INTERFACE:animkiln_importers_private> assimp::assimp fmt::fmt
           meshoptimizer::meshoptimizer ZLIB::ZLIB)
+# Without Draco, a mesh that it compressed is left out with a warning.
+if(TARGET draco::draco)
+  target_link_libraries(animkiln_importers PRIVATE draco::draco)
+  set_source_files_properties(gltf/draco.cpp PROPERTIES COMPILE_DEFINITIONS ANIMKILN_DRACO)
+endif()
 if(NOT MSVC)
   # Readers gain nothing from -O3 and take far longer to compile with it.
   target_compile_options(animkiln_importers PRIVATE $<$<CONFIG:Release>:-O2>)

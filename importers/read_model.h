@@ -7,6 +7,7 @@
 #include "importers/diagnostics/diagnostics.h"
 #include "importers/io/input_files.h"
 #include "importers/source/model.h"
+#include "importers/source/model_request.h"
 
 namespace animkiln::importers {
 
@@ -17,5 +18,10 @@ bool is_model_path(std::string_view path);
 /// reported an error. `named_at` is where a missing file is reported.
 std::optional<source::Model> read_model(const std::string& path, InputFiles& files,
                                         Diagnostics& diagnostics, const Place& named_at = {});
+
+/// The same, but after errors it still gives the sound parts of the model if there are any, so that
+/// they can be checked too. Without `meshes`, it may leave those out.
+std::optional<source::Model> read_sound_parts(const Placed<std::string>& path, bool meshes,
+                                              InputFiles& files, Diagnostics& diagnostics);
 
 }  // namespace animkiln::importers

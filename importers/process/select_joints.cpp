@@ -55,12 +55,12 @@ std::vector<bool> wanted_with_ancestors(std::span<const SceneNode> nodes) {
 }
 
 /// Leaves out the nodes that hang from a cycle.
-std::vector<int> depth_first(std::span<const SceneNode> nodes, const std::vector<bool>& kept) {
+std::vector<int> depth_first(std::span<const SceneNode> nodes) {
   std::vector<std::vector<int>> children(nodes.size());
   std::vector<int> pending;
   for (auto node = static_cast<int>(nodes.size()) - 1; node >= 0; --node) {
     const int parent = nodes[node].joint.parent;
-    if (kept[node]) (parent < 0 ? pending : children[parent]).push_back(node);
+    (parent < 0 ? pending : children[parent]).push_back(node);
   }
   std::vector<int> order;
   while (!pending.empty()) {
@@ -71,8 +71,11 @@ std::vector<int> depth_first(std::span<const SceneNode> nodes, const std::vector
   return order;
 }
 
-[[noreturn]] void refuse_cycle(std::span<const SceneNode> nodes, std::size_t below,
+[[noreturn]] void refuse_cycle(std::span<const SceneNode> nodes, const std::vector<int>& reached,
                                const std::string& file) {
+  std::vector<bool> is_reached(nodes.size());
+  for (const int node : reached) is_reached[node] = true;
+  auto below = std::find(is_reached.begin(), is_reached.end(), false) - is_reached.begin();
   for (std::size_t step = 0; step < nodes.size(); ++step) below = nodes[below].joint.parent;
   refuse("cycle",
          {.file = file, .subject = fmt::format("joint \"{}\"", to_utf8(nodes[below].joint.name))},
@@ -84,15 +87,18 @@ std::vector<int> depth_first(std::span<const SceneNode> nodes, const std::vector
 
 JointSelection select_joints(std::span<const SceneNode> nodes, const std::string& file,
                              Diagnostics& diagnostics) {
+  std::vector<int> order = depth_first(nodes);
+  if (order.size() < nodes.size()) refuse_cycle(nodes, order, file);
   const std::vector<bool> kept = wanted_with_ancestors(nodes);
-  const auto count = static_cast<std::size_t>(std::count(kept.begin(), kept.end(), true));
+  std::erase_if(order, [&](int node) { return !kept[node]; });
+  const auto count = order.size();
   if (count > max_joints) {
     refuse("too-many-joints", {file},
            fmt::format("the model has {} joints, and the limit is {}", count, max_joints),
            "Export fewer bones and meshes, or split the model.");
   }
   JointSelection selection{.joint_of_node = std::vector<int>(nodes.size(), -1),
-                           .node_of_joint = depth_first(nodes, kept)};
+                           .node_of_joint = std::move(order)};
   for (const int node : selection.node_of_joint) {
     selection.joint_of_node[node] = static_cast<int>(selection.joints.size());
     source::Joint& joint = selection.joints.emplace_back(nodes[node].joint);
@@ -100,9 +106,7 @@ JointSelection select_joints(std::span<const SceneNode> nodes, const std::string
   }
   std::vector<std::string*> names;
   for (std::size_t node = 0; node < nodes.size(); ++node) {
-    if (!kept[node]) continue;
-    if (selection.joint_of_node[node] < 0) refuse_cycle(nodes, node, file);
-    names.push_back(&selection.joints[selection.joint_of_node[node]].name);
+    if (kept[node]) names.push_back(&selection.joints[selection.joint_of_node[node]].name);
   }
   make_names_unique(names, "joint", file, diagnostics);
   return selection;

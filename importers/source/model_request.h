@@ -67,8 +67,8 @@ struct AdditiveRequest {
 struct ClipRequest {
   std::string name;
   Place place;
-  /// The source clip, if it has another name. It is then baked only under the names that ask for
-  /// it.
+  /// The source clip. That is renamed, unless `range`, `root_motion` or `additive` make a new clip
+  /// of it, or it has a request of its own.
   std::optional<Placed<std::string>> from;
   std::optional<Placed<TimeRange>> range;
   std::optional<LoopMode> loop;
@@ -94,6 +94,8 @@ struct ModelRequest {
   std::vector<Placed<std::string>> strip;
   std::vector<MaskRequest> masks;
   std::vector<ClipRequest> clips;
+  /// Source clips to bake only as far as `clips` asks for them. Takes wildcards too.
+  std::vector<Placed<std::string>> skip_clips;
 };
 
 }  // namespace animkiln::importers

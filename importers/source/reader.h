@@ -16,6 +16,7 @@ struct ReadContext {
   /// nothing themselves, so that every file read is recorded and kept within the project.
   std::function<std::string(std::string_view relative_path)> read_beside;
   Diagnostics& diagnostics;
+  bool meshes = true;  ///< If not, a reader may save itself the work.
 };
 
 }  // namespace animkiln::importers

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "importers/gltf/accessors.h"
+#include "importers/gltf/document.h"
+#include "importers/source/model.h"
+
+namespace animkiln::importers::gltf {
+
+/// A primitive's vertices, triangles, weights and morph targets, which count from 0. Throws a
+/// `Refusal`, with the code `undecodable` for one that is sound as far as we can tell.
+source::Mesh read_primitive(Document& document, Accessors& accessors, const Json& primitive);
+
+}  // namespace animkiln::importers::gltf

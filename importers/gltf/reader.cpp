@@ -1,0 +1,25 @@
+#include "importers/gltf/reader.h"
+
+#include "importers/gltf/scene.h"
+
+namespace animkiln::importers {
+
+bool looks_like_gltf(std::string_view bytes) {
+  if (bytes.starts_with("glTF")) return true;
+  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
+  const std::size_t first = bytes.find_first_not_of(" \t\r\n");
+  return first != bytes.npos && bytes[first] == '{';
+}
+
+source::Model read_gltf(const ReadContext& context) {
+  gltf::Document document(context);
+  gltf::Accessors accessors(document);
+  gltf::Scene scene = gltf::read_nodes(document);
+  gltf::read_skins(document, accessors, scene);
+  if (context.meshes) gltf::read_meshes(document, accessors, scene);
+  gltf::read_animations(document, accessors, scene);
+  scene.model.file = context.file;
+  return std::move(scene.model);
+}
+
+}  // namespace animkiln::importers

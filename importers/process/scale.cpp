@@ -1,0 +1,32 @@
+#include "importers/process/scale.h"
+
+namespace animkiln::importers {
+namespace {
+
+void scale_all(std::vector<Vec3>& points, double factor) {
+  for (Vec3& point : points)
+    point = source::to_runtime(glm::dvec3(point.x, point.y, point.z) * factor);
+}
+
+}  // namespace
+
+void scale_model(source::Model& model, double factor) {
+  if (factor == 1) return;
+  for (source::Joint& joint : model.joints) joint.rest.position *= factor;
+  for (source::Skin& skin : model.skins) {
+    for (glm::dmat4& matrix : skin.inverse_binds)
+      matrix[3] *= glm::dvec4(factor, factor, factor, 1);
+  }
+  for (source::Mesh& mesh : model.meshes) {
+    scale_all(mesh.positions, factor);
+    for (auto& target : mesh.morph_targets) scale_all(target.position_offsets, factor);
+  }
+  for (source::Clip& clip : model.clips) {
+    clip.sample = [inner = std::move(clip.sample), factor](double time, source::Pose& pose) {
+      inner(time, pose);
+      for (source::Transform& joint : pose.joints) joint.position *= factor;
+    };
+  }
+}
+
+}  // namespace animkiln::importers

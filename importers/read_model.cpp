@@ -1,0 +1,100 @@
+#include "importers/read_model.h"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <new>
+
+#include "importers/fbx/reader.h"
+#include "importers/gltf/reader.h"
+
+namespace animkiln::importers {
+namespace {
+
+struct Format {
+  std::string_view name;
+  std::array<std::string_view, 2> extensions;
+  bool (*looks_like)(std::string_view bytes);
+  source::Model (*read)(const ReadContext& context);
+};
+
+constexpr std::array formats = {
+    Format{"glTF", {".glb", ".gltf"}, looks_like_gltf, read_gltf},
+};
+
+const Format* format_of(std::string_view path) {
+  const std::string extension = path_extension(path);
+  for (const Format& format : formats) {
+    const auto& [first, second] = format.extensions;
+    if (!extension.empty() && (extension == first || extension == second)) return &format;
+  }
+  return nullptr;
+}
+
+void check_kind(const std::string& path, const Format* format, std::string_view bytes) {
+  if (format != nullptr && format->looks_like(bytes)) return;
+  if (format == nullptr) {
+    refuse("wrong-format", {path}, "this is not a kind of model that is read",
+           "Export it as .glb, .gltf, .fbx, .bvh or .dae.");
+  }
+  for (const Format& other : formats) {
+    if (!other.looks_like(bytes)) continue;
+    refuse("wrong-format", {path},
+           fmt::format("the file is named as {}, but looks like {}", format->name, other.name),
+           "Give it the right extension.");
+  }
+  refuse("wrong-format", {path},
+         fmt::format("the file is not {}, or its start is damaged", format->name),
+         "Export the model again.");
+}
+
+source::Model read_or_refuse(const Placed<std::string>& named, bool meshes, InputFiles& files,
+                             Diagnostics& diagnostics) {
+  const std::string& path = named.value;
+  const std::string bytes = files.read(path, max_model_bytes, named.place);
+  const Format* format = format_of(path);
+  check_kind(path, format, bytes);
+  std::size_t room = max_model_bytes - bytes.size();
+  const auto read_beside = [&](std::string_view relative_path) {
+    std::string more = files.read_beside(path, relative_path, room);
+    room -= more.size();
+    return more;
+  };
+  const int errors = diagnostics.error_count();
+  source::Model model = format->read({path, bytes, read_beside, diagnostics, meshes});
+  if (model.joints.empty() && diagnostics.error_count() == errors) {
+    refuse("empty-model", {path}, "the file has no bones, meshes or animated nodes",
+           "Check what is selected when you export it.");
+  }
+  model.name = path_stem(path);
+  model.file = path;
+  return model;
+}
+
+}  // namespace
+
+bool is_model_path(std::string_view path) { return format_of(path) != nullptr; }
+
+std::optional<source::Model> read_sound_parts(const Placed<std::string>& path, bool meshes,
+                                              InputFiles& files, Diagnostics& diagnostics) {
+  try {
+    source::Model model = read_or_refuse(path, meshes, files, diagnostics);
+    if (!model.joints.empty()) return model;
+  } catch (Refusal& refusal) {
+    diagnostics.add(std::move(refusal.diagnostic));
+  } catch (const std::bad_alloc&) {
+    diagnostics.error("too-large", {path.value}, "there is not enough memory to read the model",
+                      "Split it, or leave out what is not needed.");
+  }
+  return std::nullopt;
+}
+
+std::optional<source::Model> read_model(const std::string& path, InputFiles& files,
+                                        Diagnostics& diagnostics, const Place& named_at) {
+  const int errors = diagnostics.error_count();
+  std::optional<source::Model> model = read_sound_parts({path, named_at}, true, files, diagnostics);
+  if (diagnostics.error_count() > errors) return std::nullopt;
+  return model;
+}
+
+}  // namespace animkiln::importers
