@@ -20,8 +20,8 @@ TrackDesc read_track(Context& context, const Field& field) {
                                               : read_curve(context, curve, target.type)};
   if (target.is_angle) {
     for (CurveKey& key : track.curve.keys) key.value = radians(key.value.as<float>());
-    track.curve.turn = 2 * pi;
   }
+  if (target.type) track.curve.turn = target.is_angle ? radians(360) : 0;
   return track;
 }
 

@@ -31,7 +31,7 @@ struct CurveDesc {
   std::vector<CurveKey> keys;  ///< All of one type, in any order.
   Interpolation interpolation = Interpolation::linear;
   std::optional<ValueType> type;  ///< By default the first key's.
-  float turn = 2 * pi;            ///< A whole turn in the values' unit, for `Ease::clerp`.
+  float turn = 2 * pi;            ///< A whole turn in the values' unit, for `Ease::clerp`; or 0.
 };
 
 EncodedAsset encode(const CurveDesc& desc);

@@ -10,12 +10,20 @@
 
 namespace animkiln::detail {
 
-/// The private parts of a pool that a snapshot needs.
+/// The private parts of a pool that a snapshot needs, and a system that keeps a pool of its own.
 struct PoolAccess {
   template <class T>
   static std::vector<T>& assign(Pool<T>& pool, std::span<const Entity> entities) {
     pool.assign_rows(entities);
     return pool.components_;
+  }
+  template <class T>
+  static T& set(Pool<T>& pool, Entity entity, T value) {
+    return pool.set(entity, std::move(value));
+  }
+  template <class T>
+  static void remove(Pool<T>& pool, Entity entity) {
+    pool.remove(entity);
   }
 };
 

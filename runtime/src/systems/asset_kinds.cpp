@@ -1,8 +1,11 @@
 #include "runtime/src/bundle/asset_kinds.h"
 
 #include <animkiln/clip.h>
+#include <animkiln/curve.h>
+#include <animkiln/flipbook.h>
 #include <animkiln/mesh.h>
 #include <animkiln/model.h>
+#include <animkiln/property_clip.h>
 #include <animkiln/spline.h>
 
 namespace animkiln {
@@ -23,9 +26,8 @@ constexpr Kind kind_of(std::string_view name) {
 }
 
 constexpr Kind kinds[] = {
-    kind_of<Clip>("clip"),
-    kind_of<Mesh>("mesh"),
-    kind_of<Model>("model"),
+    kind_of<Clip>("clip"),     kind_of<Curve>("curve"), kind_of<Flipbook>("flipbook"),
+    kind_of<Mesh>("mesh"),     kind_of<Model>("model"), kind_of<PropertyClip>("property clip"),
     kind_of<Spline>("spline"),
 };
 

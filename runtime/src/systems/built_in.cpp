@@ -1,5 +1,8 @@
 #include "runtime/src/ecs/world_core.h"
+#include "runtime/src/systems/flipbook_system.h"
 #include "runtime/src/systems/hierarchy_system.h"
+#include "runtime/src/systems/property_clip_system.h"
+#include "runtime/src/systems/tween_system.h"
 
 namespace animkiln::detail {
 
@@ -8,8 +11,12 @@ void install_systems(World& world) {
   WorldCore& core = world.core();
 
   // Tweens.
+  core.install<TweenSystem>(world);
 
   // Property and flipbook players.
+  core.install<PropertyClipSystem>(world);
+  core.install<FlipbookSystem>(world);
+  register_built_in_properties(world);
 
   // Followers, then sequences.
 

@@ -1,0 +1,122 @@
+#include <animkiln/property_clip.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "runtime/src/bundle/flat.h"
+#include "runtime/src/curve/sample.h"
+#include "runtime/src/curve/sorted_by_time.h"
+#include "runtime/src/curve/stored.h"
+#include "schemas/property_clip_generated.h"
+
+namespace animkiln {
+namespace {
+
+using Table = schema::PropertyClip;
+
+Result<> check_tracks(const Table& table, std::size_t asset_bytes) {
+  if (table.tracks() == nullptr) return {};
+  std::vector<std::string_view> targets;
+  std::size_t claimed = 0;
+  for (const schema::Track* track : *table.tracks()) {
+    // Tracks that all point at one long curve or name would take for ever to check.
+    const schema::Curve& curve = *track->curve();
+    claimed += track->target()->size() + detail::count(curve.times()) * sizeof(double);
+    if (claimed > asset_bytes) return Error{"has tracks that claim more than it holds"};
+    if (Result<> checked = detail::check_curve(&curve); !checked) return checked;
+    targets.push_back(detail::text(track->target()));
+  }
+  std::sort(targets.begin(), targets.end());
+  if (!targets.empty() && targets.front().empty()) return Error{"has a track without a target"};
+  const auto repeated = std::adjacent_find(targets.begin(), targets.end());
+  if (repeated == targets.end()) return {};
+  return Error{"has two tracks for \"" + std::string(*repeated) + '"'};
+}
+
+Result<> check_events(const Table& table) {
+  if (table.events() == nullptr) return {};
+  double earliest = 0;
+  for (const schema::Event* event : *table.events()) {
+    if (!(event->time() >= earliest && event->time() <= table.duration())) {
+      return Error{"has an event outside its length, or out of order"};
+    }
+    if (event->value().has_value() && !std::isfinite(*event->value())) {
+      return Error{"has an event whose value is not finite"};
+    }
+    earliest = event->time();
+  }
+  return {};
+}
+
+}  // namespace
+
+EncodedAsset encode(const PropertyClipDesc& desc) {
+  flatbuffers::FlatBufferBuilder builder;
+  double longest = 0;
+  std::vector<flatbuffers::Offset<schema::Track>> tracks;
+  for (const TrackDesc& track : desc.tracks) {
+    for (const CurveKey& key : track.curve.keys) longest = std::max(longest, key.time);
+    const auto target = builder.CreateString(track.target);
+    tracks.push_back(
+        schema::CreateTrack(builder, target, detail::write_curve(builder, track.curve)));
+  }
+  const double duration = desc.length.value_or(longest);
+
+  std::vector<flatbuffers::Offset<schema::Event>> events;
+  for (const EventDesc* event : detail::sorted_by_time(desc.events)) {
+    const bool at_end = event->time > duration && event->time <= duration + time_epsilon;
+    flatbuffers::Optional<float> value = flatbuffers::nullopt;
+    if (event->value) value = *event->value;
+    events.push_back(schema::CreateEvent(builder, at_end ? duration : event->time,
+                                         builder.CreateString(event->name), value));
+  }
+  const auto table = schema::CreatePropertyClipDirect(
+      builder, duration, static_cast<schema::LoopMode>(desc.loop), &tracks, &events);
+  return detail::finish_asset(builder, table, PropertyClip::asset_kind);
+}
+
+Result<PropertyClip> PropertyClip::from(const Asset& asset) {
+  const Result<const Table*> checked = detail::checked_root<Table>(asset, asset_kind);
+  if (!checked) return checked.error();
+  const Table& table = **checked;
+  if (table.loop() > schema::LoopMode::MAX) return asset.error("has an unknown loop mode");
+  Result<> parts = check_tracks(table, asset.bytes().size());
+  if (parts && !(table.duration() >= 0 && table.duration() <= detail::max_curve_time)) {
+    return asset.error("has a length that is not from 0 to 1e9 seconds");
+  }
+  if (parts) parts = check_events(table);
+  if (!parts) return asset.error(parts.error().message);
+  return PropertyClip(asset);
+}
+
+double PropertyClip::duration() const { return detail::root<Table>(*this).duration(); }
+
+LoopMode PropertyClip::loop() const {
+  return static_cast<LoopMode>(detail::root<Table>(*this).loop());
+}
+
+std::size_t PropertyClip::track_count() const {
+  return detail::count(detail::root<Table>(*this).tracks());
+}
+
+Track PropertyClip::track(std::size_t index) const {
+  if (index >= track_count()) return {};
+  const schema::Track& track =
+      *detail::root<Table>(*this).tracks()->Get(static_cast<flatbuffers::uoffset_t>(index));
+  return {detail::text(track.target()), detail::view_curve(track.curve())};
+}
+
+std::size_t PropertyClip::event_count() const {
+  return detail::count(detail::root<Table>(*this).events());
+}
+
+ClipEvent PropertyClip::event(std::size_t index) const {
+  if (index >= event_count()) return {};
+  const schema::Event& event =
+      *detail::root<Table>(*this).events()->Get(static_cast<flatbuffers::uoffset_t>(index));
+  ClipEvent found{event.time(), detail::text(event.name())};
+  if (event.value().has_value()) found.value = *event.value();
+  return found;
+}
+
+}  // namespace animkiln

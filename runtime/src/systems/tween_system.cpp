@@ -1,0 +1,319 @@
+#include "runtime/src/systems/tween_system.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "runtime/src/ecs/world_core.h"
+#include "runtime/src/math/clock.h"
+
+namespace animkiln::detail {
+namespace {
+
+using Offset = std::array<double, 3>;
+
+/// Rounded as the angles are, so that whole turns cancel exactly.
+constexpr float turn = radians(360);
+
+enum Channel : std::uint8_t { position, rotation, scale, channel_count };
+
+Channel channel_of(TweenType type) {
+  constexpr Channel channels[] = {position, position, rotation, rotation, scale, scale, position};
+  return channels[static_cast<std::size_t>(type)];
+}
+
+bool adds(TweenType type) {
+  return type == TweenType::move_by || type == TweenType::rotate_by || type == TweenType::scale_by;
+}
+
+Vec3 to_vec3(const Offset& v) {
+  return {static_cast<float>(v[0]), static_cast<float>(v[1]), static_cast<float>(v[2])};
+}
+
+Vec3 short_way(Vec3 angles) {
+  return {std::remainder(angles.x, turn), std::remainder(angles.y, turn),
+          std::remainder(angles.z, turn)};
+}
+
+/// Of a rotation's two sets of angles, the smaller: a yaw of 120 degrees is not 180, 60, 180.
+Vec3 simplest_angles(Quat q) {
+  const Vec3 first = to_euler(normalize(q));
+  const Vec3 second = short_way({first.x + pi, pi - first.y, first.z + pi});
+  const auto size = [](Vec3 v) { return std::abs(v.x) + std::abs(v.y) + std::abs(v.z); };
+  return size(second) < size(first) ? second : first;
+}
+
+struct Motion {
+  float t = 0;        ///< How far through its cycle, from 0 to 1.
+  double loops = 0;   ///< How often it started over.
+  double spare = -1;  ///< The time left over after its end; below 0 if it goes on.
+
+  bool finished() const { return spare >= 0; }
+};
+
+inline Motion advance(RunningTween& tween, double dt) {
+  if (tween.duration <= time_epsilon) return {.t = 1, .spare = dt};
+  const Timeline timeline{tween.duration, tween.loop};
+  Clock clock{tween.position};
+  const Sweep sweep = clock.advance(timeline, dt);
+  tween.position = clock.position;
+  Motion motion{static_cast<float>(clock.time(timeline) / tween.duration)};
+  if (sweep.finished) {
+    motion.spare = std::max(sweep.from + dt - tween.duration, 0.0);
+  } else if (sweep.to != clock.position && tween.loop == LoopMode::loop) {
+    motion.loops = std::round((sweep.to - clock.position) / tween.duration);
+  }
+  return motion;
+}
+
+/// Where a `_to` tween or a hover is.
+inline Vec3 place_of(const RunningTween& tween, float t) {
+  if (tween.type != TweenType::hover) return lerp(tween.from, tween.value, tween.ease(t));
+  return t < 0.5F ? lerp(tween.from, tween.value, tween.ease(2 * t))
+                  : lerp(tween.value, tween.from, tween.ease(2 * t - 1));
+}
+
+/// What a `_by` tween adds in one step.
+Offset take_change(RunningTween& tween, const Motion& motion) {
+  const float eased = tween.ease(motion.t);
+  double share = static_cast<double>(eased) - tween.eased;
+  if (motion.loops != 0) share += motion.loops * tween.ease(1);
+  tween.eased = eased;
+  return {tween.value.x * share, tween.value.y * share, tween.value.z * share};
+}
+
+void accumulate(Offset& sum, const Offset& change, Channel channel) {
+  for (std::size_t i = 0; i < sum.size(); ++i) {
+    sum[i] += change[i];
+    if (channel == rotation && std::abs(sum[i]) >= turn) sum[i] = std::fmod(sum[i], turn);
+  }
+}
+
+/// How long until the next moment at which one of the tweens begins, or stops leading.
+double time_to_next_change(const std::vector<RunningTween>& tweens, double limit) {
+  double next = limit;
+  for (const RunningTween& tween : tweens) {
+    if (!tween.begun) {
+      next = std::min(next, -tween.position);
+    } else if (tween.loop == LoopMode::once && !adds(tween.type)) {
+      next = std::min(next, tween.duration - tween.position);
+    }
+  }
+  return next < limit - time_epsilon ? std::max(next, 0.0) : limit;
+}
+
+}  // namespace
+
+/// An entity's transform as three channels of three numbers.
+class TweenSystem::Subject {
+ public:
+  Subject(Entity entity, Transform& transform, Pool<TweenedAngles>& angles)
+      : entity_(entity), transform_(transform), angles_(angles) {}
+
+  Entity entity() const { return entity_; }
+
+  Vec3 get(Channel channel) const {
+    if (channel != rotation) return channel == position ? transform_.position : transform_.scale;
+    const TweenedAngles& last = *angles_.find(entity_);
+    return last.rotation == transform_.rotation ? last.angles
+                                                : simplest_angles(transform_.rotation);
+  }
+
+  void set(Channel channel, Vec3 value) {
+    if (channel == position) {
+      transform_.position = value;
+    } else if (channel == scale) {
+      transform_.scale = value;
+    } else {
+      transform_.rotation = from_euler(value);
+      *angles_.find(entity_) = {value, transform_.rotation};
+    }
+  }
+
+  /// What rounding keeps back goes to `owed` and is added next time, so that sums do not drift.
+  void add(Channel channel, const Offset& change, Offset& owed) {
+    const Vec3 old = get(channel);
+    Offset sum{old.x + owed[0], old.y + owed[1], old.z + owed[2]};
+    accumulate(sum, change, channel);
+    const Vec3 rounded = to_vec3(sum);
+    if (!is_finite(rounded)) return;
+    owed = {sum[0] - rounded.x, sum[1] - rounded.y, sum[2] - rounded.z};
+    set(channel, rounded);
+  }
+
+  void begin(RunningTween& tween) const {
+    const Channel channel = channel_of(tween.type);
+    if (adds(tween.type)) {
+      tween.from = {};
+    } else if (!tween.has_from) {
+      tween.from = get(channel);
+    }
+    if (channel == rotation && tween.ease.kind == Ease::clerp) {
+      tween.value = tween.from + short_way(tween.value - tween.from);
+    }
+    tween.position = 0;
+    tween.begun = true;
+  }
+
+ private:
+  Entity entity_;
+  Transform& transform_;
+  Pool<TweenedAngles>& angles_;
+};
+
+TweenSystem::TweenSystem(World& world)
+    : world_(world),
+      transforms_(world.pool<Transform>()),
+      singles_(world.pool<RunningTween>()),
+      groups_(world.pool<TweenGroup>()),
+      angles_(world.pool<TweenedAngles>()) {}
+
+TweenId TweenSystem::start(Entity entity, const TweenDesc& desc) {
+  if (++last_id_ == 0) ++last_id_;
+  const TweenOptions& options = desc.options;
+  const RunningTween tween{.position = -options.delay,
+                           .duration = options.duration,
+                           .from = options.from.value_or(Vec3{}),
+                           .value = desc.value,
+                           .ease = options.ease,
+                           .id = TweenId{last_id_},
+                           .type = desc.type,
+                           .loop = options.loop,
+                           .has_from = options.from.has_value()};
+  if (transforms_.find(entity) == nullptr) world_.add<Transform>(entity);
+  if (channel_of(desc.type) == rotation && angles_.find(entity) == nullptr) {
+    world_.add<TweenedAngles>(entity);
+  }
+
+  if (const RunningTween* only = singles_.find(entity)) {
+    world_.add(entity, TweenGroup{{*only}});
+    world_.remove<RunningTween>(entity);
+  }
+  if (TweenGroup* group = groups_.find(entity)) {
+    const auto begins_later = [&](const RunningTween& other) {
+      return !other.begun && other.position < tween.position - time_epsilon;
+    };
+    std::vector<RunningTween>& tweens = group->tweens;
+    tweens.insert(std::find_if(tweens.begin(), tweens.end(), begins_later), tween);
+  } else {
+    world_.add(entity, tween);
+  }
+  return tween.id;
+}
+
+inline TweenSystem::Subject TweenSystem::subject_of(Entity entity) {
+  Transform* transform = transforms_.find(entity);
+  if (transform == nullptr) transform = &(nobody_ = {});
+  return {entity, *transform, angles_};
+}
+
+void TweenSystem::report_finished(Entity entity, const RunningTween& tween, double age) {
+  world_.core().events.push_back({.entity = entity,
+                                  .type = EventType::finished,
+                                  .name = type_name(tween.type),
+                                  .time = tween.duration,
+                                  .age = age});
+}
+
+/// False once the tween has finished.
+inline bool TweenSystem::update_single(Entity entity, RunningTween& tween, double dt) {
+  if (!tween.begun) {
+    tween.position += dt;
+    if (tween.position < -time_epsilon) return true;
+    dt = std::max(tween.position, 0.0);
+    subject_of(entity).begin(tween);
+  }
+  const Motion motion = advance(tween, dt);
+  Subject subject = subject_of(entity);
+  if (adds(tween.type)) {
+    subject.add(channel_of(tween.type), take_change(tween, motion), tween.offset);
+  } else {
+    subject.set(channel_of(tween.type), place_of(tween, motion.t));
+  }
+  if (motion.finished()) report_finished(entity, tween, motion.spare);
+  return !motion.finished();
+}
+
+/// Advances over a stretch in which no tween begins, and none but a `_by` tween ends early.
+void TweenSystem::step_group(Subject& subject, std::vector<RunningTween>& tweens, double dt,
+                             double age) {
+  const auto step = [&](RunningTween& tween) {
+    const Motion motion = advance(tween, dt);
+    if (motion.finished()) {
+      report_finished(subject.entity(), tween, age + motion.spare);
+      tween.id = TweenId::none;
+    }
+    return motion;
+  };
+  std::array<Offset, channel_count> added{};
+  for (RunningTween& tween : tweens) {
+    if (!tween.begun || !adds(tween.type)) continue;
+    const Channel channel = channel_of(tween.type);
+    const Offset change = take_change(tween, step(tween));
+    subject.add(channel, change, tween.offset);
+    accumulate(added[channel], change, channel);
+  }
+  for (RunningTween& tween : tweens) {
+    if (!tween.begun) tween.position += dt;
+    if (!tween.begun || adds(tween.type)) continue;
+    const Channel channel = channel_of(tween.type);
+    accumulate(tween.offset, added[channel], channel);
+    const Vec3 place = place_of(tween, step(tween).t) + to_vec3(tween.offset);
+    if (is_finite(place)) subject.set(channel, place);
+  }
+  std::erase_if(tweens, [](const RunningTween& tween) { return tween.id == TweenId::none; });
+}
+
+// The update is cut wherever the tweens hand over, so each starts from what the last one left.
+void TweenSystem::update_group(Entity entity, std::vector<RunningTween>& tweens, double dt) {
+  Subject subject = subject_of(entity);
+  const auto is_due = [](const RunningTween& tween) {
+    return !tween.begun && tween.position >= -time_epsilon;
+  };
+  double left = dt;
+  while (!tweens.empty()) {
+    if (const auto due = std::find_if(tweens.begin(), tweens.end(), is_due); due != tweens.end()) {
+      subject.begin(*due);
+      step_group(subject, tweens, 0, left);
+    } else if (left > 0) {
+      const double stretch = time_to_next_change(tweens, left);
+      left -= stretch;
+      step_group(subject, tweens, stretch, left);
+    } else {
+      return;
+    }
+  }
+}
+
+void TweenSystem::update(double dt) {
+  for (std::size_t row = 0; row < singles_.size();) {
+    const Entity entity = singles_.entities()[row];
+    if (update_single(entity, singles_.components()[row], dt)) {
+      ++row;
+    } else {
+      world_.remove<RunningTween>(entity);
+    }
+  }
+  for (std::size_t row = 0; row < groups_.size(); ++row) {
+    update_group(groups_.entities()[row], groups_.components()[row].tweens, dt);
+  }
+}
+
+void TweenSystem::save(SnapshotWriter& out) const {
+  out.write(last_id_);
+  out.write(singles_);
+  out.write(angles_);
+  out.write(groups_.entities());
+  for (const TweenGroup& group : groups_.components()) out.write(group.tweens);
+}
+
+void TweenSystem::restore(SnapshotReader& in) {
+  in.read(last_id_);
+  in.read(singles_);
+  in.read(angles_);
+  in.read(restored_);
+  std::vector<TweenGroup>& groups = PoolAccess::assign(groups_, restored_);
+  groups.resize(restored_.size());
+  for (TweenGroup& group : groups) in.read(group.tweens);
+}
+
+}  // namespace animkiln::detail

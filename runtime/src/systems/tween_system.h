@@ -1,0 +1,74 @@
+#pragma once
+
+#include <animkiln/tween.h>
+#include <animkiln/world.h>
+
+#include <array>
+#include <vector>
+
+#include "runtime/src/ecs/system.h"
+
+namespace animkiln::detail {
+
+/// A tween under way. An entity's only tween is a component of this type.
+struct RunningTween {
+  /// Its clock's. Until the tween begins, minus what is left of its delay.
+  double position = 0;
+  double duration = 0;
+  /// For a `_by` tween, the change that rounding has kept back so far. For the others, what `_by`
+  /// tweens have added since it began.
+  std::array<double, 3> offset{};
+  Vec3 from;
+  Vec3 value;
+  Ease ease;
+  float eased = 0;  ///< At the last update.
+  TweenId id{};
+  TweenType type{};
+  LoopMode loop{};
+  bool has_from = false;
+  bool begun = false;
+};
+static_assert(sizeof(RunningTween) == 96);
+
+/// The tweens of an entity that has had several at once, in the order in which they begin.
+struct TweenGroup {
+  std::vector<RunningTween> tweens;
+};
+
+/// A rotation has many sets of Euler angles. This keeps the one that tweens last gave an entity.
+struct TweenedAngles {
+  Vec3 angles;
+  Quat rotation;
+};
+
+class TweenSystem final : public System {
+ public:
+  explicit TweenSystem(World& world);
+
+  /// `desc` has passed `check_tween`, and the entity lives.
+  TweenId start(Entity entity, const TweenDesc& desc);
+
+  void update(double dt) override;
+  void save(SnapshotWriter& out) const override;
+  void restore(SnapshotReader& in) override;
+
+ private:
+  class Subject;
+
+  Subject subject_of(Entity entity);
+  bool update_single(Entity entity, RunningTween& tween, double dt);
+  void update_group(Entity entity, std::vector<RunningTween>& tweens, double dt);
+  void step_group(Subject& subject, std::vector<RunningTween>& tweens, double dt, double age);
+  void report_finished(Entity entity, const RunningTween& tween, double age);
+
+  World& world_;
+  Pool<Transform>& transforms_;
+  Pool<RunningTween>& singles_;
+  Pool<TweenGroup>& groups_;
+  Pool<TweenedAngles>& angles_;
+  Transform nobody_;  ///< Takes the writes for an entity whose `Transform` has been removed.
+  std::uint32_t last_id_ = 0;
+  std::vector<Entity> restored_;
+};
+
+}  // namespace animkiln::detail
