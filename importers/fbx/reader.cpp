@@ -1,0 +1,189 @@
+#include "importers/fbx/reader.h"
+
+#include <animkiln/limits.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <memory>
+
+#include "importers/fbx/ascii.h"
+#include "importers/fbx/binary.h"
+#include "importers/fbx/shapes.h"
+#include "importers/fbx/skin.h"
+#include "importers/fbx/unsupported.h"
+#include "importers/process/select_joints.h"
+
+namespace animkiln::importers {
+namespace fbx {
+namespace {
+
+/// What all the clips of one file share.
+struct Stage {
+  Rig rig;
+  std::vector<source::Transform> rest_locals;
+  std::vector<double> rest_percents;
+  std::vector<MorphRule> morph_rules;
+
+  void sample(const Take& take, double time, source::Pose& pose) const {
+    time = std::clamp(time, 0.0, take.duration);
+    std::vector<source::Transform> locals = rest_locals;
+    take.move_nodes(rig, time, locals);
+    rig.to_joints(locals, pose.joints);
+
+    std::vector<double> percents = rest_percents;
+    take.move_shapes(time, percents);
+    for (std::size_t i = 0; i < morph_rules.size(); ++i) {
+      pose.morphs[i] = morph_rules[i].weight(percents[morph_rules[i].channel]);
+    }
+  }
+};
+
+bool varies(const NodeTrack& track) {
+  return !std::all_of(track.axes.begin(), track.axes.end(), std::mem_fn(&Curve::is_constant));
+}
+
+/// Looks at the take wherever a scale has a key, and between those moments.
+void add_helpers_for(const Take& take, std::vector<source::Transform> locals, Rig& rig) {
+  std::vector<double> times = {0, take.duration};
+  std::vector<bool> turning(rig.nodes.size());
+  for (const Layer& layer : take.layers) layer.percent.append_corners(times);
+  const bool weights_vary = times.size() > 2;
+  for (const NodeTrack& track : take.node_tracks) {
+    if (track.channel == Channel::scaling) {
+      for (const Curve& curve : track.axes) curve.append_corners(times);
+    } else if (track.channel != Channel::translation && (weights_vary || varies(track))) {
+      turning[track.node] = true;
+    }
+  }
+  for (double& time : times) time = std::clamp(time, 0.0, take.duration);
+  std::sort(times.begin(), times.end());
+  times.erase(std::unique(times.begin(), times.end()), times.end());
+  double previous = 0;
+  for (const double time : times) {
+    for (const double moment : {(previous + time) / 2, time}) {
+      take.move_nodes(rig, moment, locals);
+      rig.add_helpers_for(locals, turning);
+    }
+    previous = time;
+  }
+}
+
+std::vector<source::Joint> settle_joints(Scene& scene, Rig& rig, const std::vector<Take>& takes) {
+  if (std::any_of(rig.nodes.begin(), rig.nodes.end(), std::mem_fn(&Node::scale_is_undone))) {
+    const std::vector<source::Transform> rest = rig.rest_locals();
+    rig.add_helpers_for(rest, std::vector<bool>(rest.size()));
+    for (const Take& take : takes) add_helpers_for(take, rest, rig);
+  }
+  std::vector<source::Joint> joints = rig.make_joints();
+  if (joints.size() > max_joints) {
+    refuse("too-many-joints", {scene.document.file()},
+           fmt::format("with the helpers that its uneven scales need, the model has {} joints, and "
+                       "the limit is {}",
+                       joints.size(), max_joints),
+           "Export fewer bones, or scale joints evenly.");
+  }
+  make_names_unique(joints, "joint", scene.document.file(), scene.diagnostics);
+  return joints;
+}
+
+void set_material(const Object& material, source::Mesh& mesh) {
+  const Properties& properties = material.properties;
+  const Vec3 color = source::to_runtime(properties.vector("DiffuseColor", glm::dvec3(1)) *
+                                        properties.number("DiffuseFactor", 1));
+  mesh.material = material.name;
+  mesh.color = {color.x, color.y, color.z, static_cast<float>(properties.number("Opacity", 1))};
+}
+
+/// The mesh of one node. A geometry that several nodes show is read for each.
+struct MeshNode {
+  int node = 0;
+  const Object* geometry = nullptr;
+  std::vector<const Object*> materials;
+  Surface surface;
+};
+
+std::vector<MeshNode> read_mesh_nodes(Scene& scene, const SceneRig& rig, BlendShapes& shapes) {
+  std::vector<MeshNode> meshes;
+  Triangulator triangulator;
+  for (std::size_t i = 0; i < rig.objects.size(); ++i) {
+    const Object& object = *rig.objects[i];
+    const std::vector<const Object*> geometries = object.parts("Geometry", "Mesh");
+    if (geometries.empty()) continue;
+    const Node& node = rig.rig.nodes[i];
+    const Place place = scene.place("mesh", node.name);
+    MeshNode mesh{static_cast<int>(i), geometries.front(), object.parts("Material")};
+    const glm::dmat4 transform = glm::dmat4(glm::dmat3(node.metres)) * geometric_transform(object);
+    mesh.surface =
+        read_surface(scene, *mesh.geometry, transform, mesh.materials.size(), triangulator, place);
+    read_blend_shapes(scene, node.name, *mesh.geometry, mesh.surface, shapes, place);
+    meshes.push_back(std::move(mesh));
+  }
+  make_names_unique(shapes.morphs, "morph", scene.document.file(), scene.diagnostics);
+  return meshes;
+}
+
+void add_meshes(Scene& scene, const SceneRig& rig, MeshNode& from, source::Model& model) {
+  const Node& node = rig.rig.nodes[from.node];
+  auto skin = read_skin(scene, rig, from.node, *from.geometry, from.surface,
+                        scene.place("mesh", node.name));
+  if (skin) model.skins.push_back(*std::move(skin));
+  for (Part& part : from.surface.parts) {
+    source::Mesh& mesh = model.meshes.emplace_back(std::move(part.mesh));
+    mesh.name = node.name;
+    mesh.joint = node.joint;
+    mesh.skin = skin ? static_cast<int>(model.skins.size()) - 1 : -1;
+    if (!from.materials.empty()) set_material(*from.materials[part.material_slot], mesh);
+    std::string* material = &mesh.material;
+    make_names_unique({&material, 1}, "material", model.file, scene.diagnostics);
+  }
+}
+
+source::Clip make_clip(Take take, const std::shared_ptr<const Stage>& stage) {
+  source::Clip clip{.name = take.name, .duration = take.duration};
+  clip.keys = take.corners();
+  clip.steps = take.jumps();
+  for (const int node : take.animated_nodes) {
+    clip.animated_joints.push_back(stage->rig.nodes[node].joint);
+  }
+  clip.sample = [stage, shared = std::make_shared<const Take>(std::move(take))](
+                    double time, source::Pose& pose) { stage->sample(*shared, time, pose); };
+  return clip;
+}
+
+source::Model read_model(Scene& scene) {
+  const Settings settings = read_settings(scene);
+  SceneRig rig = read_rig(scene, settings);
+  warn_of_unsupported(scene, rig);
+  BlendShapes shapes;
+  std::vector<MeshNode> mesh_nodes = read_mesh_nodes(scene, rig, shapes);
+  std::vector<Take> takes = read_takes(scene, settings, rig, shapes.channels);
+
+  source::Model model{.file = scene.document.file(),
+                      .joints = settle_joints(scene, rig.rig, takes),
+                      .morphs = std::move(shapes.morphs)};
+  for (MeshNode& mesh_node : mesh_nodes) add_meshes(scene, rig, mesh_node, model);
+
+  const auto stage = std::make_shared<const Stage>(Stage{
+      rig.rig, rig.rig.rest_locals(), std::move(shapes.rest_percents), std::move(shapes.rules)});
+  for (Take& take : takes) {
+    source::Clip& clip = model.clips.emplace_back(make_clip(std::move(take), stage));
+    clip.file = model.file;
+    clip.rate = settings.frame_rate;
+  }
+  return model;
+}
+
+}  // namespace
+}  // namespace fbx
+
+bool looks_like_fbx(std::string_view bytes) {
+  return fbx::starts_as_binary(bytes) || fbx::starts_as_ascii(bytes);
+}
+
+source::Model read_fbx(const ReadContext& context) {
+  fbx::Document document(context.file, context.bytes);
+  fbx::Scene scene(document, context.diagnostics);
+  return fbx::read_model(scene);
+}
+
+}  // namespace animkiln::importers

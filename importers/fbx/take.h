@@ -1,0 +1,61 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "importers/fbx/curve.h"
+#include "importers/fbx/rig.h"
+
+namespace animkiln::importers::fbx {
+
+struct Layer {
+  enum class Blend : std::uint8_t { add, replace, mix };  ///< The values are the file's.
+
+  Blend blend = Blend::replace;
+  bool composes_rotations = true;  ///< Otherwise each Euler angle is a number of its own.
+  bool multiplies_scales = true;
+  Curve percent{100};
+};
+
+/// What one layer says about one channel of a node.
+struct NodeTrack {
+  int node = 0;
+  Channel channel = Channel::translation;
+  int layer = 0;
+  std::array<Curve, 3> axes;
+};
+
+/// What one layer says about a blend shape channel.
+struct ShapeTrack {
+  int shape_channel = 0;
+  int layer = 0;
+  Curve percent;
+};
+
+struct Take {
+  std::string name;
+  double duration = 0;
+  std::vector<Layer> layers;
+  std::vector<NodeTrack> node_tracks;    ///< By node, and then by layer.
+  std::vector<ShapeTrack> shape_tracks;  ///< By layer.
+  std::vector<int> animated_nodes;       ///< In rising order.
+
+  /// These two start from the values at rest, and change those that the take moves.
+  void move_nodes(const Rig& rig, double time, std::span<source::Transform> locals) const;
+  void move_shapes(double time, std::span<double> percents) const;
+
+  /// Sorted, and within the take.
+  std::vector<double> corners() const;
+  std::vector<double> jumps() const;
+};
+
+using ShapeChannelIndex = std::unordered_map<const Object*, int>;
+
+/// The takes that have a curve, in file order.
+std::vector<Take> read_takes(Scene& scene, const Settings& settings, const SceneRig& rig,
+                             const ShapeChannelIndex& shape_channels);
+
+}  // namespace animkiln::importers::fbx
