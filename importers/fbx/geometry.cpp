@@ -77,7 +77,7 @@ class SurfaceReader {
   bool check_indices(Diagnostics& diagnostics, const Place& place) const {
     for (const double stored : corners_) {
       if (is_index(point_of(stored), surface_.point_count)) continue;
-      diagnostics.error("bad-index", place,
+      diagnostics.error("index-out-of-range", place,
                         fmt::format("a polygon uses vertex {}, out of range: the mesh has {}",
                                     point_of(stored), surface_.point_count),
                         "Clean up the mesh, and export it again.");

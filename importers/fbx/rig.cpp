@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "importers/process/helper_joints.h"
+
 namespace animkiln::importers::fbx {
 namespace {
 
@@ -88,7 +90,7 @@ std::vector<source::Joint> Rig::make_joints() {
   for (Node& node : nodes) {
     int parent = node.parent < 0 ? -1 : nodes[node.parent].joint;
     if (node.has_helper) {
-      joints.push_back({.name = node.name + "#unscale", .parent = parent, .helper = true});
+      joints.push_back({.name = helper_name(node.name), .parent = parent, .helper = true});
       parent = static_cast<int>(joints.size()) - 1;
     }
     node.joint = static_cast<int>(joints.size());

@@ -109,7 +109,7 @@ class ShapeReader {
     for (std::size_t i = 0; i < points.size() && !surface_.parts.empty(); ++i) {
       if (!is_index(points[i], surface_.point_count) || i >= positions.size() / 3) {
         scene_.diagnostics.error(
-            "bad-index", place_,
+            "index-out-of-range", place_,
             fmt::format("blend shape \"{}\" moves vertex {}, which is out of range", shape.name,
                         points[i]),
             "Make the shape again from the mesh as it is now, and export again.");

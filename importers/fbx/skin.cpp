@@ -73,7 +73,7 @@ class SkinReader {
     for (std::size_t i = 0; i < count; ++i) {
       if (!is_index(points[i], influences_.size())) {
         scene_.diagnostics.error(
-            "bad-index", place_,
+            "index-out-of-range", place_,
             fmt::format("bone \"{}\" has a weight for vertex {}, out of range: the mesh has {}",
                         bone_name, points[i], influences_.size()),
             "Bind the skin again after the last change to the mesh, and export again.");

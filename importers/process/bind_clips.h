@@ -6,7 +6,7 @@
 namespace animkiln::importers {
 
 /// Appends the clips of `moves`, another file of the same rig, to `character`. Both are as their
-/// readers left them: not yet scaled, stripped or renamed. A file's only take is named after the
+/// readers left them: not yet scaled or stripped. A lone take gets the name of `moves`, its
 /// file's stem. A clip that cannot be bound, or whose name is taken, is an error and is left out.
 void bind_clips(source::Model& character, const source::Model& moves, Diagnostics& diagnostics);
 

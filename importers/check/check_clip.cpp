@@ -1,0 +1,237 @@
+#include <animkiln/limits.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "importers/check/checks.h"
+#include "importers/compress/compress.h"
+
+namespace animkiln::importers {
+namespace {
+
+/// How far a joint turns, in degrees, and moves, in metres, between two poses.
+using Change = std::array<double, 2>;
+constexpr std::array<const char*, 2> units = {"degrees", "m"};
+
+/// A change that stands out, and by how many times its threshold.
+struct Finding {
+  double excess = 1;
+  double time = 0;
+  std::string what;
+
+  explicit operator bool() const { return !what.empty(); }
+};
+
+class ClipChecker {
+ public:
+  ClipChecker(const source::Model& model, const source::Clip& clip, const Proportions& proportions,
+              Diagnostics& diagnostics)
+      : model_(model),
+        clip_(clip),
+        proportions_(proportions),
+        diagnostics_(diagnostics),
+        place_(place_in(clip.file.empty() ? model.file : clip.file, "clip", clip.name)),
+        size_(proportions.size > 0 ? proportions.size : 1) {}
+
+  void run() {
+    if (!check_length()) return;
+    for (int frame = 0; frame <= last_frame_ + 1; ++frame) {
+      if (frame <= last_frame_ && !advance_to(frame)) return;
+      if (frame >= 2) look_for_jump(frame - 2);
+      if (frame >= 3) look_for_spike(frame - 2);
+    }
+    if (pop_) {
+      diagnostics_.warning(
+          "pop", place_, fmt::format("a one-frame pop at {:.3f} s: {}", pop_.time, pop_.what),
+          "Look for a stray key there. A jump that is meant should be a step key.");
+    }
+    if (clip_.loop == LoopMode::loop && last_frame_ > 0) check_seam();
+  }
+
+ private:
+  bool check_length() {
+    if (!(clip_.duration >= 0) || !is_finite(clip_.duration)) {
+      diagnostics_.error("not-finite", place_, "its length is negative or not finite",
+                         "Mend its key times, and export again.");
+      return false;
+    }
+    rate_ = frame_rate(clip_);
+    const double frames = std::ceil(clip_.duration * rate_ - 1e-3);
+    if (!(frames <= max_clip_frames)) {
+      diagnostics_.error(
+          "too-many-frames", place_,
+          fmt::format("it has {:.0f} frames ({:g} s at {:g} a second), and the limit "
+                      "is {}",
+                      frames, clip_.duration, rate_, max_clip_frames),
+          "Look for a stray late key, or give the clip a \"range\".");
+      return false;
+    }
+    last_frame_ = static_cast<int>(frames);
+    return true;
+  }
+
+  double time_of(int frame) const { return std::min(frame / rate_, clip_.duration); }
+
+  source::Pose pose_at(int frame) const {
+    source::Pose pose = source::rest_pose(model_);
+    clip_.sample(time_of(frame), pose);
+    return pose;
+  }
+
+  /// Samples a frame into the window. False if it is not finite.
+  bool advance_to(int frame) {
+    source::Pose& pose = window_[frame % window_.size()];
+    pose.joints.resize(model_.joints.size());
+    pose.morphs.resize(model_.morphs.size());
+    clip_.sample(time_of(frame), pose);
+
+    const int errors = diagnostics_.error_count();
+    bool finite = true;
+    const auto report = [&](const std::string& name, bool was_finite_at_rest) {
+      finite = false;
+      if (!was_finite_at_rest || diagnostics_.error_count() > errors) return;
+      diagnostics_.error("not-finite", place_,
+                         fmt::format("\"{}\" is not finite at {:.3f} s", name, time_of(frame)),
+                         "Delete or mend the keys there, and export again.");
+    };
+    for (std::size_t i = 0; i < pose.joints.size(); ++i) {
+      const source::Joint& joint = model_.joints[i];
+      if (!is_finite(pose.joints[i])) report(joint.name, is_finite(joint.rest));
+    }
+    for (std::size_t i = 0; i < pose.morphs.size(); ++i) {
+      const source::Morph& morph = model_.morphs[i];
+      if (!is_finite(pose.morphs[i])) report(morph.name, is_finite(morph.rest));
+    }
+    if (finite && frame > 0) {
+      std::vector<Change>& changes = changes_[(frame - 1) % changes_.size()];
+      changes.resize(pose.joints.size());
+      for (std::size_t i = 0; i < changes.size(); ++i) changes[i] = change(at(frame - 1), pose, i);
+    }
+    return finite;
+  }
+
+  const source::Pose& at(int frame) const { return window_[frame % window_.size()]; }
+
+  Change change(const source::Pose& from, const source::Pose& to, std::size_t joint) const {
+    const source::Transform& a = from.joints[joint];
+    const source::Transform& b = to.joints[joint];
+    const double cosine = std::min(std::abs(glm::dot(a.rotation, b.rotation)), 1.0);
+    return {glm::degrees(2 * std::acos(cosine)),
+            glm::distance(a.position, b.position) * proportions_.parent_scale[joint]};
+  }
+
+  /// From `frame` to the next; nothing outside the clip.
+  double step(int frame, std::size_t joint, std::size_t part) const {
+    if (frame < 0 || frame >= last_frame_) return 0;
+    return changes_[frame % changes_.size()][joint][part];
+  }
+
+  bool has_step_key(int from, int to) const {
+    const auto next =
+        std::lower_bound(clip_.steps.begin(), clip_.steps.end(), time_of(from) - 1e-6);
+    return next != clip_.steps.end() && *next <= time_of(to) + 1e-6;
+  }
+
+  void note(Finding& finding, double excess, int frame, std::size_t joint, std::size_t part,
+            double amount) const {
+    if (excess <= finding.excess) return;
+    finding = {excess, time_of(frame),
+               fmt::format("\"{}\" {} {:.3g} {}", model_.joints[joint].name,
+                           part == 0 ? "turns" : "moves", amount, units[part])};
+  }
+
+  /// A long way from one frame to the next, between calm ones. A fast blow winds up or follows
+  /// through, so its neighbours are not calm.
+  void look_for_jump(int frame) {
+    if (last_frame_ < 3 || has_step_key(frame, frame + 1)) return;
+    const Change least = {60, 0.3 * size_};
+    for (std::size_t joint = 0; joint < model_.joints.size(); ++joint) {
+      for (std::size_t part = 0; part < least.size(); ++part) {
+        const double jump = step(frame, joint, part);
+        const double beside = std::max(step(frame - 1, joint, part), step(frame + 1, joint, part));
+        if (beside < 0.1 * jump) note(pop_, jump / least[part], frame + 1, joint, part, jump);
+      }
+    }
+  }
+
+  /// One frame that leaves the path which the frames round it follow.
+  void look_for_spike(int frame) {
+    if (has_step_key(frame - 1, frame + 1)) return;
+    const Change least = {15, 0.04 * size_};
+    for (std::size_t joint = 0; joint < model_.joints.size(); ++joint) {
+      for (std::size_t part = 0; part < least.size(); ++part) {
+        const double spike = std::min(step(frame - 1, joint, part), step(frame, joint, part));
+        if (spike <= least[part]) continue;
+        const double beside = std::max({step(frame - 2, joint, part), step(frame + 1, joint, part),
+                                        change(at(frame - 1), at(frame + 1), joint)[part] / 2});
+        if (beside < 0.25 * spike) note(pop_, spike / least[part], frame, joint, part, spike);
+      }
+    }
+  }
+
+  /// The end may differ from the start by about a frame's motion: many cycles leave that frame out.
+  void check_seam() const {
+    const source::Pose first = pose_at(0), second = pose_at(1);
+    const source::Pose& last = at(last_frame_);
+    const source::Pose& before_last = at(last_frame_ - 1);
+    const auto excess = [](double gap, double least, double at_start, double at_end) {
+      return gap / std::max(least, 1.5 * std::max(at_start, at_end));
+    };
+    Finding seam;
+    const Change least = {2, 0.005 * size_};
+    for (std::size_t joint = 0; joint < model_.joints.size(); ++joint) {
+      const Change gap = change(last, first, joint);
+      const Change start = change(first, second, joint), end = change(before_last, last, joint);
+      for (std::size_t part = 0; part < least.size(); ++part) {
+        note(seam, excess(gap[part], least[part], start[part], end[part]), 0, joint, part,
+             gap[part]);
+      }
+    }
+    const auto compare = [&](const std::string& name, const char* what, auto value_in) {
+      const auto apart = [&](const source::Pose& a, const source::Pose& b) {
+        return glm::distance(value_in(a), value_in(b));
+      };
+      const double gap = apart(last, first);
+      if (seam || excess(gap, 0.05, apart(first, second), apart(before_last, last)) <= 1) return;
+      seam.what = fmt::format("the {} of \"{}\" changes by {:.3g}", what, name, gap);
+    };
+    for (std::size_t i = 0; i < model_.joints.size(); ++i) {
+      const double rest = std::max(glm::length(model_.joints[i].rest.scale), 1e-9);
+      compare(model_.joints[i].name, "scale",
+              [&](const source::Pose& pose) { return pose.joints[i].scale / rest; });
+    }
+    for (std::size_t i = 0; i < model_.morphs.size(); ++i) {
+      compare(model_.morphs[i].name, "weight", [&](const source::Pose& p) { return p.morphs[i]; });
+    }
+    if (!seam) return;
+    diagnostics_.warning(
+        "loop-seam", place_,
+        fmt::format("it loops, but has a seam: from its end to its start, {}", seam.what),
+        "Make the last pose equal the first, trim it with \"range\", or take travel out with "
+        "\"root_motion\".");
+  }
+
+  const source::Model& model_;
+  const source::Clip& clip_;
+  const Proportions& proportions_;
+  Diagnostics& diagnostics_;
+  const Place place_;
+  const double size_;
+  double rate_ = 30;
+  int last_frame_ = 0;
+  // The latest poses, and the changes between them, each by its frame modulo the size.
+  std::array<source::Pose, 4> window_;
+  std::array<std::vector<Change>, 4> changes_;
+  Finding pop_;
+};
+
+}  // namespace
+
+void check_clip(const source::Model& model, const source::Clip& clip,
+                const Proportions& proportions, Diagnostics& diagnostics) {
+  ClipChecker(model, clip, proportions, diagnostics).run();
+}
+
+}  // namespace animkiln::importers
