@@ -20,6 +20,7 @@ struct Format {
 
 constexpr std::array formats = {
     Format{"glTF", {".glb", ".gltf"}, looks_like_gltf, read_gltf},
+    Format{"FBX", {".fbx"}, looks_like_fbx, read_fbx},
 };
 
 const Format* format_of(std::string_view path) {

@@ -18,7 +18,8 @@ struct TickSpan {
 /// so values, corners and jumps all come from one list and agree to the bit.
 class Curve {
  public:
-  explicit Curve(double constant = 0) : constant_(constant) {}
+  Curve() = default;
+  explicit Curve(double constant) : constant_(constant) {}
   /// `keys` has at least one.
   Curve(const Keys& keys, const TickSpan& take, Document& document);
 

@@ -68,7 +68,7 @@ Document::Document(std::string file, std::string_view bytes)
     if (!root_["Objects"] || !root_["Connections"]) refuse_truncated();
     accept_version(root_["FBXHeaderExtension"]["FBXVersion"].integer(0, version_));
   } else {
-    refuse("wrong-kind", {file_}, "this is not an FBX file",
+    refuse("wrong-format", {file_}, "this is not an FBX file",
            "Export it again as FBX, or give it the extension of its real format.");
   }
 }

@@ -102,7 +102,8 @@ struct MeshNode {
   Surface surface;
 };
 
-std::vector<MeshNode> read_mesh_nodes(Scene& scene, const SceneRig& rig, BlendShapes& shapes) {
+std::vector<MeshNode> read_mesh_nodes(Scene& scene, const SceneRig& rig, bool with_vertices,
+                                      BlendShapes& shapes) {
   std::vector<MeshNode> meshes;
   Triangulator triangulator;
   for (std::size_t i = 0; i < rig.objects.size(); ++i) {
@@ -113,8 +114,10 @@ std::vector<MeshNode> read_mesh_nodes(Scene& scene, const SceneRig& rig, BlendSh
     const Place place = scene.place("mesh", node.name);
     MeshNode mesh{static_cast<int>(i), geometries.front(), object.parts("Material")};
     const glm::dmat4 transform = glm::dmat4(glm::dmat3(node.metres)) * geometric_transform(object);
-    mesh.surface =
-        read_surface(scene, *mesh.geometry, transform, mesh.materials.size(), triangulator, place);
+    if (with_vertices) {
+      mesh.surface = read_surface(scene, *mesh.geometry, transform, mesh.materials.size(),
+                                  triangulator, place);
+    }
     read_blend_shapes(scene, node.name, *mesh.geometry, mesh.surface, shapes, place);
     meshes.push_back(std::move(mesh));
   }
@@ -150,12 +153,12 @@ source::Clip make_clip(Take take, const std::shared_ptr<const Stage>& stage) {
   return clip;
 }
 
-source::Model read_model(Scene& scene) {
+source::Model read_model(Scene& scene, bool with_vertices) {
   const Settings settings = read_settings(scene);
   SceneRig rig = read_rig(scene, settings);
   warn_of_unsupported(scene, rig);
   BlendShapes shapes;
-  std::vector<MeshNode> mesh_nodes = read_mesh_nodes(scene, rig, shapes);
+  std::vector<MeshNode> mesh_nodes = read_mesh_nodes(scene, rig, with_vertices, shapes);
   std::vector<Take> takes = read_takes(scene, settings, rig, shapes.channels);
 
   source::Model model{.file = scene.document.file(),
@@ -183,7 +186,7 @@ bool looks_like_fbx(std::string_view bytes) {
 source::Model read_fbx(const ReadContext& context) {
   fbx::Document document(context.file, context.bytes);
   fbx::Scene scene(document, context.diagnostics);
-  return fbx::read_model(scene);
+  return fbx::read_model(scene, context.meshes);
 }
 
 }  // namespace animkiln::importers

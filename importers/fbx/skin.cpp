@@ -68,6 +68,7 @@ class SkinReader {
 
   void add_weights(std::uint16_t bone, const std::vector<double>& points,
                    const std::vector<double>& weights, const std::string& bone_name) {
+    if (surface_.parts.empty()) return;
     const std::size_t count = std::min(points.size(), weights.size());
     scene_.document.spend(count, 2 * sizeof(Influence));
     for (std::size_t i = 0; i < count; ++i) {
@@ -124,7 +125,7 @@ std::optional<source::Skin> read_skin(Scene& scene, const SceneRig& rig, int nod
                                       const Object& geometry, Surface& surface,
                                       const Place& place) {
   const std::vector<const Object*> skins = geometry.parts("Deformer", "Skin");
-  if (skins.empty() || surface.parts.empty()) return std::nullopt;
+  if (skins.empty()) return std::nullopt;
   SkinReader reader(scene, rig, node, surface, place);
   for (const Object* skin : skins) {
     for (const Object* cluster : skin->parts("Deformer", "Cluster")) reader.add_cluster(*cluster);

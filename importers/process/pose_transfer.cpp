@@ -88,12 +88,12 @@ std::vector<bool> armature_nodes(const source::Model& model, const std::vector<i
   return armatures;
 }
 
-/// The turn from `theirs` to `ours`, if it is the one between Z up and Y up.
-std::optional<glm::dquat> upright_turn(const glm::dmat4& ours, const glm::dmat4& theirs) {
+/// The turn from `theirs` to `ours`, if it is the one between Z up and Y up; otherwise none.
+glm::dquat upright_turn(const glm::dmat4& ours, const glm::dmat4& theirs) {
   const glm::dquat turn =
       glm::conjugate(source::to_transform(theirs).rotation) * source::to_transform(ours).rotation;
   const bool is_quarter_about_x = std::abs(std::abs(turn.w * turn.x) - 0.5) < 1e-6;
-  return is_quarter_about_x ? std::optional(turn) : std::nullopt;
+  return is_quarter_about_x ? turn : glm::dquat(1, 0, 0, 0);
 }
 
 }  // namespace
@@ -133,7 +133,7 @@ PoseTransfer::PoseTransfer(const source::Model& character, const source::Model& 
     Route& route = route_of[joint];
     route.joint = joint;
     route.into_parent = glm::inverse(ours.between[joint]) * even_scale(size / above.unit);
-    if (above.turn) route.into_parent *= glm::mat4_cast(glm::conjugate(*above.turn));
+    route.into_parent *= glm::mat4_cast(glm::conjugate(above.turn));
     route.unit = above.unit * (std::isnormal(between_ratio) ? between_ratio : 1) *
                  (has_children ? unit_factor(own_ratio, false) : 1);
     if (armatures[joint]) route.turn = upright_turn(ours.in_model[joint], theirs.in_model[other]);
@@ -152,8 +152,8 @@ source::Transform PoseTransfer::follow(const Route& route, const glm::dmat4& bet
   const glm::dmat4 before = route.into_parent * between;
   const source::Transform outer = source::to_transform(before);
   const glm::dvec3 spread = glm::abs(outer.scale - outer.scale.y);
-  if (route.turn || std::max(spread.x, spread.z) > 1e-5 * outer.scale.y) {
-    const glm::dmat4 turn = route.turn ? glm::mat4_cast(*route.turn) : glm::dmat4(1);
+  if (route.turn.w != 1 || std::max(spread.x, spread.z) > 1e-5 * outer.scale.y) {
+    const glm::dmat4 turn = glm::mat4_cast(route.turn);
     return source::to_transform(before * to_matrix(local) * turn * even_scale(route.unit));
   }
   // Without a decomposition, mirrored and zero scales stay on the axes that they were given.

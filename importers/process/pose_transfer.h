@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include "importers/process/match_rigs.h"
@@ -25,7 +24,7 @@ class PoseTransfer {
     glm::dmat4 into_parent{1};
     /// How the character's joint is scaled, and turned, against the other file's at the same pose.
     double unit = 1;
-    std::optional<glm::dquat> turn;
+    glm::dquat turn{1, 0, 0, 0};
   };
 
   static source::Transform follow(const Route& route, const glm::dmat4& between,
