@@ -55,6 +55,7 @@ std::optional<source::Model> read_all(const ModelRequest& request, InputFiles& f
   for (const Placed<std::string>& path : animation_files(request, files, diagnostics)) {
     const std::optional<source::Model> moves = read_sound_parts(path, false, files, diagnostics);
     if (!moves) whole = false;
+    if (model && moves) bind_clips(*model, *moves, diagnostics);
   }
   return model;
 }
@@ -95,6 +96,7 @@ std::optional<PreparedModel> prepare_model(const ModelRequest& request, InputFil
   strip_joints(*model, request.strip, diagnostics);
   add_masks(*model, request.masks, diagnostics);
   if (has_all_clips) apply_clip_settings(*model, request, diagnostics);
+  check_model(*model, diagnostics);
 
   // The shell indexes by a mesh's numbers, which only the checks vouch for.
   if (diagnostics.error_count() > errors) model->meshes.clear();
