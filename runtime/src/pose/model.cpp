@@ -82,7 +82,6 @@ Result<Model> Model::from(const Asset& asset) {
     if (!approximately(dot(rest.rotation, rest.rotation), 1, 1e-3F)) {
       return asset.error("has a damaged rest pose");
     }
-    model.rest_has_scale_ |= rest.scale != Vec3{1, 1, 1};
     model.max_depth_ = std::max<std::size_t>(model.max_depth_, model.depths_[joint]);
   }
   for (std::size_t skin = 0; skin < model.skin_count(); ++skin) {

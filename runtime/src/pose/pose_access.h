@@ -32,7 +32,6 @@ struct PoseAccess {
   }
   static std::span<const std::uint16_t> depths(const Model& model) { return model.depths_; }
   static std::size_t max_depth(const Model& model) { return model.max_depth_; }
-  static bool rest_has_scale(const Model& model) { return model.rest_has_scale_; }
   static unsigned components(const Clip& clip) { return clip.components_; }
 
   /// Clamps the time, and takes NaN as 0.
