@@ -3,6 +3,7 @@ find_package(assimp CONFIG REQUIRED)
 find_package(draco CONFIG QUIET)
 find_package(fmt CONFIG REQUIRED)
 find_package(glm CONFIG REQUIRED)
+find_package(hwy CONFIG REQUIRED)
 find_package(meshoptimizer CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 
@@ -22,7 +23,7 @@ target_include_directories(animkiln_importers
 target_link_libraries(animkiln_importers
   PUBLIC animkiln::runtime
   PRIVATE $<BUILD_INTERFACE:animkiln_importers_private> assimp::assimp fmt::fmt
-          meshoptimizer::meshoptimizer ZLIB::ZLIB)
+          hwy::hwy meshoptimizer::meshoptimizer ZLIB::ZLIB)
 # Without Draco, a mesh that it compressed is left out with a warning.
 if(TARGET draco::draco)
   target_link_libraries(animkiln_importers PRIVATE draco::draco)

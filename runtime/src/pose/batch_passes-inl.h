@@ -289,23 +289,6 @@ class Passes {
     hn::Store(total + source.weight, Tag(), totals);
   }
 
-  static HWY_INLINE MatrixLanes<V> under(const float* parent, const MatrixLanes<V>& child) {
-    MatrixLanes<V> product;
-    HWY_UNROLL(3)
-    for (std::size_t row = 0; row < 3; ++row) {
-      const V x = hn::Load(Tag(), parent + row * 4 * lanes);
-      const V y = hn::Load(Tag(), parent + (row * 4 + 1) * lanes);
-      const V z = hn::Load(Tag(), parent + (row * 4 + 2) * lanes);
-      HWY_UNROLL(4)
-      for (std::size_t column = 0; column < 4; ++column) {
-        product.rows[row][column] =
-            x * child.rows[0][column] + y * child.rows[1][column] + z * child.rows[2][column];
-      }
-      product.rows[row][3] = product.rows[row][3] + hn::Load(Tag(), parent + (row * 4 + 3) * lanes);
-    }
-    return product;
-  }
-
   /// Composes parent first, and writes each matrix once.
   template <class Source>
   HWY_NOINLINE void finish(const Source source, V total, std::span<const PoseJob> jobs) const {
@@ -322,7 +305,7 @@ class Passes {
           to_matrix<V>({multiply(base.rotation, change.rotation),
                         add(base.position, change.position), add(base.scale, change.scale)});
       float* own = scratch_.ancestors() + depths[joint] * 12 * lanes;
-      if (depths[joint] > 0) matrix = under(own - 12 * lanes, matrix);
+      if (depths[joint] > 0) matrix = under(own - 12 * lanes, lanes, matrix);
       if (subtree_ends[joint] > joint + 1) {
         HWY_UNROLL(12)
         for (std::size_t i = 0; i < 12; ++i)

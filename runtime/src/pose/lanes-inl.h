@@ -145,6 +145,27 @@ HWY_INLINE MatrixLanes<V> to_matrix(const JointLanes<V>& joint) {
            {(xz - wy) * s.x, (yz + wx) * s.y, (one - (xx + yy)) * s.z, p.z}}};
 }
 
+/// The parent's twelve cells lie `stride` apart.
+template <class V>
+HWY_INLINE MatrixLanes<V> under(const float* parent, std::size_t stride,
+                                const MatrixLanes<V>& child) {
+  const hn::DFromV<V> d;
+  MatrixLanes<V> product;
+  HWY_UNROLL(3)
+  for (std::size_t row = 0; row < 3; ++row) {
+    const V x = hn::LoadU(d, parent + row * 4 * stride);
+    const V y = hn::LoadU(d, parent + (row * 4 + 1) * stride);
+    const V z = hn::LoadU(d, parent + (row * 4 + 2) * stride);
+    HWY_UNROLL(4)
+    for (std::size_t column = 0; column < 4; ++column) {
+      product.rows[row][column] =
+          x * child.rows[0][column] + y * child.rows[1][column] + z * child.rows[2][column];
+    }
+    product.rows[row][3] = product.rows[row][3] + hn::LoadU(d, parent + (row * 4 + 3) * stride);
+  }
+  return product;
+}
+
 /// `stride` is the distance between one component and the next.
 template <class D>
 HWY_INLINE JointLanes<hn::Vec<D>> load_joint(D d, const float* at, std::size_t stride) {

@@ -1,0 +1,167 @@
+#include "importers/compress/block_search.h"
+
+#include <algorithm>
+
+#include "importers/compress/joint_kernels.h"
+
+namespace animkiln::importers {
+namespace {
+
+using detail::component_count;
+using Shape = Coding::Shape;
+
+}  // namespace
+
+BlockSearch::BlockSearch(BlockSource& source)
+    : source_(source),
+      joints_(source.rig().joints.size()),
+      matrices_(joints_ * 24, source.coder().moments()),
+      current_(joints_),
+      wanted_(3, source.coder().moments()),
+      decoded_(component_count, source.coder().moments()) {
+  for (const BlockSource::Channel& channel : source.channels())
+    codings_.push_back(channel.options.back().coding);
+  for (std::size_t joint = 0; joint < joints_; ++joint) {
+    const float error = encode_joint(joint);
+    // A joint that floats cannot place well enough does not make the others any worse.
+    limits_.push_back(error <= source.tolerance() ? source.tolerance() : error * 1.5F);
+    least_error_ = std::max(least_error_, error / source.tolerance());
+  }
+  for (std::size_t channel = joints_ * component_count; channel < codings_.size(); ++channel) {
+    least_error_ = std::max(least_error_, encode_morph(channel) / morph_tolerance);
+  }
+}
+
+Rows BlockSearch::matrix(std::size_t joint) {
+  return matrices_.rows((2 * joint + current_[joint]) * 12);
+}
+
+void BlockSearch::code_channels(std::size_t joint, std::size_t first, std::size_t count,
+                                ConstRows wanted, BlockContent* content) {
+  for (std::size_t i = 0; i < count; ++i) {
+    source_.coder().code(codings_[joint * component_count + first + i], wanted[i],
+                         decoded_.rows()[first + i], content, detail::channel_of(joint, first + i));
+  }
+}
+
+float BlockSearch::encode_joint(std::size_t joint, BlockContent* content) {
+  const Rig::Joint& about = source_.rig().joints[joint];
+  const bool is_root = about.parent < 0;
+  const JointRows rows{&about,
+                       source_.coder().moments(),
+                       source_.motion(joint),
+                       is_root ? ConstRows{} : source_.motion(about.parent),
+                       is_root ? ConstRows{} : matrix(about.parent),
+                       source_.values(joint * component_count),
+                       decoded_.rows()};
+  const auto is_stored = [&](std::size_t first) {
+    const Coding* codings = &codings_[joint * component_count + first];
+    return std::any_of(codings, codings + 3, [](Coding c) { return c.shape != Shape::absent; });
+  };
+
+  if (is_stored(detail::position_x)) steer_position(rows, wanted_.rows());
+  code_channels(joint, detail::position_x, 3, wanted_.rows(), content);
+  const bool steers = is_stored(detail::rotation_x) && !source_.spins(joint);
+  if (steers) steer_rotation(rows, wanted_.rows());
+  code_channels(joint, detail::rotation_x, 3, steers ? wanted_.rows() : rows.values, content);
+  code_channels(joint, detail::rotation_w, 1, rows.values.from(detail::rotation_w), content);
+  code_channels(joint, detail::scale_x, 3, rows.values.from(detail::scale_x), content);
+
+  current_[joint] ^= 1;
+  return compose_joint(rows, matrix(joint));
+}
+
+float BlockSearch::encode_morph(std::size_t channel, BlockContent* content) {
+  const float* values = source_.values(channel)[0];
+  source_.coder().code(codings_[channel], values, decoded_.rows()[0], content,
+                       source_.rig().layout.first_morph() + channel - joints_ * component_count);
+  return largest_difference(values, decoded_.rows()[0], source_.coder().moments());
+}
+
+bool BlockSearch::passes(std::size_t first, std::size_t end) {
+  for (std::size_t joint = first; joint < end; ++joint) {
+    if (effort_left_ > 0) --effort_left_;
+    if (encode_joint(joint) <= limits_[joint]) continue;
+    for (std::size_t undone = first; undone <= joint; ++undone) current_[undone] ^= 1;
+    return false;
+  }
+  return true;
+}
+
+bool BlockSearch::try_coding(std::size_t channel, Coding coding) {
+  const ChannelCoder& coder = source_.coder();
+  const std::size_t joint = channel / component_count;
+  if (effort_left_ == 0 || coder.bits(coding) >= coder.bits(codings_[channel])) return false;
+  std::swap(codings_[channel], coding);
+  if (passes(joint, source_.rig().joints[joint].subtree_end)) return true;
+  codings_[channel] = coding;
+  return false;
+}
+
+bool BlockSearch::try_cheaper(std::size_t channel) {
+  const Coding now = codings_[channel];
+  const BlockSource::Channel& about = source_.channels()[channel];
+  if (now.width > 1 &&
+      try_coding(channel, {now.shape, static_cast<std::uint8_t>(now.width - 1), now.arch_width}))
+    return true;
+  if (now.arch_width > 0 &&
+      try_coding(channel, {now.shape, now.width, static_cast<std::uint8_t>(now.arch_width - 1)}))
+    return true;
+  return std::any_of(about.options.rbegin(), about.options.rend(), [&](const CodingOption& option) {
+    return option.coding.shape != now.shape &&
+           option.error * about.lever < 2.5F * source_.tolerance() &&
+           try_coding(channel, option.coding);
+  });
+}
+
+float BlockSearch::find_passing_share() {
+  const std::vector<Coding> most_exact = codings_;
+  for (float share = 0.3F; share > 1e-3F; share *= 0.7F) {  // NOLINT(*-float-loop-counter)
+    for (std::size_t channel = 0; channel < joints_ * component_count; ++channel) {
+      codings_[channel] = source_.choose(channel, share).coding;
+    }
+    if (passes(0, joints_)) return share;
+  }
+  codings_ = most_exact;
+  return 0.02F;
+}
+
+void BlockSearch::choose_morph(std::size_t channel) {
+  const BlockSource::Channel& about = source_.channels()[channel];
+  for (const CodingOption& option : about.options) {
+    codings_[channel] = option.coding;
+    if (option.error < 2 * morph_tolerance && encode_morph(channel) <= 0.85F * morph_tolerance)
+      return;
+  }
+}
+
+void BlockSearch::minimize(bool thorough) {
+  const std::size_t joint_channels = joints_ * component_count;
+  for (std::size_t channel = joint_channels; channel < codings_.size(); ++channel)
+    choose_morph(channel);
+
+  float share = find_passing_share();
+  effort_left_ = joints_ * (thorough ? 600 : 30);
+  // All channels loosen together, a little at a time, so that none takes the others' room.
+  while (share < 1.2F) {
+    share *= thorough ? 1.15F : 1.6F;
+    for (std::size_t channel = 0; channel < joint_channels; ++channel) {
+      try_coding(channel, source_.choose(channel, share).coding);
+    }
+  }
+  for (bool improved = thorough; improved;) {
+    improved = false;
+    for (std::size_t channel = 0; channel < joint_channels; ++channel)
+      improved |= try_cheaper(channel);
+  }
+}
+
+BlockContent BlockSearch::content() {
+  BlockContent content;
+  for (std::size_t joint = 0; joint < joints_; ++joint) encode_joint(joint, &content);
+  for (std::size_t channel = joints_ * component_count; channel < codings_.size(); ++channel)
+    encode_morph(channel, &content);
+  return content;
+}
+
+}  // namespace animkiln::importers

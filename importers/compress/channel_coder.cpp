@@ -1,0 +1,194 @@
+#include "importers/compress/channel_coder.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace animkiln::importers {
+namespace {
+
+using Shape = Coding::Shape;
+
+constexpr float header_bits = 8 * detail::channel_header_bytes;
+
+detail::Stream stream_of(Shape shape) {
+  return detail::Stream{static_cast<std::size_t>(shape) - static_cast<std::size_t>(Shape::linear)};
+}
+
+std::size_t spline_segments(std::size_t segments, float spacing) {
+  return std::max<std::size_t>(1, std::lround(static_cast<float>(segments) / spacing));
+}
+
+/// Keeps the options that no cheaper one beats, and stops at the first that is good enough.
+void keep_best(std::vector<CodingOption>& options, float enough) {
+  std::stable_sort(options.begin(), options.end(),
+                   [](const auto& a, const auto& b) { return a.bits < b.bits; });
+  std::size_t kept = 1;
+  for (std::size_t i = 1; i < options.size() && options[kept - 1].error > enough; ++i) {
+    if (options[i].error < options[kept - 1].error) options[kept++] = options[i];
+  }
+  options.resize(kept);
+}
+
+}  // namespace
+
+float largest_difference(const float* a, const float* b, std::size_t count) {
+  float largest = 0;
+  for (std::size_t i = 0; i < count; ++i) largest = std::max(largest, std::abs(a[i] - b[i]));
+  return largest;
+}
+
+ChannelCoder::ChannelCoder(std::size_t segments, std::size_t per_segment, SplineSpacing spacing)
+    : segments_(segments),
+      per_segment_(per_segment),
+      moments_(segments * per_segment + 1),
+      bases_{KnotBasis(2, segments, moments_),
+             KnotBasis(4, spline_segments(segments, spacing.fine), moments_),
+             KnotBasis(4, spline_segments(segments, spacing.coarse), moments_)},
+      scratch_(moments_),
+      halfway_(segments + 3),
+      knots_(segments + 3),
+      arches_(segments),
+      stored_(segments + 3) {}
+
+float ChannelCoder::bits(Coding coding) const {
+  if (coding.shape == Shape::absent) return 0;
+  if (coding.shape == Shape::constant) return header_bits;
+  if (coding.shape != Shape::arched) {
+    return header_bits + static_cast<float>(bases_[stream_of(coding.shape)].knots() * coding.width);
+  }
+  return 2 * header_bits +
+         static_cast<float>((segments_ + 1) * coding.width + segments_ * coding.arch_width);
+}
+
+ChannelCoder::Range ChannelCoder::range_of(const float* values, std::size_t count) {
+  Range range{values[0], values[0]};
+  for (std::size_t i = 1; i < count; ++i)
+    range = {std::min(range.low, values[i]), std::max(range.high, values[i])};
+  return range;
+}
+
+ChannelCoder::Range ChannelCoder::fit(const KnotBasis& basis, const float* values, float middle) {
+  // Fitting about a value of the channel keeps the digits that a large offset would take.
+  for (std::size_t i = 0; i < moments_; ++i) scratch_[i] = values[i] - middle;
+  basis.project(scratch_.data(), halfway_.data());
+  basis.solve(halfway_.data(), knots_.data());
+  return range_of(knots_.data(), basis.knots());
+}
+
+ChannelCoder::Range ChannelCoder::take_ends(const float* values) {
+  for (std::size_t knot = 0; knot <= segments_; ++knot) knots_[knot] = values[knot * per_segment_];
+  return range_of(knots_.data(), segments_ + 1);
+}
+
+ChannelCoder::Range ChannelCoder::fit_arches(const float* values) {
+  for (std::size_t i = 0; i < segments_; ++i) {
+    arches_[i] = values[i * per_segment_ + per_segment_ / 2] - (knots_[i] + knots_[i + 1]) / 2;
+  }
+  return range_of(arches_.data(), segments_);
+}
+
+void ChannelCoder::draw_arches(float* decoded) const {
+  for (std::size_t part = 0; part < per_segment_; ++part) {
+    const float u = static_cast<float>(part) / static_cast<float>(per_segment_);
+    const float arch = detail::knot_weights<1>(u)[0];
+    for (std::size_t i = 0; i < segments_; ++i) {
+      decoded[i * per_segment_ + part] =
+          knots_[i] * (1 - u) + knots_[i + 1] * u + arches_[i] * arch;
+    }
+  }
+  decoded[moments_ - 1] = knots_[segments_];
+}
+
+std::vector<CodingOption> ChannelCoder::options(const float* values, float enough) {
+  const Range range = range_of(values, moments_);
+  std::vector<CodingOption> options;
+  const auto offer = [&](Coding coding, float error) {
+    options.push_back({coding, bits(coding), error});
+  };
+  offer({}, std::max(-range.low, range.high));
+  offer({Shape::constant}, (range.high - range.low) / 2);
+  if (options.back().error <= enough) {
+    keep_best(options, enough);
+    return options;
+  }
+
+  // Rounding errors seldom peak where the fit's own error does.
+  const auto combined = [](float a, float b) { return (std::max(a, b) + a + b) / 2; };
+  std::vector<float> drawn(moments_);
+  for (const Shape shape : {Shape::linear, Shape::fine_spline, Shape::coarse_spline}) {
+    const KnotBasis& basis = bases_[stream_of(shape)];
+    const Range knots = fit(basis, values, values[moments_ / 2]);
+    basis.evaluate(knots_.data(), drawn.data());
+    const float misfit = largest_difference(scratch_.data(), drawn.data(), moments_);
+    float rounding = (knots.high - knots.low) * (shape == Shape::linear ? 0.25F : 0.17F);
+    for (std::uint8_t width = 1; width <= detail::max_knot_bits; ++width, rounding /= 2) {
+      offer({shape, width}, combined(misfit, rounding));
+      if (rounding < std::max(misfit / 8, enough / 2)) break;
+    }
+  }
+
+  const Range ends = take_ends(values);
+  const Range arches = fit_arches(values);
+  draw_arches(drawn.data());
+  const float misfit = largest_difference(values, drawn.data(), moments_);
+  float rounding = (ends.high - ends.low) / 4;
+  for (std::uint8_t width = 1; width <= detail::max_knot_bits; ++width, rounding /= 2) {
+    std::uint8_t arch_width = 0;
+    float arch_rounding = (arches.high - arches.low) / 2 + rounding * 0.7F;
+    for (; arch_rounding > std::max(rounding * 1.4F, enough / 2) &&
+           arch_width < detail::max_knot_bits;
+         arch_rounding /= 2)
+      ++arch_width;
+    offer({Shape::arched, width, arch_width}, combined(misfit, std::max(rounding, arch_rounding)));
+    if (rounding < enough / 2) break;
+  }
+  keep_best(options, enough);
+  return options;
+}
+
+KnotGrid ChannelCoder::round(float* knots, std::size_t count, Range range, unsigned width) {
+  const KnotGrid grid = KnotGrid::covering(range.low, range.high, width);
+  for (std::size_t i = 0; i < count; ++i)
+    knots[i] = grid.value(stored_[i] = grid.nearest(knots[i]));
+  return grid;
+}
+
+void ChannelCoder::keep(BlockContent* content, detail::Stream stream, std::size_t channel,
+                        const KnotGrid& grid) const {
+  if (content == nullptr) return;
+  const std::size_t segments =
+      stream == detail::arch_stream ? segments_ : bases_[stream].segments();
+  const std::span knots(stored_.data(), segments + detail::stream_order[stream] - 1);
+  content->segments[stream] = segments;
+  content->streams[stream].push_back(
+      {static_cast<std::uint16_t>(channel), grid, {knots.begin(), knots.end()}});
+}
+
+void ChannelCoder::code(Coding coding, const float* values, float* decoded, BlockContent* content,
+                        std::size_t channel) {
+  if (coding.shape == Shape::absent) {
+    std::fill_n(decoded, moments_, 0.0F);
+  } else if (coding.shape == Shape::constant) {
+    const Range range = range_of(values, moments_);
+    std::fill_n(decoded, moments_, (range.low + range.high) / 2);
+    if (content == nullptr) return;
+    content->constant_channels.push_back(static_cast<std::uint16_t>(channel));
+    content->constants.push_back(decoded[0]);
+  } else if (coding.shape == Shape::arched) {
+    keep(content, detail::linear_stream, channel,
+         round(knots_.data(), segments_ + 1, take_ends(values), coding.width));
+    keep(content, detail::arch_stream, channel,
+         round(arches_.data(), segments_, fit_arches(values), coding.arch_width));
+    draw_arches(decoded);
+  } else {
+    const KnotBasis& basis = bases_[stream_of(coding.shape)];
+    const float middle = values[moments_ / 2];
+    const Range range = fit(basis, values, middle);
+    const KnotGrid grid = KnotGrid::covering(middle + range.low, middle + range.high, coding.width);
+    basis.solve(halfway_.data(), middle, grid, knots_.data(), stored_.data());
+    basis.evaluate(knots_.data(), decoded);
+    keep(content, stream_of(coding.shape), channel, grid);
+  }
+}
+
+}  // namespace animkiln::importers

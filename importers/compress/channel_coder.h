@@ -1,0 +1,94 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "importers/compress/knot_basis.h"
+
+namespace animkiln::importers {
+
+/// One way to store a channel in a block.
+struct Coding {
+  enum class Shape : std::uint8_t { absent, constant, linear, fine_spline, coarse_spline, arched };
+
+  Shape shape = Shape::absent;
+  std::uint8_t width = 0;
+  std::uint8_t arch_width = 0;
+
+  bool operator==(const Coding&) const = default;
+};
+
+struct CodingOption {
+  Coding coding;
+  float bits = 0;
+  float error = 0;  ///< An estimate, in the channel's own units.
+};
+
+struct StreamedChannel {
+  std::uint16_t channel = 0;
+  KnotGrid grid;
+  std::vector<std::uint32_t> knots;
+};
+
+/// What a block holds, before it is packed.
+struct BlockContent {
+  std::vector<std::uint16_t> constant_channels;
+  std::vector<float> constants;
+  std::array<std::size_t, detail::stream_count> segments{};
+  std::array<std::vector<StreamedChannel>, detail::stream_count> streams;
+};
+
+/// How many of a block's segments one segment of each spline stream spans.
+struct SplineSpacing {
+  float fine = 2;
+  float coarse = 5;
+};
+
+/// Fits and rounds single channels of one block.
+class ChannelCoder {
+ public:
+  ChannelCoder(std::size_t segments, std::size_t per_segment, SplineSpacing spacing);
+
+  std::size_t moments() const { return moments_; }
+  float bits(Coding coding) const;
+
+  /// The codings worth considering, each dearer and more exact than the last, up to the first whose
+  /// error is below `enough`.
+  std::vector<CodingOption> options(const float* values, float enough);
+
+  /// Writes what the runtime would decode. With `content`, also adds the channel to it.
+  void code(Coding coding, const float* values, float* decoded, BlockContent* content = nullptr,
+            std::size_t channel = 0);
+
+ private:
+  struct Range {
+    float low;
+    float high;
+  };
+
+  static Range range_of(const float* values, std::size_t count);
+  /// Leaves the best knots, relative to `middle`, in `knots_`.
+  Range fit(const KnotBasis& basis, const float* values, float middle);
+  /// Leaves in `arches_` what each segment's middle lacks when drawn straight between `knots_`.
+  Range fit_arches(const float* values);
+  Range take_ends(const float* values);
+  void draw_arches(float* decoded) const;
+  KnotGrid round(float* knots, std::size_t count, Range range, unsigned width);
+  void keep(BlockContent* content, detail::Stream stream, std::size_t channel,
+            const KnotGrid& grid) const;
+
+  std::size_t segments_;
+  std::size_t per_segment_;
+  std::size_t moments_;
+  std::array<KnotBasis, 3> bases_;  ///< By `detail::Stream`.
+  std::vector<float> scratch_;
+  std::vector<float> halfway_;
+  std::vector<float> knots_;
+  std::vector<float> arches_;
+  std::vector<std::uint32_t> stored_;
+};
+
+float largest_difference(const float* a, const float* b, std::size_t count);
+
+}  // namespace animkiln::importers
