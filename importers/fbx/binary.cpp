@@ -104,11 +104,13 @@ class Parser {
   /// False at the empty record that ends a list.
   bool read_child(Record& parent, std::size_t parent_end, int depth) {
     end_ = parent_end;
-    const std::uint64_t end = read_size();
+    std::uint64_t end = read_size();
     const std::uint64_t value_count = read_size();
     const std::uint64_t value_bytes = read_size();
     const std::string_view name = take(read<std::uint8_t>());
     if (end == 0 && name.empty()) return false;
+    if (end == 0)
+      end = at_ + value_bytes;  // Some writers give no end to a record without children.
     if (end > bytes_.size() && depth == 0) document_.refuse_truncated();
     if (end < at_ || end > parent_end) refuse_here("a record ends outside the one that holds it");
     if (value_bytes > end - at_ || value_count > value_bytes) {

@@ -77,13 +77,17 @@ void set_tcb_slopes(Key& key, const Secants& s, const Attribute& attribute) {
   key.right.slope = before * (1.0 + continuity) + after * (1.0 - continuity);
 }
 
-/// Leans a slope toward one secant by a percentage; past 500 it steepens without bound.
+/// What a bias adds past 500 percent, however flat the curve is.
+double excess_slope(double percent, double direction) {
+  const double excess = std::max(std::abs(percent) / 100 - 5, 0.0);
+  return std::copysign(40 * excess * excess, direction);
+}
+
+/// Leans a slope toward the secant after the key, or for a negative percentage the one before.
 double biased(double slope, const Secants& s, double percent) {
-  const double amount = std::abs(percent) / 100;
   const double gap = (percent > 0 ? s.after : s.before) - slope;
-  if (std::abs(gap) < 1e-5) return slope;
-  const double excess = std::max(amount - 5, 0.0);
-  return slope + gap * amount + std::copysign(40 * excess * excess, gap);
+  return slope + gap * std::abs(percent) / 100 +
+         excess_slope(percent, std::abs(gap) > 1e-5 ? gap : percent);
 }
 
 double without_overshoot(double slope, const Secants& s, const Key& key) {
@@ -96,7 +100,11 @@ double without_overshoot(double slope, const Secants& s, const Key& key) {
 }
 
 double automatic_slope(const Key& key, const Secants& s, const Attribute& attribute, double bias) {
-  if (s.at_end()) return attribute.has(flag::no_overshoot) ? 0 : s.before + s.after;
+  if (s.at_end()) {
+    if (attribute.has(flag::no_overshoot)) return 0;
+    const double excess = attribute.has(flag::time_independent) ? 0 : excess_slope(bias, bias);
+    return s.before + s.after + excess;
+  }
   if (attribute.has(flag::flat_beside_flat) && (s.before == 0 || s.after == 0)) return 0;
   const double along = s.seconds_before / (s.seconds_before + s.seconds_after);
   double slope = s.before * along + s.after * (1 - along);

@@ -125,9 +125,10 @@ std::vector<MeshNode> read_mesh_nodes(Scene& scene, const SceneRig& rig, bool wi
   return meshes;
 }
 
-void add_meshes(Scene& scene, const SceneRig& rig, MeshNode& from, source::Model& model) {
+void add_meshes(Scene& scene, const SceneRig& rig, std::span<const glm::dmat4> rest, MeshNode& from,
+                source::Model& model) {
   const Node& node = rig.rig.nodes[from.node];
-  auto skin = read_skin(scene, rig, from.node, *from.geometry, from.surface,
+  auto skin = read_skin(scene, rig, rest, from.node, *from.geometry, from.surface,
                         scene.place("mesh", node.name));
   if (skin) model.skins.push_back(*std::move(skin));
   for (Part& part : from.surface.parts) {
@@ -164,7 +165,8 @@ source::Model read_model(Scene& scene, bool with_vertices) {
   source::Model model{.file = scene.document.file(),
                       .joints = settle_joints(scene, rig.rig, takes),
                       .morphs = std::move(shapes.morphs)};
-  for (MeshNode& mesh_node : mesh_nodes) add_meshes(scene, rig, mesh_node, model);
+  const std::vector<glm::dmat4> rest = source::model_matrices(model, source::rest_pose(model));
+  for (MeshNode& mesh_node : mesh_nodes) add_meshes(scene, rig, rest, mesh_node, model);
 
   const auto stage = std::make_shared<const Stage>(Stage{
       rig.rig, rig.rig.rest_locals(), std::move(shapes.rest_percents), std::move(shapes.rules)});

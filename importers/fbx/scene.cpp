@@ -82,6 +82,13 @@ Scene::Scene(Document& parsed, Diagnostics& sink) : document(parsed), diagnostic
   read_templates();
   read_objects();
   read_connections();
+  read_bind_poses();
+}
+
+const Record& Scene::bind_pose_of(const Object& node) const {
+  static const Record none;
+  const auto found = bind_poses_.find(node.record->integer());
+  return found == bind_poses_.end() ? none : (*found->second)["Matrix"];
 }
 
 Place Scene::place(std::string_view what, std::string_view name) const {
@@ -133,6 +140,15 @@ void Scene::read_connections() {
     document.spend(4, sizeof(Link));
     target->sources.push_back({source, property});
     source->targets.push_back({target, property});
+  }
+}
+
+void Scene::read_bind_poses() {
+  for (const Object& pose : objects_) {
+    if (pose.kind != "Pose" || pose.subkind != "BindPose") continue;
+    for (const Record& entry : pose.record->children) {
+      if (entry.name == "PoseNode") bind_poses_.emplace(entry["Node"].integer(), &entry);
+    }
   }
 }
 

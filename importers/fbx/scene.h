@@ -66,6 +66,8 @@ class Scene {
 
   const Object& root() const { return root_; }
   const std::vector<Object>& objects() const { return objects_; }
+  /// The `Matrix` record that a bind pose has for a node; an empty one if there is none.
+  const Record& bind_pose_of(const Object& node) const;
   /// Such as `joint "hips"` in this file.
   Place place(std::string_view what, std::string_view name) const;
 
@@ -76,11 +78,13 @@ class Scene {
   void read_templates();
   void read_objects();
   void read_connections();
+  void read_bind_poses();
 
   std::unordered_map<std::string_view, PropertyTable> templates_;
   Object root_;
   std::vector<Object> objects_;
   std::vector<std::pair<std::int64_t, Object*>> by_id_;  ///< Sorted.
+  std::unordered_map<std::int64_t, const Record*> bind_poses_;
 };
 
 }  // namespace animkiln::importers::fbx

@@ -17,8 +17,14 @@ glm::dmat4 even_scale(double scale) { return glm::dmat4(glm::dmat3(scale)); }
 
 class SkinReader {
  public:
-  SkinReader(Scene& scene, const SceneRig& rig, int node, Surface& surface, const Place& place)
-      : scene_(scene), rig_(rig), node_(rig.rig.nodes[node]), surface_(surface), place_(place) {
+  SkinReader(Scene& scene, const SceneRig& rig, std::span<const glm::dmat4> rest, int node,
+             Surface& surface, const Place& place)
+      : scene_(scene),
+        rig_(rig),
+        rest_(rest),
+        node_(rig.rig.nodes[node]),
+        surface_(surface),
+        place_(place) {
     scene.document.spend(surface.point_count, sizeof(std::vector<Influence>));
     influences_.resize(surface.point_count);
   }
@@ -26,25 +32,19 @@ class SkinReader {
   void add_cluster(const Object& cluster) {
     const std::vector<const Object*> bones = cluster.parts("Model");
     const int bone = bones.empty() ? -1 : rig_.find(bones.front());
-    const std::vector<double> matrix = scene_.document.numbers((*cluster.record)["Transform"]);
-    const std::vector<double> points = scene_.document.numbers((*cluster.record)["Indexes"]);
-    if (bone < 0 || matrix.size() < 16) {
-      if (points.empty()) return;
+    const Record& record = *cluster.record;
+    const std::vector<double> points = scene_.document.numbers(record["Indexes"]);
+    if (bone >= 0) {
+      const Node& joint = rig_.rig.nodes[bone];
+      const std::uint16_t index = add_bone(joint.joint, inverse_bind(record, bone));
+      add_weights(index, points, scene_.document.numbers(record["Weights"]), joint.name);
+    } else if (!points.empty()) {
       scene_.diagnostics.warning(
           "broken-skin", place_,
-          fmt::format("the weights of {} vertices are left out: their cluster has no {}",
-                      points.size(), bone < 0 ? "bone in the scene" : "bind matrix"),
+          fmt::format("weights of {} vertices are left out: their bone is not in the scene",
+                      points.size()),
           "Export the mesh together with its whole skeleton.");
-      return;
     }
-    glm::dmat4 bind(1);
-    for (int column = 0; column < 4; ++column) {
-      for (int row = 0; row < 3; ++row) bind[column][row] = matrix[column * 4 + row];
-    }
-    const Node& joint = rig_.rig.nodes[bone];
-    const std::uint16_t index =
-        add_bone(joint.joint, even_scale(joint.metres) * bind * even_scale(1 / node_.metres));
-    add_weights(index, points, scene_.document.numbers((*cluster.record)["Weights"]), joint.name);
   }
 
   std::optional<source::Skin> finish() {
@@ -55,6 +55,31 @@ class SkinReader {
   }
 
  private:
+  std::optional<glm::dmat4> read_matrix(const Record& record) const {
+    const std::vector<double> numbers = scene_.document.numbers(record);
+    if (numbers.size() < 16) return std::nullopt;
+    glm::dmat4 matrix(1);
+    for (int column = 0; column < 4; ++column) {
+      for (int row = 0; row < 3; ++row) matrix[column][row] = numbers[column * 4 + row];
+    }
+    return matrix;
+  }
+
+  /// Without a matrix of its own, a cluster was bound where its link or the bind pose puts the
+  /// bone, or else at rest.
+  glm::dmat4 inverse_bind(const Record& cluster, int bone) const {
+    const Node& joint = rig_.rig.nodes[bone];
+    if (const auto stored = read_matrix(cluster["Transform"])) {
+      return even_scale(joint.metres) * *stored * even_scale(1 / node_.metres);
+    }
+    auto bound = read_matrix(cluster["TransformLink"]);
+    if (!bound) bound = read_matrix(scene_.bind_pose_of(*rig_.objects[bone]));
+    const glm::dmat4 conversion(rig_.rig.axes * rig_.rig.metres);
+    const glm::dmat4 in_model =
+        bound ? conversion * *bound * even_scale(1 / joint.metres) : rest_[joint.joint];
+    return glm::inverse(in_model) * rest_[node_.joint];
+  }
+
   std::uint16_t add_bone(int joint, const glm::dmat4& inverse_bind) {
     if (skin_.joints.size() == max_joints) {
       refuse("too-many-joints", place_, fmt::format("its skin has more than {} bones", max_joints),
@@ -111,6 +136,7 @@ class SkinReader {
 
   Scene& scene_;
   const SceneRig& rig_;
+  std::span<const glm::dmat4> rest_;
   const Node& node_;
   Surface& surface_;
   const Place& place_;
@@ -121,12 +147,13 @@ class SkinReader {
 
 }  // namespace
 
-std::optional<source::Skin> read_skin(Scene& scene, const SceneRig& rig, int node,
+std::optional<source::Skin> read_skin(Scene& scene, const SceneRig& rig,
+                                      std::span<const glm::dmat4> rest, int node,
                                       const Object& geometry, Surface& surface,
                                       const Place& place) {
   const std::vector<const Object*> skins = geometry.parts("Deformer", "Skin");
   if (skins.empty()) return std::nullopt;
-  SkinReader reader(scene, rig, node, surface, place);
+  SkinReader reader(scene, rig, rest, node, surface, place);
   for (const Object* skin : skins) {
     for (const Object* cluster : skin->parts("Deformer", "Cluster")) reader.add_cluster(*cluster);
   }

@@ -36,24 +36,37 @@ void Triangulator::flatten(std::span<const glm::dvec3> corners) {
   for (std::uint32_t i = 0; i < count; ++i) {
     if (!is_convex(ring_[i])) concave_.push_back(i);
   }
+  std::sort(concave_.begin(), concave_.end(),
+            [&](std::uint32_t a, std::uint32_t b) { return ring_[a].x < ring_[b].x; });
 }
 
 bool Triangulator::is_convex(const Corner& corner) const {
   return turn(ring_[corner.previous], corner, ring_[corner.next]) > 0;
 }
 
-bool Triangulator::is_ear(const Corner& b) {
-  --tests_left_;
-  if (!is_convex(b)) return false;
-  tests_left_ -= std::ssize(concave_);
+bool Triangulator::is_ear(const Corner& corner) {
+  const Corner& b = corner;
   const Corner& a = ring_[b.previous];
   const Corner& c = ring_[b.next];
-  return std::none_of(concave_.begin(), concave_.end(), [&](std::uint32_t index) {
-    const Corner& p = ring_[index];
+  if (!is_convex(b)) return false;
+  const auto [left, right] = std::minmax({a.x, b.x, c.x});
+  auto other = std::lower_bound(concave_.begin(), concave_.end(), left,
+                                [&](std::uint32_t index, double x) { return ring_[index].x < x; });
+  for (; other != concave_.end() && ring_[*other].x <= right; ++other) {
+    --tests_left_;
+    const Corner& p = ring_[*other];
     const auto is_at = [&](const Corner& q) { return p.x == q.x && p.y == q.y; };
-    if (p.clipped || is_at(a) || is_at(b) || is_at(c)) return false;
-    return turn(a, b, p) >= 0 && turn(b, c, p) >= 0 && turn(c, a, p) >= 0;
-  });
+    if (p.clipped || is_at(a) || is_at(b) || is_at(c)) continue;
+    if (turn(a, b, p) >= 0 && turn(b, c, p) >= 0 && turn(c, a, p) >= 0) return false;
+  }
+  return true;
+}
+
+/// Each fruitless lap lowers the bar: to a corner without area, to any convex one, to any at all.
+bool Triangulator::can_clip(const Corner& corner, std::size_t fruitless_laps) {
+  if (fruitless_laps == 0) return is_ear(corner);
+  if (fruitless_laps == 1) return turn(ring_[corner.previous], corner, ring_[corner.next]) == 0;
+  return fruitless_laps > 2 || is_convex(corner);
 }
 
 std::span<const std::uint32_t> Triangulator::cut(std::span<const glm::dvec3> corners) {
@@ -64,18 +77,19 @@ std::span<const std::uint32_t> Triangulator::cut(std::span<const glm::dvec3> cor
   std::size_t passed = 0;
   for (std::size_t left = corners.size(); left >= 3;) {
     Corner& corner = ring_[at];
-    const bool must_clip = left == 3 || passed > left || gave_up();
-    if (must_clip || is_ear(corner)) {
+    if (left == 3 || gave_up() || can_clip(corner, passed / left)) {
       triangles_.insert(triangles_.end(), {corner.previous, at, corner.next});
       ring_[corner.previous].next = corner.next;
       ring_[corner.next].previous = corner.previous;
       corner.clipped = true;
       passed = 0;
       --left;
+      at = ring_[corner.next].next;  // Going on two corners later avoids a fan of slivers.
     } else {
       ++passed;
+      --tests_left_;
+      at = corner.next;
     }
-    at = corner.next;
   }
   return triangles_;
 }

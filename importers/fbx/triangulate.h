@@ -29,6 +29,7 @@ class Triangulator {
   void flatten(std::span<const glm::dvec3> corners);
   bool is_convex(const Corner& corner) const;
   bool is_ear(const Corner& corner);
+  bool can_clip(const Corner& corner, std::size_t fruitless_laps);
 
   std::vector<Corner> ring_;
   std::vector<std::uint32_t> concave_;

@@ -48,10 +48,16 @@ void check_constraint(const Scene& scene, const Object& constraint, bool unbaked
   const Object* moved = source_at(constraint, "Constrained Object");
   scene.diagnostics.warning(
       "constraint", scene.place("constraint", constraint.name),
-      fmt::format("the constraint \"{}\" ({}) is not applied: {} only its own curves",
-                  constraint.name, constraint.subkind,
-                  moved == nullptr ? "its joints follow" : '"' + moved->name + "\" follows"),
+      fmt::format("the constraint \"{}\" ({}) is not applied to {}", constraint.name,
+                  constraint.subkind, moved == nullptr ? "its joints" : '"' + moved->name + '"'),
       bake_it);
+}
+
+bool uses_dual_quaternions(Document& document, const Record& skin) {
+  const std::string_view type = skin["SkinningType"].text();
+  if (type != "Blend") return type == "DualQuaternion";
+  const std::vector<double> shares = document.numbers(skin["BlendWeights"]);
+  return std::any_of(shares.begin(), shares.end(), [](double share) { return share > 0; });
 }
 
 void check_skins(const Scene& scene, const Object& geometry, const Place& place) {
@@ -63,8 +69,7 @@ void check_skins(const Scene& scene, const Object& geometry, const Place& place)
     warn("the mesh has several skins, whose weights are merged into one", "Bind it to one skin.");
   }
   for (const Object* skin : skins) {
-    const std::string_view type = (*skin->record)["SkinningType"].text();
-    if (type == "DualQuaternion" || type == "Blend") {
+    if (uses_dual_quaternions(scene.document, *skin->record)) {
       warn("dual-quaternion skinning becomes linear, which loses volume at a twist",
            "Use linear skinning when animating, to see what the game will.");
     }
@@ -81,7 +86,7 @@ void check_geometry(const Scene& scene, const Object& node, const Object& geomet
   const std::string_view type = geometry.subkind;
   if (type == "NurbsSurface" || type == "Nurb" || type == "TrimNurbsSurface" || type == "Patch") {
     scene.diagnostics.warning("unsupported-geometry", place,
-                              fmt::format("its {} surface is left out", type),
+                              fmt::format("its surface, a {}, is left out", type),
                               "Convert it to polygons, and export again.");
   }
   if (!geometry.parts("Deformer", "VertexCacheDeformer").empty()) {
