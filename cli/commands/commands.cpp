@@ -2,10 +2,20 @@
 
 namespace animkiln::cli {
 
-// Each is defined in the file of its name, as `std::unique_ptr<Command> bake_command()`.
+// Each is defined in the file of its name.
+std::unique_ptr<Command> bake_command();
+std::unique_ptr<Command> validate_command();
+std::unique_ptr<Command> dump_command();
+std::unique_ptr<Command> sample_command();
+std::unique_ptr<Command> diff_command();
 
 std::vector<std::unique_ptr<Command>> all_commands() {
   std::vector<std::unique_ptr<Command>> commands;
+  commands.push_back(bake_command());
+  commands.push_back(validate_command());
+  commands.push_back(dump_command());
+  commands.push_back(sample_command());
+  commands.push_back(diff_command());
   return commands;
 }
 

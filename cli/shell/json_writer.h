@@ -27,6 +27,8 @@ class JsonWriter {
   /// Ends a document; another may follow.
   JsonWriter& end_line();
 
+  /// A value that is JSON already.
+  JsonWriter& literal(std::string_view text);
   JsonWriter& null() { return literal("null"); }
   JsonWriter& value(bool flag) { return literal(flag ? "true" : "false"); }
   JsonWriter& value(float number);
@@ -53,7 +55,6 @@ class JsonWriter {
   std::string take();
 
  private:
-  JsonWriter& literal(std::string_view text);
   JsonWriter& open(char bracket);
   JsonWriter& close(char bracket);
   JsonWriter& array(std::initializer_list<float> numbers);

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "cli/shell/failure.h"
+#include "runtime/src/bundle/nearest_names.h"
 
 namespace animkiln::cli {
 namespace {
@@ -78,7 +79,7 @@ void check_command_name(const std::vector<Usage>& usages, const std::string& wor
   names.reserve(usages.size());
   for (const Usage& usage : usages) names.emplace_back(usage.name);
   if (word.starts_with('-') || std::find(names.begin(), names.end(), word) != names.end()) return;
-  fail_usage("there is no command \"" + word + '"');
+  fail_usage("there is no command \"" + word + "\"; " + detail::suggest_names(word, names));
 }
 
 }  // namespace animkiln::cli

@@ -3,8 +3,9 @@
 #include <atomic>
 #include <cerrno>
 #include <cstdio>
+#include <fstream>
 
-#include "importers/bake/fs_path.h"
+#include "importers/io/fs_path.h"
 
 #ifdef _WIN32
 #include <io.h>
@@ -82,6 +83,18 @@ Result<> write_file(const std::string& path, std::span<const std::byte> bytes,
   return Error{
       path + ": cannot be written: " + (no_folder ? "its folder does not exist" : error.message())};
 }
+
+Result<> write_if_changed(const std::string& path, std::string_view text) {
+  std::error_code error;
+  if (fs::file_size(to_path(path), error) == text.size()) {
+    std::string held(text.size(), '\0');
+    std::ifstream file(to_path(path), std::ios::binary);
+    if (file.read(held.data(), std::ssize(held)) && held == text) return {};
+  }
+  return write_file(path, text);
+}
+
+std::string file_identity(const std::string& path) { return from_path(resolved(path)); }
 
 bool same_file(const std::string& first, const std::string& second) {
   std::error_code ignored;

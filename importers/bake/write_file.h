@@ -21,6 +21,12 @@ inline Result<> write_file(const std::string& path, std::string_view text) {
   return write_file(path, std::as_bytes(std::span(text)));
 }
 
+/// Leaves a file that holds this text already untouched, so that nothing is built again for it.
+Result<> write_if_changed(const std::string& path, std::string_view text);
+
+/// A path made absolute and free of links, which need not exist.
+std::string file_identity(const std::string& path);
+
 /// Whether two paths lead to one file, or would once it is written.
 bool same_file(const std::string& first, const std::string& second);
 

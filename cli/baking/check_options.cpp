@@ -1,0 +1,28 @@
+#include "cli/baking/check_options.h"
+
+#include "cli/shell/text.h"
+
+namespace animkiln::cli {
+
+void add_check_options(Usage& usage, BakeOptions& options) {
+  usage
+      .option("--animations", "FILE", &options.animations,
+              "More clips for the only model, bound by joint name; globs are expanded")
+      .greedy();
+  usage.option("--scale", "K", &options.scale, "Multiply every model's lengths").positive();
+  usage.flag("--werror", &options.warnings_are_errors, "Fail on a warning");
+  usage.option("--allow", "CODE", &options.allowed_codes,
+               "Drop the warnings with this code; repeat it for more");
+  usage.flag("--allow-outside", &options.allow_outside,
+             "Let a model read buffers from outside the project's folder");
+}
+
+std::string count_problems(std::span<const Diagnostic> diagnostics, const BakeOptions& options) {
+  std::size_t errors = 0;
+  for (const Diagnostic& each : diagnostics) errors += each.severity == Severity::error ? 1 : 0;
+  const std::size_t warnings = diagnostics.size() - errors;
+  return count_of(errors, "error") + " and " + count_of(warnings, "warning") +
+         (warnings > 0 && options.warnings_are_errors ? ", which --werror forbids" : "");
+}
+
+}  // namespace animkiln::cli

@@ -1,0 +1,98 @@
+#include <animkiln/clip.h>
+#include <animkiln/curve.h>
+#include <animkiln/flipbook.h>
+#include <animkiln/mesh.h>
+#include <animkiln/model.h>
+#include <animkiln/property_clip.h>
+#include <animkiln/spline.h>
+
+#include "cli/inspect/description.h"
+#include "cli/shell/failure.h"
+
+namespace animkiln::cli {
+namespace {
+
+template <class Get>
+auto collect(std::size_t count, const Get& get) {
+  std::vector<decltype(get(count))> items;
+  items.reserve(count);
+  for (std::size_t index = 0; index < count; ++index) items.push_back(get(index));
+  return items;
+}
+
+void tell(const Model& model, Description& out) {
+  out.count("joint_count", model.joint_count());
+  for (std::size_t joint = 0; joint < model.joint_count(); ++joint) {
+    out.mentions.push_back({"joints", std::string(model.joint_name(joint))});
+  }
+  out.names("morphs", collect(model.morph_count(), [&](auto i) { return model.morph_name(i); }));
+  out.names("masks", collect(model.mask_count(), [&](auto i) { return model.mask(i).name; }));
+  out.count("skins", model.skin_count());
+}
+
+void tell(const Clip& clip, Description& out) {
+  out.number("duration", clip.duration(), "s");
+  out.number("rate", clip.rate(), "fps");
+  out.number("max_error_mm", clip.max_error_mm(), "mm");
+  out.loop(clip.loop());
+  out.flag("additive", clip.additive());
+  if (clip.has_root_motion() && clip.duration() > 0) {
+    const RootMotion whole = clip.root_motion(clip.duration());
+    const auto seconds = static_cast<float>(clip.duration());
+    out.number("root_motion_speed", length(whole.translation) / seconds, "m/s");
+    out.number("root_motion_turn", degrees(whole.yaw), "deg");
+  }
+  out.moments("events", collect(clip.event_count(), [&](auto i) { return clip.event(i); }));
+  out.moments("sounds", collect(clip.sound_count(), [&](auto i) {
+                return ClipEvent{clip.sound(i).time, clip.sound(i).name};
+              }));
+}
+
+void tell(const Mesh& mesh, Description& out) {
+  out.count("vertices", mesh.vertex_count());
+  out.count("triangles", mesh.indices().size() / 3);
+  out.word("material", mesh.material());
+  out.flag("skinned", mesh.skin().has_value());
+  out.count("morph_targets", mesh.morph_target_count());
+}
+
+void tell(const Curve& curve, Description& out) {
+  out.word("type", type_name(curve.type()));
+  out.count("keys", curve.key_count());
+  out.number("duration", curve.end_time(), "s");
+}
+
+void tell(const PropertyClip& clip, Description& out) {
+  out.number("duration", clip.duration(), "s");
+  out.loop(clip.loop());
+  out.names("properties",
+            collect(clip.track_count(), [&](auto i) { return clip.track(i).target; }));
+  out.moments("events", collect(clip.event_count(), [&](auto i) { return clip.event(i); }));
+}
+
+void tell(const Flipbook& flipbook, Description& out) {
+  out.number("duration", flipbook.duration(), "s");
+  out.loop(flipbook.loop());
+  out.count("frames", flipbook.frames().size());
+  out.number("fps", flipbook.fps());
+}
+
+void tell(const Spline& spline, Description& out) {
+  out.count("points", spline.path().points().size());
+  out.number("length", spline.path().length());
+}
+
+template <class... Views>
+Description describe_as_one_of(const Asset& asset) {
+  Description description;
+  ((asset.kind() == Views::asset_kind ? tell(take(Views::from(asset)), description) : void()), ...);
+  return description;
+}
+
+}  // namespace
+
+Description describe(const Asset& asset) {
+  return describe_as_one_of<Clip, Curve, Flipbook, Mesh, Model, PropertyClip, Spline>(asset);
+}
+
+}  // namespace animkiln::cli

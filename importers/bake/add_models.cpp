@@ -1,0 +1,120 @@
+#include "importers/bake/add_models.h"
+
+#include <fmt/core.h>
+
+#include <mutex>
+#include <set>
+
+#include "importers/bake/clip_cache.h"
+#include "importers/bake/run_jobs.h"
+#include "importers/write/model_writer.h"
+
+namespace animkiln::importers {
+namespace {
+
+// The compressor's memory grows with a clip's frames times its joints. Clips run side by side only
+// while that stays within this sum.
+constexpr double joint_frames_in_flight = 1e6;
+
+struct ClipJob {
+  const source::Model& model;
+  const source::Clip& clip;
+  const CompressSettings& settings;
+  EncodedAsset result;
+  bool cached = false;
+  Result<> stored;
+};
+
+double joint_frames(const ClipJob& job) {
+  const auto tracks = static_cast<double>(job.model.joints.size() + job.model.morphs.size());
+  return (job.clip.duration * frame_rate(job.clip) + 1) * tracks;
+}
+
+void compress(ClipJob& job, const std::string& cache_folder) {
+  if (cache_folder.empty()) {
+    job.result = compress_clip(job.model, job.clip, job.settings);
+    return;
+  }
+  const ClipCache cache(cache_folder);
+  const ClipKey key = clip_key(job.model, job.clip, job.settings);
+  std::optional<EncodedAsset> found = cache.find(key);
+  job.cached = found.has_value();
+  job.result = found ? std::move(*found) : compress_clip(job.model, job.clip, job.settings);
+  if (!job.cached) job.stored = cache.store(key, job.result);
+}
+
+void compress_all(std::vector<ClipJob>& jobs, const BakeOptions& options) {
+  std::vector<double> sizes;
+  sizes.reserve(jobs.size());
+  for (const ClipJob& job : jobs) sizes.push_back(joint_frames(job));
+
+  std::mutex progress_mutex;
+  std::size_t done = 0;
+  run_jobs(sizes, joint_frames_in_flight, options.jobs, [&](std::size_t index) {
+    ClipJob& job = jobs[index];
+    compress(job, options.cache);
+    if (!options.on_progress) return;
+    const std::lock_guard lock(progress_mutex);
+    options.on_progress({job.model.name, job.clip.name, job.cached, ++done, jobs.size()});
+  });
+}
+
+// One node's mesh comes in a piece for each material, so a repeated name is no cause for a warning.
+void add_meshes(const source::Model& model, BundleBuilder& builder) {
+  std::set<std::string> taken;
+  for (const source::Mesh& mesh : model.meshes) {
+    const std::string& wanted = mesh.name.empty() ? model.joints[mesh.joint].name : mesh.name;
+    std::string name = wanted;
+    for (int number = 2; !taken.insert(name).second; ++number) {
+      name = fmt::format("{}#{}", wanted, number);
+    }
+    builder.add(name, encode_mesh(mesh), model.name);
+  }
+}
+
+}  // namespace
+
+void add_models(std::span<const PreparedModel> models, const BakeOptions& options,
+                BundleBuilder& builder, Diagnostics& diagnostics) {
+  std::vector<ClipJob> jobs;
+  for (const auto& [model, settings] : models) {
+    builder.add(model.name, encode_model(model));
+    add_meshes(model, builder);
+    for (std::size_t clip = 0; clip < model.clips.size(); ++clip) {
+      jobs.push_back({model, model.clips[clip], settings[clip]});
+    }
+  }
+  compress_all(jobs, options);
+
+  Result<> stored;
+  for (ClipJob& job : jobs) {
+    builder.add(job.clip.name, std::move(job.result), job.model.name);
+    if (stored) stored = job.stored;
+  }
+  if (stored) return;
+  diagnostics.warning("cache-not-written", {options.cache},
+                      "clips could not be kept for the next bake: " + stored.error().message,
+                      "Name a folder that can be written, on a disk with room.");
+}
+
+void check_tolerances(std::span<const PreparedModel> models, const Bundle& bundle,
+                      Diagnostics& diagnostics) {
+  for (const auto& [model, settings] : models) {
+    const Model baked = *bundle.model(model.name);
+    for (std::size_t index = 0; index < model.clips.size(); ++index) {
+      const source::Clip& clip = model.clips[index];
+      const float reached = baked.clip(clip.name)->max_error_mm();
+      const double wanted = settings[index].tolerance_mm;
+      if (reached <= static_cast<float>(wanted)) continue;
+      diagnostics.warning("tolerance-not-met",
+                          {.file = clip.file.empty() ? model.file : clip.file,
+                           .subject = fmt::format("clip \"{}\"", clip.name)},
+                          fmt::format("the error reached is {:.4g} mm, past the tolerance of {} mm",
+                                      reached, wanted),
+                          "Raise the tolerance. If the model is very large or far from the origin, "
+                          "check its scale.");
+    }
+  }
+}
+
+}  // namespace animkiln::importers

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "importers/compress/compress.h"
+
+namespace animkiln::importers {
+
+/// Compressed clips in a folder, one file for each key. Threads and processes may share it: an
+/// entry appears whole or not at all, and carries a hash that tells if it has been damaged since.
+class ClipCache {
+ public:
+  explicit ClipCache(std::string folder) : folder_(std::move(folder)) {}
+
+  /// Nothing, if the entry is missing or damaged.
+  std::optional<EncodedAsset> find(ClipKey key) const;
+  Result<> store(ClipKey key, const EncodedAsset& clip) const;
+
+ private:
+  std::string path_of(ClipKey key) const;
+
+  std::string folder_;
+};
+
+}  // namespace animkiln::importers
