@@ -9,6 +9,9 @@ std::span<const Section> sections() {
       curves_section(),
       clips_section(),
       flipbooks_section(),
+      splines_section(),
+      sequences_section(),
+      scenes_section(),
   };
   // clang-format on
   return all;

@@ -66,5 +66,8 @@ std::span<const Section> sections();
 Section curves_section();
 Section clips_section();
 Section flipbooks_section();
+Section splines_section();
+Section sequences_section();
+Section scenes_section();
 
 }  // namespace animkiln::importers::definitions

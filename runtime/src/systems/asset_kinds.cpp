@@ -6,6 +6,8 @@
 #include <animkiln/mesh.h>
 #include <animkiln/model.h>
 #include <animkiln/property_clip.h>
+#include <animkiln/scene.h>
+#include <animkiln/sequence.h>
 #include <animkiln/spline.h>
 
 namespace animkiln {
@@ -26,9 +28,9 @@ constexpr Kind kind_of(std::string_view name) {
 }
 
 constexpr Kind kinds[] = {
-    kind_of<Clip>("clip"),     kind_of<Curve>("curve"), kind_of<Flipbook>("flipbook"),
-    kind_of<Mesh>("mesh"),     kind_of<Model>("model"), kind_of<PropertyClip>("property clip"),
-    kind_of<Spline>("spline"),
+    kind_of<Clip>("clip"),   kind_of<Curve>("curve"),       kind_of<Flipbook>("flipbook"),
+    kind_of<Mesh>("mesh"),   kind_of<Model>("model"),       kind_of<PropertyClip>("property clip"),
+    kind_of<Scene>("scene"), kind_of<Sequence>("sequence"), kind_of<Spline>("spline"),
 };
 
 const Kind* find_kind(AssetKind wanted) {

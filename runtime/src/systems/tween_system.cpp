@@ -5,6 +5,7 @@
 
 #include "runtime/src/ecs/world_core.h"
 #include "runtime/src/math/clock.h"
+#include "runtime/src/systems/paced.h"
 
 namespace animkiln::detail {
 namespace {
@@ -215,7 +216,7 @@ void TweenSystem::report_finished(Entity entity, const RunningTween& tween, doub
 }
 
 /// False once the tween has finished.
-inline bool TweenSystem::update_single(Entity entity, RunningTween& tween, double dt) {
+inline bool TweenSystem::update_single(Entity entity, RunningTween& tween, double dt, double age) {
   if (!tween.begun) {
     tween.position += dt;
     if (tween.position < -time_epsilon) return true;
@@ -229,7 +230,7 @@ inline bool TweenSystem::update_single(Entity entity, RunningTween& tween, doubl
   } else {
     subject.set(channel_of(tween.type), place_of(tween, motion.t));
   }
-  if (motion.finished()) report_finished(entity, tween, motion.spare);
+  if (motion.finished()) report_finished(entity, tween, age + motion.spare);
   return !motion.finished();
 }
 
@@ -264,7 +265,8 @@ void TweenSystem::step_group(Subject& subject, std::vector<RunningTween>& tweens
 }
 
 // The update is cut wherever the tweens hand over, so each starts from what the last one left.
-void TweenSystem::update_group(Entity entity, std::vector<RunningTween>& tweens, double dt) {
+void TweenSystem::update_group(Entity entity, std::vector<RunningTween>& tweens, double dt,
+                               double age) {
   Subject subject = subject_of(entity);
   const auto is_due = [](const RunningTween& tween) {
     return !tween.begun && tween.position >= -time_epsilon;
@@ -273,28 +275,41 @@ void TweenSystem::update_group(Entity entity, std::vector<RunningTween>& tweens,
   while (!tweens.empty()) {
     if (const auto due = std::find_if(tweens.begin(), tweens.end(), is_due); due != tweens.end()) {
       subject.begin(*due);
-      step_group(subject, tweens, 0, left);
+      step_group(subject, tweens, 0, age + left);
     } else if (left > 0) {
       const double stretch = time_to_next_change(tweens, left);
       left -= stretch;
-      step_group(subject, tweens, stretch, left);
+      step_group(subject, tweens, stretch, age + left);
     } else {
       return;
     }
   }
 }
 
+void TweenSystem::advance_entity(Entity entity, double dt, double age) {
+  if (TweenGroup* group = groups_.find(entity)) {
+    update_group(entity, group->tweens, dt, age);
+  } else if (RunningTween* tween = singles_.find(entity)) {
+    if (!update_single(entity, *tween, dt, age)) world_.remove<RunningTween>(entity);
+  }
+}
+
 void TweenSystem::update(double dt) {
+  const Pool<Paced>& paced = world_.pool<Paced>();
+  const auto is_paced = [&, any = paced.size() != 0](Entity entity) {
+    return any && paced.find(entity) != nullptr;
+  };
   for (std::size_t row = 0; row < singles_.size();) {
     const Entity entity = singles_.entities()[row];
-    if (update_single(entity, singles_.components()[row], dt)) {
+    if (is_paced(entity) || update_single(entity, singles_.components()[row], dt, 0)) {
       ++row;
     } else {
       world_.remove<RunningTween>(entity);
     }
   }
   for (std::size_t row = 0; row < groups_.size(); ++row) {
-    update_group(groups_.entities()[row], groups_.components()[row].tweens, dt);
+    const Entity entity = groups_.entities()[row];
+    if (!is_paced(entity)) update_group(entity, groups_.components()[row].tweens, dt, 0);
   }
 }
 

@@ -48,6 +48,9 @@ class TweenSystem final : public System {
   /// `desc` has passed `check_tween`, and the entity lives.
   TweenId start(Entity entity, const TweenDesc& desc);
 
+  /// Advances one entity's tweens, up to `age` before the end of the update: see `Paced`.
+  void advance_entity(Entity entity, double dt, double age);
+
   void update(double dt) override;
   void save(SnapshotWriter& out) const override;
   void restore(SnapshotReader& in) override;
@@ -56,8 +59,8 @@ class TweenSystem final : public System {
   class Subject;
 
   Subject subject_of(Entity entity);
-  bool update_single(Entity entity, RunningTween& tween, double dt);
-  void update_group(Entity entity, std::vector<RunningTween>& tweens, double dt);
+  bool update_single(Entity entity, RunningTween& tween, double dt, double age);
+  void update_group(Entity entity, std::vector<RunningTween>& tweens, double dt, double age);
   void step_group(Subject& subject, std::vector<RunningTween>& tweens, double dt, double age);
   void report_finished(Entity entity, const RunningTween& tween, double age);
 

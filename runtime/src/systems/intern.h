@@ -1,0 +1,23 @@
+#pragma once
+
+#include "runtime/src/ecs/world_core.h"
+
+namespace animkiln::detail {
+
+/// Checks the asset only the first time that the world meets it.
+template <class View>
+Result<AssetId> intern_as(World& world, const Asset& asset) {
+  AssetTable& assets = world.core().assets;
+  if (const AssetId known = assets.find(asset); known != AssetId::none) return known;
+  const Result<View> view = View::from(asset);
+  if (!view) return view.error();
+  return assets.intern(*view);
+}
+
+template <class View>
+Result<AssetId> intern_named(World& world, const Bundle& bundle, std::string_view name) {
+  const Result<Asset> asset = bundle.find(View::asset_kind, name);
+  return asset ? intern_as<View>(world, *asset) : asset.error();
+}
+
+}  // namespace animkiln::detail

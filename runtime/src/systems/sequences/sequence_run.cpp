@@ -1,0 +1,143 @@
+#include "runtime/src/systems/sequences/sequence_run.h"
+
+#include <animkiln/hierarchy.h>
+#include <animkiln/particles.h>
+
+#include <algorithm>
+
+#include "runtime/src/ecs/world_core.h"
+#include "runtime/src/math/seeds.h"
+#include "runtime/src/systems/followers/follower_system.h"
+#include "runtime/src/systems/scenes/scene_system.h"
+#include "runtime/src/systems/tween_system.h"
+
+namespace animkiln::detail {
+namespace {
+
+template <class Options>
+Options at_speed(Options options, double speed) {
+  options.duration /= speed;
+  options.delay /= speed;
+  return options;
+}
+
+class Performer {
+ public:
+  Performer(World& world, Entity entity, const SequenceRun& run, double dt)
+      : world_(world),
+        core_(world.core()),
+        tweens_(core_.system<TweenSystem>()),
+        followers_(core_.system<FollowerSystem>()),
+        entity_(entity),
+        run_(run),
+        played_(world.get<Transform>(entity)),
+        dt_(dt),
+        age_(dt) {}
+
+  /// Brings the entity's motion up to `age` seconds before the end of the update.
+  void advance_to(double age) {
+    const double stretch = std::max(age_ - age, 0.0);
+    age_ -= stretch;
+    tweens_.advance_entity(entity_, stretch, age_);
+    followers_.advance_entity(entity_, stretch, age_);
+  }
+
+  /// False if the step could not do its work.
+  bool start(const ScheduledStep& scheduled, const Mark& mark) {
+    const Step& step = scheduled.step;
+    if (step.type == StepType::event) report(scheduled, mark);
+    if (step.type == StepType::follow) start_follower(scheduled, mark);
+    if (step.type == StepType::play) hand_over_to_clip(scheduled.animates);
+    if (step.type == StepType::tween) {
+      const TweenDesc tween{step.tween.type, step.tween.value,
+                            at_speed(step.tween.options, run_.speed)};
+      return start_tween(world_, entity_, tween).ok();
+    }
+    return step.type != StepType::burst || fire(scheduled);
+  }
+
+ private:
+  void report(const ScheduledStep& scheduled, const Mark& mark) {
+    core_.events.push_back({.entity = entity_,
+                            .name = scheduled.name,
+                            .clip = scheduled.sequence,
+                            .time = mark.time,
+                            .value = scheduled.step.value,
+                            .age = age_});
+  }
+
+  void start_follower(const ScheduledStep& scheduled, const Mark& mark) {
+    const FollowOptions& options = scheduled.step.follow.options;
+    Course course = core_.system<SceneSystem>().course_of(
+        entity_, scheduled.source, scheduled.target, {run_.source, run_.target});
+    course.seed = options.seed.value_or(derive_seed(run_.seed, mark.step));
+    followers_.start(entity_, scheduled.asset, at_speed(options, run_.speed), course);
+  }
+
+  /// The clip has played to the end of the update already, and earlier steps have just written over
+  /// what it left.
+  void hand_over_to_clip(TransformParts parts) {
+    Transform& transform = world_.get<Transform>(entity_);
+    if (parts.position) transform.position = played_.position;
+    if (parts.rotation) transform.rotation = played_.rotation;
+    if (parts.scale) transform.scale = played_.scale;
+  }
+
+  bool fire(const ScheduledStep& scheduled) {
+    const BurstOptions options{.delay = dt_ - age_, .count = scheduled.step.count};
+    return burst(world_, entity_, *core_.assets.get<ParticleEffect>(scheduled.asset), options).ok();
+  }
+
+  World& world_;
+  WorldCore& core_;
+  TweenSystem& tweens_;
+  FollowerSystem& followers_;
+  Entity entity_;
+  const SequenceRun& run_;
+  Transform played_;
+  double dt_;
+  double age_;
+};
+
+}  // namespace
+
+std::uint32_t SequenceRun::marks_reached(const Schedule& schedule) const {
+  if (started == 0) return 0;
+  const double reach = time + time_epsilon * speed;
+  const auto after = std::partition_point(schedule.marks.begin(), schedule.marks.end(),
+                                          [&](const Mark& mark) { return mark.time <= reach; });
+  return static_cast<std::uint32_t>(after - schedule.marks.begin());
+}
+
+void perform_steps(World& world, Entity entity, const SequenceRun& run, const Schedule& schedule,
+                   double dt, std::vector<StepTrace>* trace) {
+  Performer performer(world, entity, run, dt);
+  for (std::uint32_t i = run.marks_done; i < run.marks_due; ++i) {
+    const Mark& mark = schedule.marks[i];
+    const auto note = [&](StepPhase phase) {
+      if (trace != nullptr) trace->push_back(trace_of(world, entity, run, schedule, mark, phase));
+    };
+    performer.advance_to(run.age_of(mark.time));
+    note(mark.phase);
+    if (mark.phase == StepPhase::start && !performer.start(schedule.steps[mark.step], mark)) {
+      note(StepPhase::failed);
+    }
+  }
+  const bool destroyed = schedule.destroys && run.marks_due == schedule.marks.size();
+  if (!destroyed) performer.advance_to(0);
+}
+
+StepTrace trace_of(const World& world, Entity entity, const SequenceRun& run,
+                   const Schedule& schedule, const Mark& mark, StepPhase phase) {
+  const ScheduledStep& scheduled = schedule.steps[mark.step];
+  return {.entity = entity,
+          .sequence = scheduled.sequence,
+          .step = mark.step,
+          .depth = scheduled.depth,
+          .type = scheduled.step.type,
+          .phase = phase,
+          .name = scheduled.name,
+          .time = world.time() - run.age_of(mark.time)};
+}
+
+}  // namespace animkiln::detail

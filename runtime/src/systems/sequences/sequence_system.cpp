@@ -1,0 +1,205 @@
+#include "runtime/src/systems/sequences/sequence_system.h"
+
+#include <animkiln/character.h>
+#include <animkiln/particles.h>
+
+#include <algorithm>
+
+#include "runtime/src/ecs/world_core.h"
+#include "runtime/src/script/checks.h"
+#include "runtime/src/systems/followers/follower_system.h"
+#include "runtime/src/systems/paced.h"
+#include "runtime/src/systems/playables.h"
+#include "runtime/src/systems/scenes/scene_system.h"
+
+namespace animkiln {
+namespace detail {
+
+Result<> SequenceSystem::prepare(AssetId sequence, AssetId model) {
+  if (schedules_.contains({sequence, model})) return {};
+  const AssetTable& assets = world_.core().assets;
+  const auto* view = assets.get<Sequence>(sequence);
+  if (view == nullptr) return Error{"the sequence has gone"};
+  Result<Schedule> schedule = make_schedule(world_, *view, assets.get<Model>(model));
+  if (!schedule) return schedule.error();
+
+  FlightSolver& solver = world_.core().system<FollowerSystem>().solver();
+  for (const ScheduledStep& step : schedule->steps) {
+    if (const auto* spline = assets.get<Spline>(step.asset)) solver.reserve(*spline);
+  }
+  schedules_.emplace(std::pair(sequence, model), *std::move(schedule));
+  return {};
+}
+
+const Schedule& SequenceSystem::schedule_of(const SequenceRun& run) const {
+  return schedules_.find({run.sequence, run.model})->second;
+}
+
+Result<> SequenceSystem::start(Entity entity, const Sequence& sequence,
+                               const SequenceOptions& options) {
+  for (const Entity named : {options.source, options.target}) {
+    if (named && !world_.alive(named)) return sequence.error("has a stale source or target");
+  }
+  if (!world_.alive(entity)) return sequence.error("cannot run on a stale entity");
+  if (!is_time(options.speed) || !is_time(options.delay)) {
+    return sequence.error("cannot run with a speed or a delay that is negative or not finite");
+  }
+
+  WorldCore& core = world_.core();
+  const Model* model = model_of(world_, entity);
+  SequenceRun run{.delay = options.delay,
+                  .speed = options.speed,
+                  .sequence = core.assets.intern(sequence),
+                  .model = model != nullptr ? core.assets.intern(*model) : AssetId::none};
+  if (Result<> prepared = prepare(run.sequence, run.model); !prepared) return prepared;
+
+  const Course usual = core.system<SceneSystem>().usual_course(entity);
+  run.source = options.source ? Landmark::of(world_, options.source) : usual.source;
+  run.target = options.target ? Landmark::of(world_, options.target) : usual.target;
+  run.seed = options.seed ? *options.seed : core.system<FollowerSystem>().next_seed();
+  if (!world_.has<Transform>(entity)) world_.add<Transform>(entity);
+  world_.add(entity, run);
+  return {};
+}
+
+void SequenceSystem::start_play(Entity entity, const SequenceRun& run, const Schedule& schedule,
+                                const Mark& mark, double dt) {
+  const ScheduledStep& scheduled = schedule.steps[mark.step];
+  PlayOptions options = scheduled.step.play;
+  options.delay = std::max(dt - run.age_of(mark.time), 0.0) + options.delay / run.speed;
+  options.fade /= run.speed;
+  options.speed *= static_cast<float>(run.speed);
+  if (!play_interned(world_, entity, scheduled.asset, options) && tracing_) {
+    failed_plays_.push_back(trace_of(world_, entity, run, schedule, mark, StepPhase::failed));
+  }
+}
+
+void SequenceSystem::start_plays(double dt) {
+  failed_plays_.clear();
+  for (std::size_t row = 0; row < runs_.size(); ++row) {
+    SequenceRun& run = runs_.components()[row];
+    const double waited = std::min(run.delay, dt);
+    run.delay -= waited;
+    if (run.delay > time_epsilon || run.speed == 0) continue;
+    run.time += (dt - waited) * run.speed;
+    run.started = 1;
+
+    const Schedule& schedule = schedule_of(run);
+    run.marks_due = run.marks_reached(schedule);
+    if (run.marks_due != run.marks_done) world_.add<Paced>(runs_.entities()[row]);
+    for (std::uint32_t i = run.marks_done; i < run.marks_due; ++i) {
+      const Mark& mark = schedule.marks[i];
+      const ScheduledStep& scheduled = schedule.steps[mark.step];
+      if (mark.phase == StepPhase::start && scheduled.step.type == StepType::play &&
+          scheduled.asset != AssetId::none) {
+        start_play(runs_.entities()[row], run, schedule, mark, dt);
+      }
+    }
+  }
+}
+
+void SequenceSystem::finish(Entity entity, const SequenceRun& run, const Schedule& schedule,
+                            double dt) {
+  const std::string_view name = world_.core().assets.get(run.sequence)->name();
+  const double age = std::min(run.age_of(schedule.duration), dt);
+  world_.core().events.push_back({.entity = entity,
+                                  .type = EventType::finished,
+                                  .name = name,
+                                  .clip = name,
+                                  .time = schedule.duration,
+                                  .age = age});
+  world_.defer_remove<SequenceRun>(entity);
+  if (!schedule.destroys) return;
+  stop_emitter(world_, entity, dt - age);
+  doomed_.push_back({entity, age});
+}
+
+void SequenceSystem::update(double dt) {
+  trace_.clear();
+  for (std::size_t row = 0; row < runs_.size(); ++row) {
+    const Entity entity = runs_.entities()[row];
+    SequenceRun& run = runs_.components()[row];
+    run.source.refresh(world_);
+    run.target.refresh(world_);
+    if (run.started == 0) continue;
+    const Schedule& schedule = schedule_of(run);
+    if (run.marks_due != run.marks_done) {
+      perform_steps(world_, entity, run, schedule, dt, tracing_ ? &trace_ : nullptr);
+      run.marks_done = run.marks_due;
+      world_.remove<Paced>(entity);
+    }
+    if (run.marks_done == schedule.marks.size()) finish(entity, run, schedule, dt);
+  }
+
+  for (const StepTrace& failure : failed_plays_) {
+    const auto start = std::find_if(trace_.begin(), trace_.end(), [&](const StepTrace& row) {
+      return row.entity == failure.entity && row.step == failure.step;
+    });
+    if (start != trace_.end()) trace_.insert(start + 1, failure);
+  }
+}
+
+void SequenceSystem::drop_late_events(double /*dt*/) {
+  if (doomed_.empty()) return;
+  const auto before = [](const Doomed& a, const Doomed& b) {
+    return a.entity.index < b.entity.index;
+  };
+  std::sort(doomed_.begin(), doomed_.end(), before);
+  std::erase_if(world_.core().events, [&](const Event& event) {
+    const auto doomed =
+        std::lower_bound(doomed_.begin(), doomed_.end(), Doomed{event.entity}, before);
+    return doomed != doomed_.end() && doomed->entity == event.entity &&
+           event.age < doomed->age - time_epsilon;
+  });
+}
+
+void SequenceSystem::destroy_entities(double /*dt*/) {
+  for (const Doomed& doomed : doomed_) world_.destroy(doomed.entity);
+  doomed_.clear();
+}
+
+// A run keeps its clock, so the steps that the new schedule puts behind it count as done.
+void SequenceSystem::on_reload() {
+  if (!std::exchange(restoring_, false)) schedules_.clear();
+  for (std::size_t row = runs_.size(); row-- > 0;) {
+    SequenceRun& run = runs_.components()[row];
+    if (prepare(run.sequence, run.model)) {
+      run.marks_done = run.marks_reached(schedule_of(run));
+      run.marks_due = run.marks_done;
+    } else {
+      world_.remove<SequenceRun>(runs_.entities()[row]);
+    }
+  }
+}
+
+void SequenceSystem::save(SnapshotWriter& out) const { out.write(runs_); }
+
+void SequenceSystem::restore(SnapshotReader& in) {
+  in.read(runs_);
+  trace_.clear();
+  restoring_ = true;
+}
+
+}  // namespace detail
+
+Result<> run_sequence(World& world, Entity entity, const Sequence& sequence,
+                      const SequenceOptions& options) {
+  return world.core().system<detail::SequenceSystem>().start(entity, sequence, options);
+}
+
+void stop_sequence(World& world, Entity entity) { world.remove<detail::SequenceRun>(entity); }
+
+std::optional<double> sequence_time(const World& world, Entity entity) {
+  const auto* run = world.find<detail::SequenceRun>(entity);
+  return run != nullptr ? std::optional(run->time) : std::nullopt;
+}
+
+void trace_sequences(World& world, bool enabled) {
+  world.core().system<detail::SequenceSystem>().set_tracing(enabled);
+}
+
+std::span<const StepTrace> sequence_trace(const World& world) {
+  return world.core().system<detail::SequenceSystem>().trace();
+}
+
+}  // namespace animkiln
