@@ -12,9 +12,9 @@ target_link_libraries(animkiln_cli
 set_source_files_properties(shell/command_line.cpp PROPERTIES
   COMPILE_DEFINITIONS ANIMKILN_VERSION="${PROJECT_VERSION}")
 if(NOT MSVC)
-  # The work is done in the libraries; here a quick build is worth more.
+  # The work is done in the libraries, so a quick build is worth more here. Not -O0, though: the
+  # linker would give these copies of std::string and its like to the libraries too.
   target_compile_options(animkiln_cli PRIVATE $<$<CONFIG:Release>:-O1>)
-  set_source_files_properties(shell/command_line.cpp shell/log.cpp PROPERTIES COMPILE_OPTIONS -O0)
 endif()
 
 add_executable(animkiln main.cpp)
