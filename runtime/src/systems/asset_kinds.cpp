@@ -1,6 +1,8 @@
 #include "runtime/src/bundle/asset_kinds.h"
 
+#include <animkiln/blend.h>
 #include <animkiln/clip.h>
+#include <animkiln/controller.h>
 #include <animkiln/curve.h>
 #include <animkiln/flipbook.h>
 #include <animkiln/mesh.h>
@@ -28,9 +30,12 @@ constexpr Kind kind_of(std::string_view name) {
 }
 
 constexpr Kind kinds[] = {
-    kind_of<Clip>("clip"),   kind_of<Curve>("curve"),       kind_of<Flipbook>("flipbook"),
-    kind_of<Mesh>("mesh"),   kind_of<Model>("model"),       kind_of<PropertyClip>("property clip"),
-    kind_of<Scene>("scene"), kind_of<Sequence>("sequence"), kind_of<Spline>("spline"),
+    kind_of<Blend>("blend"),           kind_of<Clip>("clip"),
+    kind_of<Controller>("controller"), kind_of<Curve>("curve"),
+    kind_of<Flipbook>("flipbook"),     kind_of<Mesh>("mesh"),
+    kind_of<Model>("model"),           kind_of<PropertyClip>("property clip"),
+    kind_of<Scene>("scene"),           kind_of<Sequence>("sequence"),
+    kind_of<Spline>("spline"),
 };
 
 const Kind* find_kind(AssetKind wanted) {

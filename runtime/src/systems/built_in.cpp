@@ -1,4 +1,5 @@
 #include "runtime/src/ecs/world_core.h"
+#include "runtime/src/systems/animation/system.h"
 #include "runtime/src/systems/flipbook_system.h"
 #include "runtime/src/systems/hierarchy_system.h"
 #include "runtime/src/systems/property_clip_system.h"
@@ -21,6 +22,7 @@ void install_systems(World& world) {
   // Followers, then sequences.
 
   // Skeleton clocks, events and root motion; then poses.
+  core.install<AnimationSystem>(world);
 
   // IK.
 

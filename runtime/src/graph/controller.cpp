@@ -1,0 +1,176 @@
+#include <animkiln/controller.h>
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "runtime/src/bundle/flat.h"
+#include "schemas/controller_generated.h"
+
+namespace animkiln {
+namespace {
+
+using Builder = flatbuffers::FlatBufferBuilder;
+using detail::text;
+
+auto write(Builder& builder, const ControllerParameter& parameter) {
+  return schema::CreateControllerParameter(builder, builder.CreateString(parameter.name),
+                                           static_cast<schema::ParameterType>(parameter.type),
+                                           parameter.value);
+}
+
+auto write(Builder& builder, const ControllerState& state) {
+  const auto name = builder.CreateString(state.name);
+  const auto play = builder.CreateString(state.play);
+  flatbuffers::Optional<schema::LoopMode> loop = flatbuffers::nullopt;
+  if (state.loop) loop = static_cast<schema::LoopMode>(*state.loop);
+  return schema::CreateControllerState(builder, name, play, state.speed, loop);
+}
+
+auto write(Builder& builder, const Condition& condition) {
+  return schema::CreateCondition(builder, builder.CreateString(condition.parameter),
+                                 static_cast<schema::Comparison>(condition.test), condition.value);
+}
+
+flatbuffers::Offset<schema::Transition> write(Builder& builder, const Transition& transition);
+
+template <class Item>
+auto write_all(Builder& builder, const std::vector<Item>& items) {
+  std::vector<decltype(write(builder, items[0]))> written;
+  written.reserve(items.size());
+  for (const Item& item : items) written.push_back(write(builder, item));
+  return builder.CreateVector(written);
+}
+
+flatbuffers::Offset<schema::Transition> write(Builder& builder, const Transition& transition) {
+  const auto from = builder.CreateString(transition.from);
+  const auto to = builder.CreateString(transition.to);
+  const auto when = write_all(builder, transition.when);
+  flatbuffers::Optional<double> exit_time = flatbuffers::nullopt;
+  if (transition.exit_time) exit_time = *transition.exit_time;
+  return schema::CreateTransition(builder, from, to, when, exit_time, transition.fade);
+}
+
+Transition read(const schema::Transition& stored) {
+  Transition transition{
+      .from = stored.from()->str(), .to = stored.to()->str(), .fade = stored.fade()};
+  if (stored.exit_time()) transition.exit_time = *stored.exit_time();
+  for (const schema::Condition* condition : *stored.when()) {
+    transition.when.push_back({condition->parameter()->str(),
+                               static_cast<Comparison>(condition->test()), condition->value()});
+  }
+  return transition;
+}
+
+/// Finds the first fault of a controller, in words that follow its name.
+class Checker {
+ public:
+  std::string fault_in(const schema::Controller& controller) {
+    if (controller.states()->size() == 0) return "has no states";
+    if (std::max({controller.parameters()->size(), controller.states()->size(),
+                  controller.transitions()->size()}) > max_controller_items) {
+      return "has more than " + std::to_string(max_controller_items) +
+             " parameters, states or transitions";
+    }
+    for (const auto* parameter : *controller.parameters()) check(*parameter);
+    for (const auto* state : *controller.states()) check(*state);
+    if (!text(controller.start()).empty()) check_state_name(text(controller.start()));
+    for (const auto* transition : *controller.transitions()) check(*transition);
+    return fault_;
+  }
+
+ private:
+  void require(bool holds, std::string_view fault, std::string_view name) {
+    if (!holds && fault_.empty()) fault_.append(fault).append(" \"").append(name).append("\"");
+  }
+
+  void check(const schema::ControllerParameter& parameter) {
+    const std::string_view name = text(parameter.name());
+    require(!name.empty() && parameters_.emplace(name, parameter.type()).second,
+            "has an empty or repeated parameter", name);
+    require(parameter.type() <= schema::ParameterType::MAX && std::isfinite(parameter.value()),
+            "has a bad type or value in the parameter", name);
+  }
+
+  void check(const schema::ControllerState& state) {
+    const std::string_view name = text(state.name());
+    require(!name.empty() && name != "*" && states_.insert(name).second,
+            "has an empty, reserved or repeated state", name);
+    require(state.play()->size() > 0, "plays nothing in the state", name);
+    require(
+        std::isfinite(state.speed()) && (!state.loop() || *state.loop() <= schema::LoopMode::MAX),
+        "has a bad speed or loop in the state", name);
+  }
+
+  void check(const schema::Transition& transition) {
+    if (text(transition.from()) != "*") check_state_name(text(transition.from()));
+    check_state_name(text(transition.to()));
+    const double exit_time = transition.exit_time().value_or(0);
+    require(std::isfinite(exit_time) && exit_time >= 0 && std::isfinite(transition.fade()) &&
+                transition.fade() >= 0,
+            "needs an exit time and a fade of 0 or more in a transition to", text(transition.to()));
+    for (const auto* condition : *transition.when()) check(*condition);
+  }
+
+  void check(const schema::Condition& condition) {
+    const std::string_view name = text(condition.parameter());
+    const auto known = parameters_.find(name);
+    require(known != parameters_.end(), "has no parameter", name);
+    if (known == parameters_.end()) return;
+    const bool is_trigger = known->second == schema::ParameterType::trigger;
+    require(condition.test() <= schema::Comparison::MAX && std::isfinite(condition.value()) &&
+                is_trigger == (condition.test() == schema::Comparison::triggered),
+            "has a condition that does not suit the parameter", name);
+  }
+
+  void check_state_name(std::string_view name) {
+    require(states_.contains(name), "has no state", name);
+  }
+
+  std::unordered_map<std::string_view, schema::ParameterType> parameters_;
+  std::unordered_set<std::string_view> states_;
+  std::string fault_;
+};
+
+}  // namespace
+
+EncodedAsset encode(const ControllerDesc& desc) {
+  Builder builder;
+  const auto parameters = write_all(builder, desc.parameters);
+  const auto states = write_all(builder, desc.states);
+  const auto transitions = write_all(builder, desc.transitions);
+  const auto start = builder.CreateString(desc.start);
+  const auto model = builder.CreateString(desc.model);
+  return detail::finish_asset(
+      builder, schema::CreateController(builder, parameters, states, transitions, start, model),
+      Controller::asset_kind);
+}
+
+Result<Controller> Controller::from(const Asset& asset) {
+  const auto root = detail::checked_root<schema::Controller>(asset, asset_kind);
+  if (!root) return root.error();
+  const std::string fault = Checker().fault_in(**root);
+  if (!fault.empty()) return asset.error(fault);
+  return Controller(asset);
+}
+
+ControllerDesc Controller::describe() const {
+  const auto& stored = detail::root<schema::Controller>(*this);
+  ControllerDesc desc{.start = std::string(text(stored.start())),
+                      .model = std::string(text(stored.model()))};
+  for (const auto* parameter : *stored.parameters()) {
+    desc.parameters.push_back({parameter->name()->str(),
+                               static_cast<ParameterType>(parameter->type()), parameter->value()});
+  }
+  for (const auto* state : *stored.states()) {
+    desc.states.push_back({state->name()->str(), state->play()->str(), state->speed()});
+    if (state->loop()) desc.states.back().loop = static_cast<LoopMode>(*state->loop());
+  }
+  for (const auto* transition : *stored.transitions())
+    desc.transitions.push_back(read(*transition));
+  if (desc.start.empty()) desc.start = desc.states.front().name;
+  return desc;
+}
+
+}  // namespace animkiln

@@ -1,0 +1,175 @@
+#include "runtime/src/graph/flatten.h"
+
+#include <algorithm>
+
+namespace animkiln::detail {
+
+/// Mixers, fades, blends and controllers only scale weights, so all that they hold becomes one
+/// weighted sum. Only layers and custom nodes need a pose of their own.
+class PoseQueue::Flattener {
+ public:
+  Flattener(const Playback& playback, const Model& model, PoseQueue& queue)
+      : playback_(playback), cells_(playback.cells), model_(model), queue_(queue) {}
+
+  /// Makes a node's whole pose in an empty slot.
+  void pose(CellId id, std::size_t slot) {
+    const Cell& cell = cells_[id];
+    if (cell.kind == CellKind::layer) {
+      pose(cell.first, slot);
+      return lay_over(cell, slot);
+    }
+    // An additive clip with nothing below it is added to the rest pose.
+    Sum sum{Pass::base, slot};
+    add_contents(cell, 1, sum);
+    if (sum.additive > 0) {
+      Sum differences{Pass::additives, spare_slot(slot)};
+      add_contents(cell, 1, differences);
+      push(PoseStep::Kind::additive_layer, slot, sum.additive);
+    }
+    if (cell.kind == CellKind::custom) edit(id, slot);
+  }
+
+ private:
+  /// Which clips a sum takes. Only a base stands the rest pose in for those that it leaves.
+  enum class Pass : std::uint8_t { base, overrides, additives };
+
+  struct Sum {
+    Pass pass;
+    std::size_t slot;
+    float overriding = 0;  ///< The weight met so far of each sort.
+    float additive = 0;
+  };
+
+  void lay_over(const Cell& layer, std::size_t slot) {
+    const float weight = layer_weight(cells_, playback_.library, layer);
+    if (weight == 0) return;
+    const CellId overlay = cells_[layer.first].next;
+    const std::span<const float> mask = playback_.library.masks[layer.asset].weights;
+    Sum sum{Pass::overrides, spare_slot(slot)};
+    add(overlay, 1, sum);
+    if (sum.overriding > 0) {
+      push(PoseStep::Kind::override_layer, slot, weight * std::min(sum.overriding, 1.0F)).mask =
+          mask;
+    }
+    if (sum.additive > 0) {
+      Sum differences{Pass::additives, spare_slot(slot)};
+      add(overlay, 1, differences);
+      push(PoseStep::Kind::additive_layer, slot, weight * std::min(sum.additive, 1.0F)).mask = mask;
+    }
+  }
+
+  void add(CellId id, float weight, Sum& sum) {
+    const Cell& cell = cells_[id];
+    if (cell.kind == CellKind::clip) return add_clip(cell, weight, sum);
+    if (cell.kind != CellKind::layer && cell.kind != CellKind::custom) {
+      return add_contents(cell, weight, sum);
+    }
+    if (sum.pass == Pass::additives) return;
+    pose(id, spare_slot(sum.slot));
+    push(PoseStep::Kind::mix, sum.slot, weight);
+    sum.overriding += weight;
+  }
+
+  void add_contents(const Cell& cell, float weight, Sum& sum) {
+    if (cell.kind == CellKind::clip) return add_clip(cell, weight, sum);
+    if (cell.kind == CellKind::blend) return add_blend(cell, weight, sum);
+    bool any = false;
+    for_each_input(playback_, cell, [&](CellId input, float share) {
+      if (weight * share <= 0) return;
+      add(input, weight * share, sum);
+      any = true;
+    });
+    if (!any && sum.pass == Pass::base) push(PoseStep::Kind::sample, sum.slot, weight);
+  }
+
+  void add_clip(const Cell& cell, float weight, Sum& sum) {
+    const Library& library = playback_.library;
+    sample(library.clips[cell.asset], Clock{cell.time}.time(library.timeline(cell)), weight, sum);
+  }
+
+  void add_blend(const Cell& cell, float weight, Sum& sum) {
+    const std::vector<BlendInput>& inputs = playback_.library.blends[cell.asset].inputs;
+    const std::span<const float> shares = playback_.mix(cell).weights;
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+      if (weight * shares[i] <= 0) continue;
+      const BoundClip& clip = playback_.library.clips[inputs[i].clip];
+      const double duration = clip.timeline.duration;
+      const double cycles = input_cycles(cells_, cell, inputs[i], duration);
+      sample(clip, shown_time(cycles, duration, cell.backwards), weight * shares[i], sum);
+    }
+  }
+
+  void sample(const BoundClip& clip, double time, float weight, Sum& sum) {
+    (clip.additive ? sum.additive : sum.overriding) += weight;
+    const bool wanted = clip.additive == (sum.pass == Pass::additives);
+    if (!wanted && sum.pass != Pass::base) return;
+    PoseStep& step = push(PoseStep::Kind::sample, sum.slot, weight);
+    step.clip = wanted ? clip.view : nullptr;
+    step.time = time;
+  }
+
+  void edit(CellId id, std::size_t slot) {
+    const NodeType& type = playback_.library.types[cells_[id].asset]->hooks;
+    if (type.pose == nullptr) return;
+    queue_.edits_.push_back({&cells_, &type, &model_, queue_.steps_.size(), id});
+    push(PoseStep::Kind::edit, slot, 1).edit = [](void* context, LocalPose pose) {
+      const Edit& edit = *static_cast<const Edit*>(context);
+      with_state(*edit.cells, (*edit.cells)[edit.node], *edit.type,
+                 [&](void* state) { edit.type->pose(state, *edit.model, pose); });
+    };
+  }
+
+  std::size_t spare_slot(std::size_t slot) {
+    queue_.slots_ = std::max(queue_.slots_, slot + 2);
+    return slot + 1;
+  }
+
+  PoseStep& push(PoseStep::Kind kind, std::size_t slot, float weight) {
+    PoseStep& step = queue_.steps_.emplace_back();
+    step.kind = kind;
+    step.slot = static_cast<std::uint8_t>(slot);
+    step.weight = weight;
+    return step;
+  }
+
+  const Playback& playback_;
+  Cells& cells_;
+  const Model& model_;
+  PoseQueue& queue_;
+};
+
+void PoseQueue::add(const Playback& playback, const Model& model, std::span<Matrix> matrices,
+                    std::span<float> morphs) {
+  if (playback.cells.root != no_cell)
+    Flattener(playback, model, *this).pose(playback.cells.root, 0);
+  jobs_[job_count_].matrices = matrices;
+  jobs_[job_count_].morphs = morphs;
+  step_ends_[job_count_] = steps_.size();
+  if (++job_count_ == jobs_.size()) flush(model);
+}
+
+void PoseQueue::flush(const Model& model) {
+  if (job_count_ == 0) return;
+  // Only now have the arrays stopped moving.
+  for (Edit& edit : edits_) steps_[edit.step].context = &edit;
+  for (std::size_t job = 0, begin = 0; job < job_count_; begin = step_ends_[job++]) {
+    jobs_[job].steps = std::span(steps_).subspan(begin, step_ends_[job] - begin);
+  }
+  const std::size_t needed = pose_scratch_size(model, slots_);
+  if (scratch_.size() < needed) scratch_.resize(needed);
+  pose_batch(model, std::span(jobs_).first(job_count_), std::span(scratch_).first(needed));
+  steps_.clear();
+  edits_.clear();
+  job_count_ = 0;
+  slots_ = 1;
+}
+
+void PoseQueue::reserve_like(const PoseQueue& other) {
+  // Fades come and go, so there is room for more steps than any batch has had yet.
+  constexpr std::size_t usual_steps = 8 * pose_batch_size;
+  steps_.reserve(std::max(other.steps_.capacity(), usual_steps));
+  edits_.reserve(other.edits_.capacity());
+  scratch_.reserve(other.scratch_.capacity());
+}
+
+}  // namespace animkiln::detail

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <animkiln/model.h>
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "runtime/src/ecs/asset_table.h"
+#include "runtime/src/graph/library.h"
+
+namespace animkiln::detail {
+
+/// Fills a `Library`: finds what an asset names, for one model, the first time that it is played.
+class Binder {
+ public:
+  explicit Binder(AssetTable& assets) : assets_(assets) {}
+
+  const Library& library() const { return library_; }
+
+  /// Allocates nothing for what it has bound before.
+  Result<Playable> bind(const Asset& asset, AssetId model);
+  Result<std::uint32_t> bind_mask(Name mask, AssetId model);
+
+  void register_type(std::string_view name, const NodeType& type);
+  std::optional<std::uint32_t> find_type(const void* tag) const;
+
+  /// Finds everything again after a reload, and so begins a new epoch.
+  void rebind();
+  std::size_t epoch() const { return past_durations_.size(); }
+  /// Of each clip, as an earlier epoch ended.
+  std::span<const double> durations(std::size_t epoch) const { return past_durations_[epoch]; }
+
+ private:
+  struct Key {
+    AssetId asset;
+    AssetId model;
+    bool operator==(const Key&) const = default;
+  };
+  struct MaskKey {
+    Name mask;
+    AssetId model = AssetId::none;
+    bool operator==(const MaskKey&) const = default;
+  };
+
+  template <class View>
+  Result<AssetId> intern(const Asset& asset);
+  template <class View, class Bound>
+  Result<std::uint32_t> bind_as(const Asset& asset, AssetId model, std::vector<Key>& keys,
+                                std::vector<Bound>& entries);
+  Result<std::uint32_t> bind_clip(const Asset& asset, AssetId model);
+  Result<Playable> bind_named(std::string_view name, const Asset& user, std::string_view owner,
+                              AssetId model);
+
+  void resolve(AssetId clip);
+  Result<> resolve(Key key, BoundBlend& bound);
+  Result<> resolve(Key key, BoundController& bound);
+  BoundMask resolve(MaskKey key) const;
+
+  AssetTable& assets_;
+  Library library_;
+  std::vector<Key> blend_keys_;
+  std::vector<Key> controller_keys_;
+  std::vector<MaskKey> mask_keys_{1};
+  std::vector<std::vector<double>> past_durations_;
+};
+
+}  // namespace animkiln::detail

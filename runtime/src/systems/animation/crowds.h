@@ -1,0 +1,102 @@
+#pragma once
+
+#include <animkiln/animator.h>
+#include <animkiln/model.h>
+#include <animkiln/pose_batch.h>
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "runtime/src/graph/cells.h"
+#include "runtime/src/graph/motion.h"
+
+// Where characters live: packed by model into slabs of one SIMD batch, beside their output.
+namespace animkiln::detail {
+
+/// All that a snapshot needs of a character, apart from its cells and its pose.
+struct CharacterState {
+  Entity entity;
+  Motion motion;
+  std::uint16_t pose_interval = 1;
+  RootMotionMode root_motion_mode = RootMotionMode::apply;
+  bool at_rest : 1 = true;    ///< Its output is still the rest pose.
+  bool overdue : 1 = true;    ///< It is to be posed without waiting for its turn.
+  bool stranded : 1 = false;  ///< A reload took its clips, and it keeps its last pose.
+  bool fresh : 1 = false;     ///< It was posed in the last update.
+  std::uint8_t unused : 4 = 0;
+};
+
+struct Character : CharacterState {
+  Cells cells;
+};
+
+struct Slab {
+  static constexpr std::size_t size = pose_batch_size;
+
+  std::array<Character, size> characters;
+  std::vector<Matrix> matrices;
+  std::vector<float> morphs;
+  std::uint32_t crowd = 0;
+
+  std::span<Matrix> matrices_of(std::size_t lane) { return share(matrices, lane); }
+  std::span<float> morphs_of(std::size_t lane) { return share(morphs, lane); }
+
+ private:
+  template <class T>
+  static std::span<T> share(std::vector<T>& all, std::size_t lane) {
+    return std::span(all).subspan(lane * (all.size() / size), all.size() / size);
+  }
+};
+
+/// The characters of one model, without gaps.
+struct Crowd {
+  AssetId model_id = AssetId::none;
+  const Model* model = nullptr;  ///< Null while a reload has taken it away.
+  std::uint64_t skeleton_hash = 0;
+  std::vector<Matrix> rest_matrices;
+  std::vector<float> rest_morphs;
+  std::vector<std::uint32_t> slabs;
+  std::size_t size = 0;
+};
+
+/// Where a character is, until one is added or removed.
+struct Seat {
+  const Crowd* crowd = nullptr;
+  Slab* slab = nullptr;
+  std::size_t lane = 0;
+
+  explicit operator bool() const { return slab != nullptr; }
+  Character& character() const { return slab->characters[lane]; }
+  std::span<Matrix> matrices() const { return slab->matrices_of(lane); }
+  std::span<float> morphs() const { return slab->morphs_of(lane); }
+};
+
+class Crowds {
+ public:
+  /// A new character in the rest pose.
+  Seat add(Entity entity, AssetId model_id, const Model* model);
+  /// The crowd's last character moves into the gap. All memory is kept for the next.
+  void remove(Entity entity);
+  void clear();
+
+  Seat find(Entity entity) const;
+  Seat seat(const Crowd& crowd, std::size_t row) const {
+    return {&crowd, slabs_[crowd.slabs[row / Slab::size]].get(), row % Slab::size};
+  }
+  std::span<const Crowd> all() const { return crowds_; }
+
+  /// Gives a crowd its model anew. With another skeleton, its characters return to the rest pose.
+  void set_model(std::size_t crowd, const Model* model);
+
+ private:
+  static constexpr std::uint32_t nowhere = ~std::uint32_t{0};
+
+  std::vector<Crowd> crowds_;
+  std::vector<std::unique_ptr<Slab>> slabs_;
+  std::vector<std::uint32_t> places_;  ///< By an entity's index: its slab and its lane.
+};
+
+}  // namespace animkiln::detail

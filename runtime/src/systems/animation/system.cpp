@@ -1,0 +1,153 @@
+#include "runtime/src/systems/animation/system.h"
+
+#include <hwy/cache_control.h>
+
+#include <algorithm>
+
+#include "runtime/src/ecs/world_core.h"
+#include "runtime/src/graph/inspect.h"
+
+namespace animkiln::detail {
+namespace {
+
+constexpr std::size_t chunk_size = 4 * Slab::size;
+// Room for the first events, so that a game's first footstep does not allocate.
+constexpr std::size_t usual_reports = 32;
+
+Event event_of(const Report& report, const Library& library, Entity entity, double dt) {
+  const Clip& clip = *library.clips[report.clip].view;
+  Event event{.entity = entity,
+              .type = EventType::finished,
+              .name = clip.name(),
+              .clip = clip.name(),
+              .time = report.time,
+              .weight = report.weight,
+              .age = std::max(dt - report.moment, 0.0)};
+  if (report.event == Report::finished) return event;
+  const ClipEvent reached = clip.event(report.event);
+  event.type = EventType::event;
+  event.name = reached.name;
+  event.value = reached.value;
+  return event;
+}
+
+bool is_due(const Character& character, std::uint64_t update) {
+  const std::uint16_t interval = character.pose_interval;
+  if (interval == 0 || character.stranded) return false;
+  return interval == 1 || character.overdue || (update + character.entity.index) % interval == 0;
+}
+
+}  // namespace
+
+AnimationSystem::AnimationSystem(World& world)
+    : world_(world),
+      transforms_(world.pool<Transform>()),
+      animators_(world.pool<Animator>()),
+      binder_(world.core().assets) {}
+
+Entity AnimationSystem::spawn(const Model& model, const Transform& transform) {
+  AssetTable& assets = world_.core().assets;
+  const AssetId id = assets.intern(model);
+  const Entity entity = world_.create();
+  world_.add(entity, is_finite(transform) ? transform : Transform{});
+  world_.add(entity, Animator(this, entity));
+  crowds_.add(entity, id, assets.get<Model>(id));
+  if (workers_.empty()) {
+    workers_.resize(world_.core().workers());
+    level_workers();
+  }
+  return entity;
+}
+
+void AnimationSystem::update(double dt) {
+  ++updates_;
+  chunks_.clear();
+  voices_.clear();
+  for (const Crowd& crowd : crowds_.all()) {
+    for (std::size_t row = 0; crowd.model != nullptr && row < crowd.size; row += chunk_size) {
+      chunks_.push_back({&crowd, {row, std::min(row + chunk_size, crowd.size)}});
+    }
+  }
+  if (chunks_.empty()) return;
+  if (workers_.empty()) workers_.resize(world_.core().workers());
+  world_.core().parallel_for(chunks_.size(), [&](std::size_t chunk, std::size_t worker) {
+    run(chunks_[chunk], workers_[worker], dt);
+  });
+  merge_reports();
+  level_workers();
+}
+
+void AnimationSystem::run(Chunk& chunk, Worker& worker, double dt) const {
+  const Crowd& crowd = *chunk.crowd;
+  chunk.worker = &worker;
+  chunk.events.begin = worker.events.size();
+  chunk.voices.begin = worker.voices.size();
+  for (std::size_t row = chunk.rows.begin; row < chunk.rows.end; ++row) {
+    // A large crowd is not in the cache, so fetch a slab ahead for cells and two for characters.
+    if (row + 2 * Slab::size < crowd.size) {
+      hwy::Prefetch(&crowds_.seat(crowd, row + 2 * Slab::size).character());
+      const Cells& ahead = crowds_.seat(crowd, row + Slab::size).character().cells;
+      hwy::Prefetch(ahead.data());
+      if (ahead.capacity() > 2) hwy::Prefetch(&ahead[2].next);
+    }
+    step(crowds_.seat(crowd, row), worker, dt);
+  }
+  worker.queue.flush(*crowd.model);
+  chunk.events.end = worker.events.size();
+  chunk.voices.end = worker.voices.size();
+}
+
+void AnimationSystem::step(const Seat& seat, Worker& worker, double dt) const {
+  Character& character = seat.character();
+  const Library& library = binder_.library();
+  const Playback playback{character.cells, library, worker.mixer};
+  worker.mixer.forget();
+
+  character.motion = advance(playback, dt, worker.scratch);
+  if (character.motion.moves() && character.root_motion_mode == RootMotionMode::apply) {
+    if (Transform* transform = transforms_.find(character.entity))
+      apply(character.motion, *transform);
+  }
+  for (const Report& report : worker.scratch.reports) {
+    worker.events.push_back(event_of(report, library, character.entity, dt));
+  }
+  if (library.has_sounds) append_voices(playback, character.entity, worker.voices);
+
+  character.fresh = is_due(character, updates_);
+  if (!character.fresh) return;
+  character.at_rest = character.overdue = false;
+  worker.queue.add(playback, *seat.crowd->model, seat.matrices(), seat.morphs());
+}
+
+void AnimationSystem::merge_reports() {
+  const auto append = [](auto& all, const auto& list, Range range) {
+    const auto part = std::span(list).subspan(range.begin, range.end - range.begin);
+    all.insert(all.end(), part.begin(), part.end());
+  };
+  for (const Chunk& chunk : chunks_) {
+    append(world_.core().events, chunk.worker->events, chunk.events);
+    append(voices_, chunk.worker->voices, chunk.voices);
+  }
+}
+
+/// Any worker may get all of the next update's work, so each has room for the most that it can be.
+void AnimationSystem::level_workers() {
+  std::vector<Event>& events = world_.core().events;
+  events.reserve(usual_reports);
+  voices_.reserve(usual_reports);
+  const auto level = [](Worker& worker, const Worker& other) {
+    worker.queue.reserve_like(other.queue);
+    worker.scratch.reports.reserve(std::max(other.scratch.reports.capacity(), usual_reports));
+    worker.scratch.weights.reserve(other.scratch.weights.capacity());
+  };
+  for (const Worker& worker : workers_) level(workers_.front(), worker);
+  for (Worker& worker : workers_) {
+    level(worker, workers_.front());
+    worker.events.clear();
+    worker.events.reserve(events.capacity());
+    worker.voices.clear();
+    worker.voices.reserve(voices_.capacity());
+  }
+}
+
+}  // namespace animkiln::detail
