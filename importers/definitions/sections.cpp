@@ -12,6 +12,8 @@ std::span<const Section> sections() {
       splines_section(),
       sequences_section(),
       scenes_section(),
+      blends_section(),
+      controllers_section(),
   };
   // clang-format on
   return all;

@@ -69,5 +69,7 @@ Section flipbooks_section();
 Section splines_section();
 Section sequences_section();
 Section scenes_section();
+Section blends_section();
+Section controllers_section();
 
 }  // namespace animkiln::importers::definitions

@@ -1,0 +1,103 @@
+#include <animkiln/blend.h>
+#include <fmt/core.h>
+
+#include "importers/definitions/sections.h"
+#include "importers/definitions/values.h"
+#include "importers/source/model.h"
+
+namespace animkiln::importers::definitions {
+namespace {
+
+class TreeReader {
+ public:
+  TreeReader(const Context& context, const source::Model* model)
+      : context_(context), model_(model) {}
+
+  BlendTree tree(Object& object) {
+    const Object::Choice choice = object.one_of({"clip", "space1d", "space2d", "children"});
+    if (choice.key == "clip") return clip(object, choice.field);
+    BlendTree space;
+    if (choice.key.empty()) {
+      object.ignore_rest();
+    } else if (choice.key == "children") {
+      space.x = object.required("parameter").name();
+      read_children(choice.field, space, true);
+    } else {
+      Object inner(choice.field);
+      const bool is_plane = choice.key == "space2d";
+      space.x = inner.required(is_plane ? "x" : "parameter").name();
+      if (is_plane) space.y = inner.required("y").name();
+      read_children(inner.required("clips"), space, false, is_plane);
+    }
+    return space;
+  }
+
+ private:
+  BlendTree clip(Object& object, const Field& name) const {
+    const source::Clip* found = context_.resolve_clip(model_, name);
+    return {.clip = found != nullptr ? found->name : "",
+            .offset = object["offset"].real(0, {-1, 1}),
+            .sync = object["sync"].flag(true)};
+  }
+
+  void read_children(const Field& list, BlendTree& space, bool are_trees, bool is_plane = false) {
+    if (list.is_list() && list.size() == 0) {
+      list.error("out-of-range", "this space has nothing to mix", "List at least one clip.");
+    }
+    std::vector<Field> places;
+    for (const Field item : list.items()) {
+      if (!count_node(item)) return;
+      Object object(item);
+      BlendTree child;
+      if (are_trees) {
+        Object inner(object.required("tree"));
+        if (inner.field()) child = tree(inner);
+      } else {
+        child = clip(object, object.required("clip"));
+      }
+      const int errors = item.error_count();
+      const Field at = object.required("at");
+      child.at = is_plane ? read_vec2(at) : Vec2{at.real(), 0};
+      if (!at || item.error_count() != errors) continue;
+      check_place(space, places, child.at, at);
+      places.push_back(at);
+      space.children.push_back(std::move(child));
+    }
+  }
+
+  static void check_place(const BlendTree& space, std::span<const Field> places, Vec2 point,
+                          const Field& at) {
+    for (std::size_t i = 0; i < places.size(); ++i) {
+      if (space.children[i].at != point) continue;
+      return at.error(
+          "same-point",
+          fmt::format("two clips are at one point of this space; the other is on line {}",
+                      places[i].place().line),
+          "Give each a different \"at\", or remove one.");
+    }
+  }
+
+  bool count_node(const Field& item) {
+    if (++nodes_ == max_blend_nodes + 1) {
+      item.error("limit", fmt::format("a blend holds at most {} clips and spaces", max_blend_nodes),
+                 "Split it into the states of a controller.");
+    }
+    return nodes_ <= max_blend_nodes;
+  }
+
+  const Context& context_;
+  const source::Model* model_;
+  std::size_t nodes_ = 1;
+};
+
+BlendDesc read_blend(Context& context, const Field& entry) {
+  Object object(entry);
+  const source::Model* model = context.model_for(object);
+  return {TreeReader(context, model).tree(object), model != nullptr ? model->name : ""};
+}
+
+}  // namespace
+
+Section blends_section() { return make_section<read_blend>("blends", "blend", {.playable = true}); }
+
+}  // namespace animkiln::importers::definitions
