@@ -9,11 +9,11 @@ std::span<const Section> sections() {
       curves_section(),
       clips_section(),
       flipbooks_section(),
+      blends_section(),
+      controllers_section(),
       splines_section(),
       sequences_section(),
       scenes_section(),
-      blends_section(),
-      controllers_section(),
   };
   // clang-format on
   return all;
