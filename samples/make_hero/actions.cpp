@@ -129,9 +129,9 @@ Posture sword_swing(float time) {
   };
   Posture posture = standing();
   const Arm sword = posture.arms[right], free = posture.arms[left];
-  posture.arms[right] = {beats(sword.swing, 150, 92, 52), beats(sword.out, -28, -36, -42),
+  posture.arms[right] = {beats(sword.swing, 150, 92, 52), beats(sword.out, -38, -36, -42),
                          beats(sword.twist, 0, 0, 0), beats(sword.elbow, 78, 14, 8),
-                         beats(sword.wrist, -5, 52, 68)};
+                         beats(sword.wrist, 14, 52, 68)};
   posture.arms[left] = {beats(free.swing, 55, 5, -32), beats(free.out, 22, 26, 28), free.twist,
                         beats(free.elbow, 55, 80, 70), 0};
   posture.shift = {beats(0, -0.04F, 0.01F, 0.03F), beats(posture.shift.y, -0.05F, -0.12F, -0.15F),

@@ -19,8 +19,8 @@ struct Outfit {
 
 /// The hem follows the thigh that is under it.
 Influences skirt(Vec3 point) {
-  const float legs = 0.85F * std::clamp((1 - point.y) / 0.2F, 0.0F, 1.0F);
-  const float on_left = std::clamp(0.5F + point.x / 0.14F, 0.0F, 1.0F);
+  const float legs = std::clamp((1 - point.y) / 0.17F, 0.0F, 1.0F);
+  const float on_left = std::clamp(0.5F + point.x / 0.1F, 0.0F, 1.0F);
   return {{hips, thigh_l, thigh_r}, {1 - legs, legs * on_left, legs * (1 - on_left)}};
 }
 
@@ -81,7 +81,8 @@ void add_head(Outfit& outfit) {
                     {0.012F, 0.133F, 0.144F},
                     {0.016F, 0.122F, 0.133F}},
                    skull, helmet);
-  outfit.steel.ball({0.127F, 0.115F, 0.105F}, skull, {.position = {0, 1.66F, -0.032F}});
+  outfit.steel.ball({0.121F, 0.108F, 0.102F}, skull,
+                    {.position = {0, 1.662F, -0.02F}, .sides = 16});
   outfit.gold.ball({0.022F, 0.035F, 0.022F}, skull, {.position = {0, 1.845F, -0.035F}, .sides = 8});
   outfit.feather.loft({{-0.27F, 0, 0, -0.12F},
                        {-0.22F, 0.018F, 0.04F, -0.035F},
@@ -127,8 +128,8 @@ void add_leg(Outfit& outfit, const Side& side) {
                      {0.51F, 0.063F, 0.067F},
                      {0.57F, 0.068F, 0.072F},
                      {0.72F, 0.083F, 0.089F},
-                     {0.86F, 0.083F, 0.093F},
-                     {0.95F, 0.05F, 0.07F}},
+                     {0.8F, 0.079F, 0.086F},
+                     {0.92F, 0.04F, 0.045F}},
                     along(&Vec3::y, {{0.45F, side.shin}, {0.57F, side.thigh}}), limb);
   outfit.steel.ball({0.052F, 0.06F, 0.04F},
                     along(&Vec3::y, {{0.2F, side.shin}, {0.82F, side.thigh}}),

@@ -17,7 +17,7 @@ struct Gait {
   float track = 0.085F;  ///< From the middle to each foot.
   float heading = 0;     ///< Of the hips and the feet. The chest keeps facing forward.
   float landing = -18;   ///< The foot's pitch as it lands,
-  float leaving = 48;    ///< and as it leaves.
+  float leaving = 58;    ///< and as it leaves.
   float lift = 0.045F;   ///< Of the swinging foot.
   Vec3 shift;            ///< Of the hips, on average.
   float bob = 0.016F;    ///< Up and down, with each step.
@@ -41,9 +41,9 @@ Foot step(const Gait& gait, const Side& side, float phase) {
   foot.pitch = curve(phase, {{0, gait.landing},
                              {0.2F * gait.stance, 0},
                              {0.5F * gait.stance, 0},
-                             {0.8F * gait.stance, 0.35F * gait.leaving},
+                             {0.8F * gait.stance, 0.26F * gait.leaving},
                              {gait.stance, gait.leaving},
-                             {in_swing(0.15F), 1.25F * gait.leaving},
+                             {in_swing(0.15F), 1.15F * gait.leaving},
                              {in_swing(0.6F), 0.2F * gait.leaving},
                              {1, gait.landing}});
   if (planted <= 1) return foot;
@@ -52,7 +52,7 @@ Foot step(const Gait& gait, const Side& side, float phase) {
   foot.spot +=
       stride *
       curve(swung, {{0, 0}, {0.14F, eager + 0.02F}, {0.5F, 0.51F}, {0.86F, 0.99F - eager}, {1, 1}});
-  foot.lift = gait.lift * curve(swung, {{0, 0}, {0.12F, 0.4F}, {0.38F, 1}, {0.8F, 0.45F}, {1, 0}});
+  foot.lift = gait.lift * curve(swung, {{0, 0}, {0.12F, 0.33F}, {0.38F, 1}, {0.8F, 0.45F}, {1, 0}});
   return foot;
 }
 
@@ -86,7 +86,8 @@ Posture stride(const Gait& gait, float time) {
   return posture;
 }
 
-constexpr Gait walk{.velocity = {0, 0, 1.3F}, .shift = {0, -0.03F, 0}};
+constexpr Gait walk{
+    .velocity = {0, 0, 1.3F}, .shift = {0, -0.027F, 0}, .bob = 0.018F, .lowest = 0.02F};
 
 constexpr Gait run{.duration = 0.7F,
                    .velocity = {0, 0, 3.6F},
@@ -94,7 +95,7 @@ constexpr Gait run{.duration = 0.7F,
                    .lead = 0.36F,
                    .track = 0.065F,
                    .landing = -8,
-                   .leaving = 55,
+                   .leaving = 64,
                    .lift = 0.25F,
                    .shift = {0, -0.062F, 0.01F},
                    .bob = 0.033F,
