@@ -1,0 +1,53 @@
+#include <animkiln/bundle_builder.h>
+#include <animkiln/tasks.h>
+
+#include <stdexcept>
+
+#include "importers/compress/compress.h"
+#include "importers/write/model_writer.h"
+#include "tests/bench/bench.h"
+
+namespace animkiln::bench {
+namespace {
+
+std::vector<EncodedAsset> compress_all(const source::Model& model, std::size_t threads) {
+  struct Work {
+    const source::Model& model;
+    std::vector<EncodedAsset> clips;
+  } work{model, std::vector<EncodedAsset>(model.clips.size())};
+  ThreadPool pool(threads);
+  const ParallelFor parallel = pool.parallel_for();
+  const auto compress = [](void* data, std::size_t clip, std::size_t /*worker*/) {
+    Work& shared = *static_cast<Work*>(data);
+    shared.clips[clip] = importers::compress_clip(shared.model, shared.model.clips[clip], {});
+  };
+  parallel.run(parallel.context, model.clips.size(), compress, &work);
+  return std::move(work.clips);
+}
+
+}  // namespace
+
+Subject make_subject(source::Model model, std::size_t threads) {
+  BundleBuilder builder;
+  builder.add(model.name, importers::encode_model(model));
+  for (std::size_t mesh = 0; mesh < model.meshes.size(); ++mesh) {
+    builder.add(std::to_string(mesh), importers::encode_mesh(model.meshes[mesh]), model.name);
+  }
+  std::vector<EncodedAsset> encoded = compress_all(model, threads);
+  for (std::size_t clip = 0; clip < encoded.size(); ++clip) {
+    builder.add(model.clips[clip].name, std::move(encoded[clip]), model.name);
+  }
+  const Result<Bundle> bundle = builder.finish(model.file);
+  if (!bundle) throw std::runtime_error(bundle.error().message);
+
+  Subject subject{*bundle, *bundle->model(model.name)};
+  for (const source::Clip& clip : model.clips) {
+    if (clip.duration >= time_epsilon) subject.clips.push_back(*subject.model.clip(clip.name));
+  }
+  if (subject.clips.empty())
+    throw std::runtime_error(model.file + ": has no clip that moves; add some with --animations");
+  subject.source = std::make_shared<source::Model>(std::move(model));
+  return subject;
+}
+
+}  // namespace animkiln::bench
