@@ -1,9 +1,13 @@
+#include <animkiln/blend.h>
 #include <animkiln/clip.h>
+#include <animkiln/controller.h>
 #include <animkiln/curve.h>
 #include <animkiln/flipbook.h>
 #include <animkiln/mesh.h>
 #include <animkiln/model.h>
 #include <animkiln/property_clip.h>
+#include <animkiln/scene.h>
+#include <animkiln/sequence.h>
 #include <animkiln/spline.h>
 
 #include "cli/inspect/description.h"
@@ -18,6 +22,11 @@ auto collect(std::size_t count, const Get& get) {
   items.reserve(count);
   for (std::size_t index = 0; index < count; ++index) items.push_back(get(index));
   return items;
+}
+
+template <class Item>
+std::vector<std::string_view> names_of(const std::vector<Item>& items) {
+  return collect(items.size(), [&](auto i) { return std::string_view(items[i].name); });
 }
 
 void tell(const Model& model, Description& out) {
@@ -82,6 +91,42 @@ void tell(const Spline& spline, Description& out) {
   out.number("length", spline.path().length());
 }
 
+void tell(const Blend& blend, Description& out) {
+  out.names("parameters",
+            collect(blend.parameter_count(), [&](auto i) { return blend.parameter(i); }));
+  auto clips = collect(blend.node_count(), [&](auto i) { return blend.node(i).clip; });
+  std::erase(clips, "");
+  out.list("clips", clips);
+}
+
+void tell(const Controller& controller, Description& out) {
+  const ControllerDesc desc = controller.describe();
+  out.names("parameters", names_of(desc.parameters));
+  out.names("states", names_of(desc.states));
+  out.count("transitions", desc.transitions.size());
+}
+
+void gather_events(const std::vector<Step>& steps, std::vector<std::string_view>& events) {
+  for (const Step& step : steps) {
+    if (step.type == StepType::event) events.emplace_back(step.name);
+    gather_events(step.steps, events);
+  }
+}
+
+void tell(const Sequence& sequence, Description& out) {
+  const std::vector<Step> steps = sequence.describe().steps;
+  out.list("steps", collect(steps.size(), [&](auto i) { return type_name(steps[i].type); }));
+  std::vector<std::string_view> events;
+  gather_events(steps, events);
+  out.names("events", events);
+}
+
+void tell(const Scene& scene, Description& out) {
+  const SceneDesc desc = scene.describe();
+  out.names("entities", names_of(desc.entities));
+  out.count("cues", desc.cues.size());
+}
+
 template <class... Views>
 Description describe_as_one_of(const Asset& asset) {
   Description description;
@@ -92,7 +137,8 @@ Description describe_as_one_of(const Asset& asset) {
 }  // namespace
 
 Description describe(const Asset& asset) {
-  return describe_as_one_of<Clip, Curve, Flipbook, Mesh, Model, PropertyClip, Spline>(asset);
+  return describe_as_one_of<Blend, Clip, Controller, Curve, Flipbook, Mesh, Model, PropertyClip,
+                            Scene, Sequence, Spline>(asset);
 }
 
 }  // namespace animkiln::cli
