@@ -11,7 +11,7 @@ function(_animkiln_find_baker variable)
   elseif(TARGET animkiln::animkiln AND NOT CMAKE_CROSSCOMPILING)
     set(${variable} $<TARGET_FILE:animkiln::animkiln> PARENT_SCOPE)
   else()
-    find_program(ANIMKILN_FOUND_EXECUTABLE animkiln NO_CMAKE_FIND_ROOT_PATH)
+    find_program(ANIMKILN_FOUND_EXECUTABLE animkiln NO_CMAKE_PATH NO_CMAKE_FIND_ROOT_PATH)
     if(NOT ANIMKILN_FOUND_EXECUTABLE)
       message(FATAL_ERROR "animkiln_bake needs an animkiln that runs on this machine. Name one in "
                           "ANIMKILN_EXECUTABLE, or build it too with ANIMKILN_TOOLS=ON.")
@@ -33,6 +33,11 @@ function(animkiln_bake target)
   endif()
   _animkiln_find_baker(baker)
 
+  set(inputs "")
+  foreach(input IN LISTS arg_INPUTS)
+    cmake_path(ABSOLUTE_PATH input NORMALIZE)
+    list(APPEND inputs ${input})
+  endforeach()
   cmake_path(ABSOLUTE_PATH arg_OUTPUT BASE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR} NORMALIZE)
   cmake_path(GET arg_OUTPUT PARENT_PATH output_folder)
   cmake_path(GET arg_OUTPUT FILENAME output_name)
@@ -41,6 +46,7 @@ function(animkiln_bake target)
   endif()
   cmake_path(ABSOLUTE_PATH arg_CACHE BASE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   set(arguments -o ${arg_OUTPUT} --depfile ${arg_OUTPUT}.d --cache ${arg_CACHE} ${arg_OPTIONS})
+  set(header_folder "")
   if(arg_HEADER)
     cmake_path(ABSOLUTE_PATH arg_HEADER BASE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR} NORMALIZE)
     cmake_path(GET arg_HEADER PARENT_PATH header_folder)
@@ -52,8 +58,8 @@ function(animkiln_bake target)
 
   add_custom_command(OUTPUT ${arg_OUTPUT} BYPRODUCTS ${arg_HEADER}
     COMMAND ${CMAKE_COMMAND} -E make_directory ${output_folder} ${header_folder}
-    COMMAND ${baker} bake ${arg_INPUTS} ${arguments}
-    DEPENDS ${baker} DEPFILE ${arg_OUTPUT}.d
+    COMMAND ${baker} bake ${inputs} ${arguments}
+    DEPENDS ${baker} ${inputs} DEPFILE ${arg_OUTPUT}.d
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
     COMMENT "Baking ${output_name}" VERBATIM)
 
