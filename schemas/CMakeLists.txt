@@ -1,5 +1,7 @@
 # Generated headers are tied to their flatc, so they are made at build time and never installed.
-find_package(FlatBuffers CONFIG REQUIRED NAMES FlatBuffers Flatbuffers flatbuffers)
+if(NOT CMAKE_CROSSCOMPILING)
+  find_package(FlatBuffers CONFIG REQUIRED NAMES FlatBuffers Flatbuffers flatbuffers)
+endif()
 if(TARGET flatbuffers::flatc AND NOT CMAKE_CROSSCOMPILING)
   set(flatc flatbuffers::flatc)
 else()

@@ -10,6 +10,9 @@ build_packages=(
   doctest-dev
 )
 lint_packages=(clang-format-19 clang-tidy-19 shellcheck)
+package_packages=(dpkg-dev file)
+arm_packages=(dpkg-dev g++-aarch64-linux-gnu qemu-user)
+mingw_packages=(dpkg-dev g++-mingw-w64-x86-64-posix wine wine64)
 
 # Installs the packages that are missing. Without apt, it names them and lets the build try.
 need_packages() {

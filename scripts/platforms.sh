@@ -1,0 +1,48 @@
+# shellcheck shell=bash
+# Gets what the builds for other platforms need. Each has a prefix of its own under build/deps.
+
+deps=$PWD/build/deps
+
+# Unpacks the distribution's source of Highway. Apt works on lists of its own, so the machine's
+# settings stay as they are.
+fetch_highway_source() {
+  [[ ! -d $deps/highway ]] || return 0
+  local work=$deps/apt uri suite
+  mkdir -p "$work/lists/partial" "$work/parts"
+  read -r uri suite _ < <(apt-cache madison libhwy-dev | cut -d '|' -f 3) ||
+    { echo "dev: apt knows no libhwy-dev; run apt-get update" >&2 && return 1; }
+  echo "deb-src $uri ${suite%/*} ${suite##*/}" >"$work/sources.list"
+  local apt=(apt-get -qq -o "Dir::Etc::SourceList=$work/sources.list"
+    -o "Dir::Etc::SourceParts=$work/parts" -o "Dir::State::Lists=$work/lists" -o "Dir::Cache=$work")
+  (cd "$work" && "${apt[@]}" update && "${apt[@]}" source --download-only highway) >&2
+  dpkg-source --extract "$work"/highway_*.dsc "$deps/highway" >&2
+}
+
+# Builds Highway with a cross toolchain, and puts the header-only libraries beside it: the rest of
+# this machine's headers must stay out of a cross compiler's sight.
+prepare_cross_prefix() {
+  local prefix=$deps/$1 toolchain=$PWD/cmake/toolchains/$1.cmake
+  [[ ! -e $prefix/ready ]] || return 0
+  fetch_highway_source
+  cmake -S "$deps/highway" -B "$prefix/highway-build" -G Ninja --toolchain "$toolchain" \
+    --install-prefix "$prefix" -DCMAKE_BUILD_TYPE=Release -DBUILD_TESTING=OFF \
+    -DHWY_ENABLE_{CONTRIB,EXAMPLES,TESTS}=OFF >&2
+  cmake --build "$prefix/highway-build" --target install >&2
+  cp -rL /usr/include/{doctest,flatbuffers,xxhash.h} "$prefix/include"
+  cp -rL "$(dirname "$(dpkg --listfiles doctest-dev | grep /doctestConfig.cmake)")" "$prefix/lib/cmake"
+  touch "$prefix/ready"
+}
+
+# The newest release of each library that conda-forge has, with the compiler that they were made for.
+prepare_newest_prefix() {
+  [[ ! -e $deps/newest/ready ]] || return 0
+  if ! command -v micromamba >/dev/null; then
+    echo "dev: this needs micromamba on the PATH" >&2
+    return 1
+  fi
+  # Left to itself, the solver takes an old spdlog for the sake of a newer fmt.
+  micromamba create --yes --quiet --prefix "$deps/newest" --override-channels --channel conda-forge \
+    gxx_linux-64 assimp cli11 doctest flatbuffers fmt glm libhwy meshoptimizer nlohmann_json \
+    'spdlog>=1.17' xxhash zlib >&2
+  touch "$deps/newest/ready"
+}
