@@ -56,21 +56,33 @@ function(animkiln_bake target)
     list(APPEND arguments --animations ${arg_ANIMATIONS})
   endif()
 
+  set(bake_target ${target})
+  if(TARGET ${target})
+    string(SHA1 id ${arg_OUTPUT})
+    string(SUBSTRING ${id} 0 8 id)
+    set(bake_target ${target}_bake_${id})
+  endif()
+  # For Make, CMake adds each depfile to the earlier ones, so a deleted file would bake for ever.
+  set(forget_old_files "")
+  if(CMAKE_GENERATOR MATCHES Makefiles)
+    set(forget_old_files COMMAND ${CMAKE_COMMAND} -E rm -f
+        ${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${bake_target}.dir/compiler_depend.internal)
+  endif()
+
   add_custom_command(OUTPUT ${arg_OUTPUT} BYPRODUCTS ${arg_HEADER}
     COMMAND ${CMAKE_COMMAND} -E make_directory ${output_folder} ${header_folder}
     COMMAND ${baker} bake ${inputs} ${arguments}
+    ${forget_old_files}
     DEPENDS ${baker} ${inputs} DEPFILE ${arg_OUTPUT}.d
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
     COMMENT "Baking ${output_name}" VERBATIM)
 
-  if(NOT TARGET ${target})
+  if(bake_target STREQUAL target)
     add_custom_target(${target} ALL DEPENDS ${arg_OUTPUT})
     return()
   endif()
-  string(SHA1 id ${arg_OUTPUT})
-  string(SUBSTRING ${id} 0 8 id)
-  add_custom_target(${target}_bake_${id} DEPENDS ${arg_OUTPUT})
-  add_dependencies(${target} ${target}_bake_${id})
+  add_custom_target(${bake_target} DEPENDS ${arg_OUTPUT})
+  add_dependencies(${target} ${bake_target})
   get_target_property(type ${target} TYPE)
   if(arg_HEADER AND NOT type MATCHES "UTILITY|INTERFACE_LIBRARY")
     target_include_directories(${target} PRIVATE ${header_folder})
