@@ -12,6 +12,8 @@ std::span<const Section> sections() {
       blends_section(),
       controllers_section(),
       splines_section(),
+      particles_section(),
+      trails_section(),
       sequences_section(),
       scenes_section(),
   };

@@ -67,6 +67,8 @@ Section curves_section();
 Section clips_section();
 Section flipbooks_section();
 Section splines_section();
+Section particles_section();
+Section trails_section();
 Section sequences_section();
 Section scenes_section();
 Section blends_section();

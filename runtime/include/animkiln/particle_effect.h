@@ -17,6 +17,12 @@ namespace animkiln {
 inline constexpr std::uint32_t max_particle_pool = 1U << 24;
 /// The most effects in a chain of sub-emitters, the first included.
 inline constexpr std::size_t max_sub_emitter_chain = 8;
+/// The most `bursts` of one effect.
+inline constexpr std::size_t max_particle_bursts = 256;
+/// The most names in one list of events, of an effect or a trail.
+inline constexpr std::size_t max_effect_events = 256;
+/// The largest size of any other number in an effect or a trail.
+inline constexpr double max_effect_number = 1e9;
 
 /// A constant, or for each particle a random value between two.
 template <class T>

@@ -7,10 +7,12 @@
 #include <animkiln/flipbook.h>
 #include <animkiln/mesh.h>
 #include <animkiln/model.h>
+#include <animkiln/particle_effect.h>
 #include <animkiln/property_clip.h>
 #include <animkiln/scene.h>
 #include <animkiln/sequence.h>
 #include <animkiln/spline.h>
+#include <animkiln/trails.h>
 
 namespace animkiln {
 namespace {
@@ -30,12 +32,19 @@ constexpr Kind kind_of(std::string_view name) {
 }
 
 constexpr Kind kinds[] = {
-    kind_of<Blend>("blend"),           kind_of<Clip>("clip"),
-    kind_of<Controller>("controller"), kind_of<Curve>("curve"),
-    kind_of<Flipbook>("flipbook"),     kind_of<Mesh>("mesh"),
-    kind_of<Model>("model"),           kind_of<PropertyClip>("property clip"),
-    kind_of<Scene>("scene"),           kind_of<Sequence>("sequence"),
+    kind_of<Blend>("blend"),
+    kind_of<Clip>("clip"),
+    kind_of<Controller>("controller"),
+    kind_of<Curve>("curve"),
+    kind_of<Flipbook>("flipbook"),
+    kind_of<Mesh>("mesh"),
+    kind_of<Model>("model"),
+    kind_of<PropertyClip>("property clip"),
+    kind_of<Scene>("scene"),
+    kind_of<Sequence>("sequence"),
     kind_of<Spline>("spline"),
+    kind_of<Trail>("trail"),
+    kind_of<ParticleEffect>("particle effect"),
 };
 
 const Kind* find_kind(AssetKind wanted) {

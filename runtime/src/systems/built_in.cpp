@@ -2,6 +2,9 @@
 #include "runtime/src/systems/animation/system.h"
 #include "runtime/src/systems/flipbook_system.h"
 #include "runtime/src/systems/hierarchy_system.h"
+#include "runtime/src/systems/ik/ik_system.h"
+#include "runtime/src/systems/particles/particle_system.h"
+#include "runtime/src/systems/particles/trail_system.h"
 #include "runtime/src/systems/property_clip_system.h"
 #include "runtime/src/systems/tween_system.h"
 
@@ -25,8 +28,11 @@ void install_systems(World& world) {
   core.install<AnimationSystem>(world);
 
   // IK.
+  core.install<IkSystem>(world);
 
-  // Particles.
+  // Particles and trails.
+  core.install<ParticleSystem>(world);
+  core.install<TrailSystem>(world);
 
   // Last, so that a reload finds the models in place.
   core.install<HierarchySystem>(world);

@@ -7,6 +7,7 @@
 #include <atomic>
 
 #include "runtime/src/ecs/world_core.h"
+#include "runtime/src/math/prefetch.h"
 
 namespace animkiln::detail {
 namespace {
@@ -24,12 +25,10 @@ void in_parallel(const World& world, std::size_t count, Visit visit) {
   });
 }
 
-void prefetch([[maybe_unused]] std::span<const Matrix> pose, const IkGoals& rig) {
+void prefetch_chains(std::span<const Matrix> pose, const IkGoals& rig) {
   for (const Chain& chain : rig.chains) {
     for (const std::size_t joint : chain) {
-#ifdef __GNUC__
-      if (joint < pose.size()) __builtin_prefetch(&pose[joint].rows[2][3], 1);
-#endif
+      if (joint < pose.size()) prefetch(&pose[joint].rows[2][3]);
     }
   }
 }
@@ -112,7 +111,7 @@ void IkSystem::solve_goals(const AnimationSystem& animation) {
     }
     for (std::size_t row = begin; row < end; ++row) {
       if (const std::size_t ahead = row + prefetch_distance; ahead < end) {
-        prefetch(poses[ahead - begin].matrices, rigs[ahead]);
+        prefetch_chains(poses[ahead - begin].matrices, rigs[ahead]);
       }
       rigs[row].waits_for_others = depends_on_poses(entities[row], rigs[row]);
       if (rigs[row].waits_for_others) {

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <animkiln/name.h>
+#include <animkiln/particle_effect.h>
+
+#include <cstdint>
+#include <vector>
+
+#include "runtime/src/particles/life_table.h"
+#include "runtime/src/particles/random.h"
+#include "runtime/src/particles/timetable.h"
+
+namespace animkiln::detail {
+
+/// One kind of particle: an effect's own, or those of a sub-emitter below it.
+struct Species {
+  ParticleDesc desc;
+  std::vector<LookRow> look;
+  std::vector<DriftRow> drift;
+  float cone_cosine = 1;
+  std::uint32_t offspring = 0;  ///< Particles of the next species that each death makes.
+  std::uint32_t expected = 0;   ///< The most that an emitter has alive, if nobody meddles.
+  double horizon = 0;       ///< This long after a birth, nothing is left of it or its offspring.
+  std::uint32_t batch = 0;  ///< For whoever groups species to draw them.
+
+  double lifetime(std::uint32_t key) const {
+    const auto [min, max] = desc.lifetime;
+    return min + (max - min) * (static_cast<double>(key >> 16) * half_word_scale);
+  }
+};
+
+/// A particle effect and its chain of sub-emitters, made ready to run. It owns all that it reads.
+struct Effect {
+  std::vector<Species> species;
+  Timetable running;
+  Timetable one_shot;
+  std::vector<Name> events;
+  /// More births than this, within the horizon, cannot fit the pools. It bounds an update's work.
+  std::uint64_t birth_limit = 0;
+
+  const ParticleDesc& desc() const { return species.front().desc; }
+};
+
+/// Fails if a sub-emitter is missing from the effect's bundle, or the chain cycles or is too long.
+Result<Effect> prepare_effect(const ParticleEffect& asset);
+
+LifeCurves life_curves(const ParticleEffect& effect);
+
+struct Launch {
+  Vec3 offset;
+  Vec3 direction{0, 0, 1};
+};
+
+/// Where in its shape a particle starts, and which way it leaves.
+Launch sample_shape(const Species& species, std::uint32_t key);
+
+}  // namespace animkiln::detail

@@ -1,0 +1,74 @@
+#include "runtime/src/systems/particles/effect_library.h"
+
+#include <algorithm>
+#include <tuple>
+
+namespace animkiln::detail {
+namespace {
+
+ParticleBatch batch_of(const Species& species) {
+  const ParticleDesc& desc = species.desc;
+  const float stretch = desc.billboard == Billboard::velocity ? desc.stretch : 0;
+  return {desc.material, desc.mesh, desc.billboard, stretch, desc.columns, desc.rows};
+}
+
+bool draws_before(const ParticleBatch& a, const ParticleBatch& b) {
+  return std::tie(a.material, a.mesh, a.billboard, a.stretch, a.columns, a.rows) <
+         std::tie(b.material, b.mesh, b.billboard, b.stretch, b.columns, b.rows);
+}
+
+}  // namespace
+
+Result<AssetId> EffectLibrary::prepare(const ParticleEffect& asset) {
+  const AssetId id = assets_.intern(asset);
+  if (find(id) != nullptr) return id;
+  if (const Result<> loaded = load(id); !loaded) return loaded.error();
+  group_species();
+  return id;
+}
+
+Result<> EffectLibrary::load(AssetId id) {
+  entries_.resize(std::max(entries_.size(), static_cast<std::size_t>(id) + 1));
+  Entry& entry = entries_[static_cast<std::size_t>(id)];
+  entry = {};
+  const ParticleEffect* asset = assets_.get<ParticleEffect>(id);
+  if (asset == nullptr) return Error{"the effect has been reloaded away"};
+  Result<Effect> effect = prepare_effect(*asset);
+  if (!effect) return effect.error();
+  entry = {*asset, std::make_unique<Effect>(*std::move(effect))};
+  return {};
+}
+
+std::vector<std::unique_ptr<Effect>> EffectLibrary::reload() {
+  std::vector<std::unique_ptr<Effect>> replaced;
+  for (std::size_t index = 0; index < entries_.size(); ++index) {
+    const AssetId id{static_cast<std::uint32_t>(index)};
+    const Asset* asset = assets_.get<ParticleEffect>(id);
+    Entry& entry = entries_[index];
+    if (asset != nullptr ? entry.source == *asset : !entry.source) continue;
+    replaced.push_back(std::move(entry.effect));
+    // One that no longer loads stays null, and its emitters go.
+    static_cast<void>(load(id));
+  }
+  if (!replaced.empty()) group_species();
+  return replaced;
+}
+
+void EffectLibrary::group_species() {
+  std::vector<Species*> all;
+  for (const Entry& entry : entries_) {
+    if (entry.effect == nullptr) continue;
+    for (Species& species : entry.effect->species) all.push_back(&species);
+  }
+  std::sort(all.begin(), all.end(), [](const Species* a, const Species* b) {
+    return draws_before(batch_of(*a), batch_of(*b));
+  });
+  batches_.clear();
+  for (Species* species : all) {
+    const ParticleBatch batch = batch_of(*species);
+    if (batches_.empty() || draws_before(batches_.back(), batch)) batches_.push_back(batch);
+    species->batch = static_cast<std::uint32_t>(batches_.size() - 1);
+  }
+}
+
+}  // namespace animkiln::detail

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <animkiln/hierarchy.h>
+#include <animkiln/name.h>
+#include <animkiln/world.h>
+
+#include <algorithm>
+#include <bit>
+#include <vector>
+
+namespace animkiln::detail {
+
+/// This update's events by entity, for the effects that they fire.
+class EventIndex {
+ public:
+  void rebuild(std::span<const Event> events) {
+    // With room to spare, so that a steady update does not grow it.
+    entries_.reserve(std::max<std::size_t>(std::bit_ceil(events.size()), 256));
+    entries_.clear();
+    for (const Event& event : events) {
+      if (event.type != EventType::event) continue;
+      entries_.push_back({event.entity, event.name, event.age, entries_.size()});
+    }
+    std::sort(entries_.begin(), entries_.end(), [](const Entry& a, const Entry& b) {
+      return a.entity.index != b.entity.index ? a.entity.index < b.entity.index : a.order < b.order;
+    });
+  }
+
+  bool empty() const { return entries_.empty(); }
+
+  /// Calls `visit(name, age)` for each event of the entity, and of those that it is attached below.
+  template <class Visit>
+  void for_each(const World& world, Entity entity, Visit visit) const {
+    for (; entity && !empty(); entity = parent_of(world, entity)) {
+      auto entry = std::partition_point(
+          entries_.begin(), entries_.end(),
+          [entity](const Entry& other) { return other.entity.index < entity.index; });
+      for (; entry != entries_.end() && entry->entity.index == entity.index; ++entry) {
+        if (entry->entity == entity) visit(entry->name, entry->age);
+      }
+    }
+  }
+
+ private:
+  struct Entry {
+    Entity entity;
+    Name name;
+    double age;
+    std::size_t order;
+  };
+  std::vector<Entry> entries_;
+};
+
+inline bool contains(std::span<const Name> names, Name name) {
+  return std::find(names.begin(), names.end(), name) != names.end();
+}
+
+}  // namespace animkiln::detail
