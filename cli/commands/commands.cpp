@@ -8,6 +8,8 @@ std::unique_ptr<Command> validate_command();
 std::unique_ptr<Command> dump_command();
 std::unique_ptr<Command> sample_command();
 std::unique_ptr<Command> diff_command();
+std::unique_ptr<Command> play_command();
+std::unique_ptr<Command> new_command();
 
 std::vector<std::unique_ptr<Command>> all_commands() {
   std::vector<std::unique_ptr<Command>> commands;
@@ -15,7 +17,9 @@ std::vector<std::unique_ptr<Command>> all_commands() {
   commands.push_back(validate_command());
   commands.push_back(dump_command());
   commands.push_back(sample_command());
+  commands.push_back(play_command());
   commands.push_back(diff_command());
+  commands.push_back(new_command());
   return commands;
 }
 

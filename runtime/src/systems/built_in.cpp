@@ -1,11 +1,15 @@
+#include "runtime/src/ecs/stage.h"
 #include "runtime/src/ecs/world_core.h"
 #include "runtime/src/systems/animation/system.h"
 #include "runtime/src/systems/flipbook_system.h"
+#include "runtime/src/systems/followers/follower_system.h"
 #include "runtime/src/systems/hierarchy_system.h"
 #include "runtime/src/systems/ik/ik_system.h"
 #include "runtime/src/systems/particles/particle_system.h"
 #include "runtime/src/systems/particles/trail_system.h"
 #include "runtime/src/systems/property_clip_system.h"
+#include "runtime/src/systems/scenes/scene_system.h"
+#include "runtime/src/systems/sequences/sequence_system.h"
 #include "runtime/src/systems/tween_system.h"
 
 namespace animkiln::detail {
@@ -13,6 +17,10 @@ namespace animkiln::detail {
 // The order of an update: a sword follows the hand that IK moved, and its sparks leave the sword.
 void install_systems(World& world) {
   WorldCore& core = world.core();
+
+  // Cues, and what sequences start to play.
+  core.install<SceneSystem>(world);
+  core.install<Stage<SequenceSystem, &SequenceSystem::start_plays>>(world);
 
   // Tweens.
   core.install<TweenSystem>(world);
@@ -23,6 +31,8 @@ void install_systems(World& world) {
   register_built_in_properties(world);
 
   // Followers, then sequences.
+  core.install<FollowerSystem>(world);
+  core.install<SequenceSystem>(world);
 
   // Skeleton clocks, events and root motion; then poses.
   core.install<AnimationSystem>(world);
@@ -30,9 +40,15 @@ void install_systems(World& world) {
   // IK.
   core.install<IkSystem>(world);
 
+  // An entity that a sequence destroys reports nothing past that moment.
+  core.install<Stage<SequenceSystem, &SequenceSystem::drop_late_events>>(world);
+
   // Particles and trails.
   core.install<ParticleSystem>(world);
   core.install<TrailSystem>(world);
+
+  // It has stayed until now for the sake of its effects.
+  core.install<Stage<SequenceSystem, &SequenceSystem::destroy_entities>>(world);
 
   // Last, so that a reload finds the models in place.
   core.install<HierarchySystem>(world);
