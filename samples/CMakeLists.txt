@@ -28,6 +28,11 @@ foreach(file IN LISTS programs)
   add_test(NAME sample-${name} COMMAND sample-${name})
 endforeach()
 
+# The weapon is a second bundle, beside the character's.
+target_compile_definitions(sample-weapon PRIVATE
+  CHARACTER_BUNDLE="${CMAKE_CURRENT_BINARY_DIR}/locomotion.akb")
+add_dependencies(sample-weapon bake-locomotion)
+
 # A larger program has a folder of its own.
 file(GLOB projects CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(file IN LISTS projects)
