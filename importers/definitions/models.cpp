@@ -106,6 +106,9 @@ ModelRequest read_model_request(const Field& entry, const ModelRequest& defaults
   model.meshes = object["meshes"].flag(defaults.meshes);
   if (const Field shell = object["shell_mm"]) model.shell = read_shell(shell, defaults.shell);
   for (const Field joint : object["strip"].one_or_more()) model.strip.push_back(placed_name(joint));
+  for (const Field clip : object["skip_clips"].one_or_more()) {
+    model.skip_clips.push_back(placed_name(clip));
+  }
   for (const Field mask : object["masks"].members()) {
     const Field name = mask.key_field();
     model.masks.push_back({name.name(), name.place(), read_joint_values(mask, zero_to_one)});
