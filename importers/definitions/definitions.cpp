@@ -113,8 +113,8 @@ void Definitions::include(const Field& pattern) {
     context_.mark_incomplete();
   }
   for (const std::string& match : matches) {
-    // "*.json" may match the file that it stands in, which is no mistake.
-    if (match == path || identity_of(match) != open_.back().first) load(match, pattern);
+    // "*.json" may match a file that is being read, which is no cycle.
+    if (match == path || !loaded_.contains(identity_of(match))) load(match, pattern);
   }
 }
 

@@ -16,7 +16,9 @@ constexpr std::size_t entity_count = 100'000;
 constexpr double frame = 1.0 / 60;
 
 /// Spread from 0 to 1, in no order that a branch predictor could learn.
-double scattered(std::size_t index) { return static_cast<double>(index * index * 7919 % 10007) / 10007; }
+double scattered(std::size_t index) {
+  return static_cast<double>(index * index * 7919 % 10007) / 10007;
+}
 
 template <class Row>
 struct Sides {
@@ -61,7 +63,8 @@ Workload tweens(const Subject& /*subject*/) {
   auto sides = std::make_shared<Sides<PlainTween>>();
   for (std::size_t i = 0; i < entity_count; ++i) {
     const auto x = static_cast<float>(scattered(i));
-    const PlainTween& tween = sides->rows.emplace_back(PlainTween{0, 0.5 + x, {x, 0, 0}, {0, x, 1}});
+    const PlainTween& tween =
+        sides->rows.emplace_back(PlainTween{0, 0.5 + x, {x, 0, 0}, {0, x, 1}});
     move_to(sides->world, sides->world.create(), tween.to,
             {tween.duration, 0, Ease::hermite, LoopMode::loop, tween.from});
   }

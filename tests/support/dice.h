@@ -15,7 +15,9 @@ class Dice {
     state_ = state_ * 6364136223846793005U + 1442695040888963407U;
     return static_cast<std::uint32_t>((state_ >> 32) * count >> 32);
   }
-  double between(double low, double high) { return low + (high - low) * below(1 << 24) / (1 << 24); }
+  double between(double low, double high) {
+    return low + (high - low) * below(1 << 24) / (1 << 24);
+  }
   float real(float size) { return static_cast<float>(between(-size, size)); }
   Vec3 vec3(float size) { return {real(size), real(size), real(size)}; }
 

@@ -80,8 +80,9 @@ TEST_CASE("ease: the others follow theirs") {
     check(Ease::sinerp, std::sin(exact_pi * t / 2));
     check(Ease::coserp, 1 - std::cos(exact_pi * t / 2));
     check(Ease::bounce, std::abs(std::sin(2 * exact_pi * (t + 1) * (t + 1)) * (1 - t)));
-    check(Ease::berp, (std::sin(exact_pi * t * (0.2 + 2.5 * t * t * t)) * std::pow(1 - t, 2.2) + t) *
-                          (2.2 - 1.2 * t));
+    check(Ease::berp,
+          (std::sin(exact_pi * t * (0.2 + 2.5 * t * t * t)) * std::pow(1 - t, 2.2) + t) *
+              (2.2 - 1.2 * t));
   }
 }
 
@@ -132,15 +133,17 @@ TEST_CASE("curve: an empty one is zero, and a zero quaternion is no rotation") {
 
 TEST_CASE("curve: a key's ease shapes the way to it, and overshoot is kept") {
   Assets assets;
-  const auto curve = assets.make<Curve>(CurveDesc{
-      {{0, Vec2{0, 0}, Ease::step}, {2, Vec2{4, 8}, Ease::in_quad}, {3, Vec2{5, 8}, Ease::out_back}}});
+  const auto curve = assets.make<Curve>(CurveDesc{{{0, Vec2{0, 0}, Ease::step},
+                                                   {2, Vec2{4, 8}, Ease::in_quad},
+                                                   {3, Vec2{5, 8}, Ease::out_back}}});
   CHECK(curve.sample<Vec2>(1) == Vec2{1, 2});
   CHECK(curve.sample<Vec2>(2.6).x > 5.09F);
 }
 
 TEST_CASE("curve: a step changes when its key is reached, to a microsecond") {
   Assets assets;
-  const auto curve = assets.make<Curve>(CurveDesc{{{0, 1}, {100.3, 2}, {200, 3}}, Interpolation::step});
+  const auto curve =
+      assets.make<Curve>(CurveDesc{{{0, 1}, {100.3, 2}, {200, 3}}, Interpolation::step});
   CHECK(curve.sample<float>(100.29999) == 1);
   CHECK(curve.sample<float>(100.2999995) == 2);
 }
@@ -190,7 +193,8 @@ TEST_CASE("curve: a cubic rotation does not depend on the signs of its keys") {
 
 TEST_CASE("curve: in code it takes any type and its own interpolation") {
   const auto typewriter = [](const std::string& a, const std::string& b, float t) {
-    return b.substr(0, a.size() + static_cast<std::size_t>(static_cast<float>(b.size() - a.size()) * t));
+    return b.substr(
+        0, a.size() + static_cast<std::size_t>(static_cast<float>(b.size() - a.size()) * t));
   };
   CurveOf<std::string, decltype(typewriter)> text(typewriter);
   CHECK(text.sample(0).empty());
@@ -218,8 +222,9 @@ TEST_CASE("curve: descriptions that cannot play are refused with their cause") {
 }
 
 TEST_CASE("curve: with any byte changed, a clip is refused or gives finite values") {
-  const CurveDesc curve{{{0, Vec3{}}, {1, Vec3{1, 2, 3}, Ease::cubic_bezier(0, 2, 1, 1)}, {3, Vec3{}}},
-                        Interpolation::cubic};
+  const CurveDesc curve{
+      {{0, Vec3{}}, {1, Vec3{1, 2, 3}, Ease::cubic_bezier(0, 2, 1, 1)}, {3, Vec3{}}},
+      Interpolation::cubic};
   const EncodedAsset sound = encode(PropertyClipDesc{{{"a", curve}}, {{1, "hit", 2.0F}}});
   int refused = 0;
   for (std::size_t place = 0; place < sound.bytes.size(); ++place) {

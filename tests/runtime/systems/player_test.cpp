@@ -166,7 +166,8 @@ TEST_CASE_FIXTURE(Played, "player: a fade from a finished clip starts where the 
   CHECK(dial().a == near((4 + 10.5F) / 2));
 }
 
-TEST_CASE_FIXTURE(Played, "player: what one side animates fades from or to its value at the start") {
+TEST_CASE_FIXTURE(Played,
+                  "player: what one side animates fades from or to its value at the start") {
   dial().b = 4;
   start({{ramp("a", 0, 9)}});
   world.update(1);
@@ -222,7 +223,10 @@ TEST_CASE_FIXTURE(Played, "properties: any field, by member pointer or by getter
     void set_color(const Color& value) { hidden = value; }
   };
   world.add<Lamp>(entity);
-  start({{ramp("lit", 0), ramp("level", 300), ramp("mood", 1), ramp("reach", 1),
+  start({{ramp("lit", 0),
+          ramp("level", 300),
+          ramp("mood", 1),
+          ramp("reach", 1),
           {"color", {{{0, Color{1, 0, 0, 1}}}}}}});
   world.update(0.25);
 
@@ -251,7 +255,8 @@ TEST_CASE_FIXTURE(Played, "properties: a missing component is skipped, and misus
   CHECK_FALSE(get_property(world, entity, "sprite.rotation"));
 
   const auto misfit = make<PropertyClip>(PropertyClipDesc{{ramp("sprite.size", 0)}});
-  CHECK(play(world, entity, misfit).error().message.c_str() == doctest::Contains("which is a vec2"));
+  CHECK(play(world, entity, misfit).error().message.c_str() ==
+        doctest::Contains("which is a vec2"));
   const auto empty = make<PropertyClip>(PropertyClipDesc{});
   CHECK_FALSE(play(world, entity, empty, {.fade = std::numeric_limits<double>::quiet_NaN()}));
   CHECK_FALSE(play(world, Entity{}, empty));
@@ -343,6 +348,8 @@ TEST_CASE("player: a rollback replays the same bits, and steady updates allocate
     CHECK((ends[0] == ends[1]));
     CHECK(Vec2{first.a, first.b} == Vec2{second.a, second.b});
 
+    replay();
+    must(world.restore(ends[0]));
     const std::size_t allocations = allocation_count();
     replay();
     CHECK(allocation_count() == allocations);

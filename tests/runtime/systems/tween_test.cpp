@@ -97,7 +97,8 @@ TEST_CASE_FIXTURE(Tweened, "tween: a change adds to a hover") {
   CHECK(position() == near(Vec3{6, -1, 0}));
 }
 
-TEST_CASE_FIXTURE(Tweened, "tween: one that follows another starts from its end, within an update") {
+TEST_CASE_FIXTURE(Tweened,
+                  "tween: one that follows another starts from its end, within an update") {
   must(move_to(world, entity, {2, 2, 0}, {.delay = 1}));
   must(move_to(world, entity, {2, 0, 0}));
   CHECK(play_for(world, 1.5) == "move_to! ");
