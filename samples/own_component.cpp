@@ -50,8 +50,10 @@ int main(int argc, char** argv) {
   while (!player_status(world, torch, Player::clip)->finished) {
     world.update(0.125);
     const Light& light = world.get<Light>(torch);
-    std::printf("%.3f s: intensity %.2f, blue %.2f\n", world.time(), light.intensity, light.color().b);
-    for (const Event& event : world.events()) std::printf("  %s\n", std::string(event.name).c_str());
+    std::printf("%.3f s: intensity %.2f, blue %.2f\n", world.time(), light.intensity,
+                light.color().b);
+    for (const Event& event : world.events())
+      std::printf("  %s\n", std::string(event.name).c_str());
   }
 
   // A curve needs no world or player: any code may sample it.

@@ -30,6 +30,12 @@ Vec3 to_vec3(const Offset& v) {
   return {static_cast<float>(v[0]), static_cast<float>(v[1]), static_cast<float>(v[2])};
 }
 
+double rounding_error(double value) {
+  // Without `volatile`, GCC 12's vectoriser drops a conversion to float and back.
+  const volatile auto rounded = static_cast<float>(value);
+  return value - rounded;
+}
+
 Vec3 short_way(Vec3 angles) {
   return {std::remainder(angles.x, turn), std::remainder(angles.y, turn),
           std::remainder(angles.z, turn)};
@@ -137,7 +143,7 @@ class TweenSystem::Subject {
     accumulate(sum, change, channel);
     const Vec3 rounded = to_vec3(sum);
     if (!is_finite(rounded)) return;
-    owed = {sum[0] - rounded.x, sum[1] - rounded.y, sum[2] - rounded.z};
+    for (std::size_t i = 0; i < sum.size(); ++i) owed[i] = rounding_error(sum[i]);
     set(channel, rounded);
   }
 

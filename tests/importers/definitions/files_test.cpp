@@ -30,18 +30,20 @@ std::string places(std::string_view text) { return ReadDefinitions(text).places(
 }  // namespace
 
 TEST_CASE("definitions: files as people save them read as the clean one does") {
-  const std::uint64_t expected = ReadDefinitions(clean).get<Flipbook>("pièce 🪙").bundle().content_hash();
-  for (const std::string& text : std::vector<std::string>{
-           "\xEF\xBB\xBF" + clean,
-           "\xFF\xFE" + utf16(clean_utf16, false),
-           "\xFE\xFF" + utf16(clean_utf16, true),
-           utf16(clean_utf16, false),
-           utf16(clean_utf16, true),
-           "// a \"note\r\n/* , ] */" + clean + "\r// the end",
-           R"({"flipbooks": {"pièce 🪙": {"frames": [0, 1, /**/ ], "columns": 2.0, "loop": "PingPong",},},})",
-           R"({"$schema": "a//b", "version": 1, "Flip-Books": {"pi\u00e8ce \ud83e\ude99":
+  const std::uint64_t expected =
+      ReadDefinitions(clean).get<Flipbook>("pièce 🪙").bundle().content_hash();
+  for (
+      const std::string& text : std::vector<std::string>{
+          "\xEF\xBB\xBF" + clean,
+          "\xFF\xFE" + utf16(clean_utf16, false),
+          "\xFE\xFF" + utf16(clean_utf16, true),
+          utf16(clean_utf16, false),
+          utf16(clean_utf16, true),
+          "// a \"note\r\n/* , ] */" + clean + "\r// the end",
+          R"({"flipbooks": {"pièce 🪙": {"frames": [0, 1, /**/ ], "columns": 2.0, "loop": "PingPong",},},})",
+          R"({"$schema": "a//b", "version": 1, "Flip-Books": {"pi\u00e8ce \ud83e\ude99":
                {"COLUMNS": 2, "rows": null, "Loop": "ping-pong"}}})",
-       }) {
+      }) {
     CAPTURE(text);
     const ReadDefinitions read(text);
     CHECK(read.places() == "");
@@ -56,7 +58,8 @@ TEST_CASE("definitions: every mistake is reported at once, in order, with line a
 "curves": {"fade": {"keys": []}}})");
   CHECK(read.places() ==
         "2:73 not-finite, 3:61 repeated-key, 1:22 unknown-key, 1:43 out-of-range, 1:53 wrong-type, "
-        "2:33 unknown-word, 2:51 missing-key, 2:78 unknown-key, 3:39 unknown-name, 3:74 repeated-key");
+        "2:33 unknown-word, 2:51 missing-key, 2:78 unknown-key, 3:39 unknown-name, 3:74 "
+        "repeated-key");
   for (const char* nearest : {"\"columns\"?", "\"loop\"?", "\"name\"?", "\"fade\"?"}) {
     CHECK(read.messages() == Contains(nearest));
   }
@@ -86,8 +89,10 @@ TEST_CASE("definitions: broken text is placed at its token, with the likely caus
            {"[]", "1:1 wrong-type", "the file must be an object"},
            {"{\n\"caf\xE9\": 1}", "2:5 bad-encoding", "UTF-8"},
            {"{\"\xC0\xAF\": 1}", "1:3 bad-encoding", "UTF-8"},
-           {"{\"curves\": {\"c\": [{\"time\": 0, \"value\": -1e999}]}}", "1:40 not-finite", "-1e999"},
-           {"{\"curves\": {\"c\": [{\"time\": 0, \"value\": 1e39}]}}", "1:40 out-of-range", "1e+39"},
+           {"{\"curves\": {\"c\": [{\"time\": 0, \"value\": -1e999}]}}", "1:40 not-finite",
+            "-1e999"},
+           {"{\"curves\": {\"c\": [{\"time\": 0, \"value\": 1e39}]}}", "1:40 out-of-range",
+            "1e+39"},
            {"{\"version\": 2, \"new\": 1}", "1:13 unsupported-version", "reads version 1"},
            {"{\"include\": \"a\\new.json\"}", "1:13 bad-path", "backslash"},
            {"{\"clips\": {\"\": {}}}", "1:12 bad-name", "empty"},
@@ -101,7 +106,8 @@ TEST_CASE("definitions: broken text is placed at its token, with the likely caus
 TEST_CASE("definitions: includes are relative, take backslashes and globs, and are read once") {
   const ScratchFolder folder;
   folder.write("parts/left.json", R"({"include": ["../base.json", "*.json"], "clips": {"l": {}}})");
-  folder.write("right.json", R"({"include": "./base.json", "models": {"m": {"file": "art\\m.glb"}}})");
+  folder.write("right.json",
+               R"({"include": "./base.json", "models": {"m": {"file": "art\\m.glb"}}})");
   folder.write("base.json", R"({"clips": {"b": {"tracks": [{"target": "x", "curve": "c"}]}}})");
   const ReadDefinitions read(
       folder, R"({"include": ["parts\\*.json", "right.json"], "curves": {"c": {"keys": []}}})");
@@ -134,7 +140,8 @@ TEST_CASE("definitions: what plays shares one namespace, and a model's clip hide
   CHECK(places(R"({"clips": {"a": {}}, "flipbooks": {"a": {}}})") == "1:36 name-clash");
   CHECK(places(R"({"clips": {"a": {}, "A": {}}, "curves": {"a": []}})") == "");
 
-  const ReadDefinitions hidden(R"({"clips": {"walk": {}}})", {{.name = "hero", .clips = {{"walk"}}}});
+  const ReadDefinitions hidden(R"({"clips": {"walk": {}}})",
+                               {{.name = "hero", .clips = {{"walk"}}}});
   CHECK(hidden.places() == "1:12 hidden-name");
   CHECK(hidden.bundle);
 }
@@ -167,7 +174,8 @@ TEST_CASE("definitions: 100,000 keys and 10,000 clips bake, but not the keys in 
   const auto with_clips = [&](const std::string& used) {
     std::string text = curve + R"(]}, "clips": {)";
     for (int i = 0; i < 10'000; ++i) {
-      text += "\"" + std::to_string(i) + R"(": {"tracks": [{"target": "x", "curve": ")" + used + "\"}]},";
+      text += "\"" + std::to_string(i) + R"(": {"tracks": [{"target": "x", "curve": ")" + used +
+              "\"}]},";
     }
     return text + "}}";
   };

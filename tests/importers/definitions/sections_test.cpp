@@ -44,7 +44,8 @@ int errors_in(Read read, const char* text) {
 }
 
 ReadDefinitions with_track(const std::string& track, const std::string& curves = "") {
-  return ReadDefinitions(R"({"curves": {)" + curves + R"(}, "clips": {"c": {"tracks": [)" + track + "]}}}");
+  return ReadDefinitions(R"({"curves": {)" + curves + R"(}, "clips": {"c": {"tracks": [)" + track +
+                         "]}}}");
 }
 
 }  // namespace
@@ -53,9 +54,11 @@ TEST_CASE("definitions: rotations and colours, in each of their forms") {
   const auto quat = [](const definitions::Field& field) { return definitions::read_quat(field); };
   CHECK(read_soundly(quat, "[0, 2, 0, 0]") == Quat{0, 1, 0, 0});
   CHECK(read_soundly(quat, "[0, 0, 0, 0]") == Quat{});
-  CHECK(read_soundly(quat, R"({"axis": [0, 0, 3], "degrees": 60})") == near(Quat{0, 0, 0.5F, 0.866025F}));
+  CHECK(read_soundly(quat, R"({"axis": [0, 0, 3], "degrees": 60})") ==
+        near(Quat{0, 0, 0.5F, 0.866025F}));
   CHECK(rotate(read_soundly(quat, R"({"euler": [90, 90, 0]})"), {0, 1, 0}) == near(Vec3{1, 0, 0}));
-  for (const char* bad : {"[0, 90, 0]", R"({"axis": [0, 0, 0], "degrees": 1})", R"({"axis": [0, 1, 0]})"}) {
+  for (const char* bad :
+       {"[0, 90, 0]", R"({"axis": [0, 0, 0], "degrees": 1})", R"({"axis": [0, 1, 0]})"}) {
     CHECK(errors_in(quat, bad) == 1);
   }
 
@@ -70,7 +73,8 @@ TEST_CASE("definitions: eases by word, by alias and as a Bezier") {
   CHECK(read_soundly(ease, "\"InOutCubic\"") == Ease::in_out_cubic);
   CHECK(read_soundly(ease, "\"smoothstep\"") == Ease::hermite);
   CHECK(read_soundly(ease, "\"lerp\"") == Ease::linear);
-  for (const char* text : {"[0.5, -1, 0, 2]", R"({"bezier": [0.5, -1, 0, 2]})", "\"cubic-bezier(.5, -1,0 , 2)\""}) {
+  for (const char* text :
+       {"[0.5, -1, 0, 2]", R"({"bezier": [0.5, -1, 0, 2]})", "\"cubic-bezier(.5, -1,0 , 2)\""}) {
     CHECK(read_soundly(ease, text) == Ease::cubic_bezier(0.5F, -1, 0, 2));
   }
   for (const char* bad : {"[2, 0, 0, 0]", "\"out_qaud\"", "\"cubic-bezier(1, 1\"", "3"}) {
@@ -81,12 +85,14 @@ TEST_CASE("definitions: eases by word, by alias and as a Bezier") {
 TEST_CASE("definitions: a tween takes the keys of its type, and degrees") {
   const auto tween = definitions::read_tween;
   const TweenDesc turn = read_soundly(
-      tween, R"({"type": "RotateTo", "from": [0, 90, 0], "to": [0, 0, 360], "delay": 2, "loop": true})");
+      tween,
+      R"({"type": "RotateTo", "from": [0, 90, 0], "to": [0, 0, 360], "delay": 2, "loop": true})");
   CHECK(turn.value == near(Vec3{0, 0, 2 * pi}));
   CHECK(*turn.options.from == near(Vec3{0, pi / 2, 0}));
   CHECK(turn.options.delay == 2);
   CHECK(turn.options.loop == LoopMode::loop);
-  const TweenDesc bob = read_soundly(tween, R"({"type": "hover", "bottom": [0, 1, 0], "top": [0, 2, 0]})");
+  const TweenDesc bob =
+      read_soundly(tween, R"({"type": "hover", "bottom": [0, 1, 0], "top": [0, 2, 0]})");
   CHECK(bob.options.from == Vec3{0, 1, 0});
   CHECK(bob.value == Vec3{0, 2, 0});
   CHECK(errors_in(tween, R"({"type": "move_by", "by": [1, 0, 0], "from": [0, 0, 0]})") == 1);
@@ -105,7 +111,8 @@ TEST_CASE("definitions: a curve's type comes from its values") {
   CHECK(read.get<Curve>("c").type() == ValueType::quat);
   CHECK(read.get<Curve>("d").sample(0.5) == Value(Color{0.5F, 0.5F, 0.5F, 1}));
   CHECK(read.get<Curve>("e").sample(0) == Value(Vec3{}));
-  CHECK(ReadDefinitions(R"({"curves": {"a": [{"time": 0, "value": 1}, {"time": 1, "value": [1, 2]}]}})")
+  CHECK(ReadDefinitions(
+            R"({"curves": {"a": [{"time": 0, "value": 1}, {"time": 1, "value": [1, 2]}]}})")
             .places() == "1:65 wrong-type");
 }
 
@@ -117,7 +124,8 @@ TEST_CASE("definitions: a target settles what the values leave open") {
   CHECK(clip.track(0).target == "transform.rotation");
   CHECK(clip.track(0).curve.sample(0) == Value(Quat{}));
   CHECK(clip.track(1).curve.sample(0) == Value(Color{1, 0, 0, 1}));
-  CHECK(with_track(R"({"target": "sprite.size", "curve": "one"})", R"("one": [{"time": 0, "value": 1}])")
+  CHECK(with_track(R"({"target": "sprite.size", "curve": "one"})",
+                   R"("one": [{"time": 0, "value": 1}])")
             .messages() == Contains("is of float, but vec2 is needed"));
 }
 
@@ -141,10 +149,12 @@ TEST_CASE("definitions: mistakes in clips and flipbooks") {
   CHECK(with_track(R"({"target": "light.position", "keys": []})").places() == "");
   CHECK(with_track(R"({"target": "a", "keys": []}, {"target": "a", "keys": []})").places() ==
         "1:83 repeated-target");
-  CHECK(with_track(R"({"target": "a", "curve": [], "keys": []})").places() == "1:72 conflicting-keys");
+  CHECK(with_track(R"({"target": "a", "curve": [], "keys": []})").places() ==
+        "1:72 conflicting-keys");
   CHECK(ReadDefinitions(R"({"clips": {"c": {"length": 1, "events": [{"time": 2, "name": "a"}]}}})")
             .places() == "1:51 out-of-range");
-  CHECK(ReadDefinitions(R"({"flipbooks": {"f": {"columns": 2, "frames": [2, 0.5]}, "g": {"frames": []}}})")
+  CHECK(ReadDefinitions(
+            R"({"flipbooks": {"f": {"columns": 2, "frames": [2, 0.5]}, "g": {"frames": []}}})")
             .places() == "1:47 out-of-range, 1:50 wrong-type, 1:73 out-of-range");
   CHECK(ReadDefinitions(R"({"flipbooks": {"f": {"fps": -3}}})").get<Flipbook>("f").fps() == 10);
 }
