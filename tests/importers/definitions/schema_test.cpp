@@ -24,7 +24,8 @@ Field member(const Field& object, std::string_view key) {
 /// The keys or the words that a part of the schema allows.
 std::set<std::string> allowed_by(const Field& schema) {
   std::set<std::string> allowed;
-  for (const Field property : member(schema, "properties").members()) allowed.emplace(property.key());
+  for (const Field property : member(schema, "properties").members())
+    allowed.emplace(property.key());
   for (const Field word : member(schema, "enum").items()) allowed.insert(word.text());
   return allowed;
 }
@@ -72,7 +73,8 @@ class Comparison {
     } else if (value.is_object()) {
       const Field properties = member(schema, "properties");
       for (const Field each : value.members()) {
-        walk(each, properties ? member(properties, each.key()) : member(schema, "additionalProperties"));
+        walk(each,
+             properties ? member(properties, each.key()) : member(schema, "additionalProperties"));
       }
     }
   }
