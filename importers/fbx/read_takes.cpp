@@ -117,7 +117,7 @@ class TakeReader {
     if (is_base) layer.blend = Layer::Blend::replace;
     for (const auto& [source, property] : object.sources) {
       if (source->kind != "AnimationCurveNode" || property != "Weight") continue;
-      layer.percent = read_number(*source, "d|Weight", layer.percent.at(0),
+      layer.percent = read_number(*source, property, layer.percent.at(0),
                                   fmt::format("the weight of layer \"{}\"", object.name));
     }
     for (const Object* curve_node : object.parts("AnimationCurveNode")) {
@@ -130,15 +130,17 @@ class TakeReader {
 
   void read_track(const Object& curve_node, const Object& target, std::string_view property) {
     const int layer = static_cast<int>(take_.layers.size());
-    const auto shape = shape_channels_.find(&target);
-    if (shape != shape_channels_.end() && property == "DeformPercent") {
+    const auto shape = shape_channels_.find({&target, property});
+    if (shape != shape_channels_.end()) {
       scene_.document.spend(2, sizeof(ShapeTrack));
       take_.shape_tracks.push_back(
           {shape->second, layer,
-           read_number(curve_node, "d|DeformPercent", target.properties.number(property, 0),
-                       fmt::format("blend shape \"{}\"", target.name))});
+           read_number(curve_node, property, target.properties.number(property, 0),
+                       fmt::format("blend shape \"{}\"",
+                                   target.kind == "Geometry" ? property : target.name))});
     }
 
+    warn_if_looks_change(curve_node, target, property);
     const int node = rig_.find(&target);
     if (node < 0) return;
     if (curve_of(curve_node, {}) != nullptr) take_.animated_nodes.push_back(node);
@@ -156,9 +158,30 @@ class TakeReader {
     take_.node_tracks.push_back(std::move(track));
   }
 
-  Curve read_number(const Object& curve_node, std::string_view name, double fallback,
+  Curve read_number(const Object& curve_node, std::string_view property, double fallback,
                     std::string_view what) {
-    return read_curve(curve_of(curve_node, {}), curve_node.properties.number(name, fallback), what);
+    const std::string value = "d|" + std::string(property);
+    return read_curve(curve_of(curve_node, {}), curve_node.properties.number(value, fallback),
+                      what);
+  }
+
+  /// Once for each take. A flat curve, which Maya gives to all that is keyed, changes nothing.
+  void warn_if_looks_change(const Object& curve_node, const Object& target,
+                            std::string_view property) {
+    const bool is_look = target.kind == "Material" ||
+                         (property == "Visibility" && !target.parts("Geometry").empty());
+    if (!is_look || warned_of_looks_) return;
+    for (const Link& link : curve_node.sources) {
+      const auto values = scene_.document.numbers((*link.object->record)["KeyValueFloat"]);
+      warned_of_looks_ |=
+          std::adjacent_find(values.begin(), values.end(), std::not_equal_to()) != values.end();
+    }
+    if (!warned_of_looks_) return;
+    scene_.diagnostics.warning(
+        "ignored-curve", place_,
+        fmt::format("the {} of \"{}\" is animated, but a clip holds only joints and blend shapes",
+                    property, target.name),
+        "Hide a mesh by scaling its joint to 0, or use a property clip.");
   }
 
   Curve read_curve(const Object* object, double fallback, std::string_view what) {
@@ -189,6 +212,7 @@ class TakeReader {
   TickSpan span_;
   const double frame_;
   double first_key_ = HUGE_VAL;
+  bool warned_of_looks_ = false;
   Take take_;
 };
 

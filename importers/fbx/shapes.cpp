@@ -18,7 +18,8 @@ using Offsets = std::map<std::uint32_t, Offset>;  // By control point.
 /// A shape and the percentage at which it shows whole. No shape is the mesh itself, at 0.
 struct Stop {
   double percent = 0;
-  const Object* shape = nullptr;
+  const Record* shape = nullptr;
+  std::string_view name;
 };
 
 /// In rising order, without two at one percentage.
@@ -29,7 +30,8 @@ std::vector<Stop> stops_of(const std::vector<const Object*>& shapes, std::vector
       percents.size() == shapes.size() && std::all_of(percents.begin(), percents.end(), usable);
   std::vector<Stop> stops(1);
   for (std::size_t i = 0; i < shapes.size(); ++i) {
-    stops.push_back({stated ? percents[i] : 100 * static_cast<double>(i + 1) / count, shapes[i]});
+    stops.push_back({stated ? percents[i] : 100 * static_cast<double>(i + 1) / count,
+                     shapes[i]->record, shapes[i]->name});
   }
   std::stable_sort(stops.begin(), stops.end(),
                    [](const Stop& a, const Stop& b) { return a.percent < b.percent; });
@@ -66,7 +68,8 @@ class ShapeReader {
   void add_channel(const Object& object) {
     const std::vector<const Object*> shapes = object.parts("Geometry", "Shape");
     if (shapes.empty()) return;
-    const int channel = channel_index(object);
+    const double rest = (*object.record)["DeformPercent"].number();
+    const int channel = channel_index({&object, "DeformPercent"}, rest);
     std::vector<double> full_weights = scene_.document.numbers((*object.record)["FullWeights"]);
     const std::vector<Stop> stops = stops_of(shapes, full_weights);
     // Blender stores a lone shape's vertex group there: a percentage for each of its vertices.
@@ -74,15 +77,23 @@ class ShapeReader {
 
     const Stop& last = stops.back().shape != nullptr ? stops.back() : stops[stops.size() - 2];
     Offsets main;
-    add_offsets(*last.shape, 100 / last.percent, full_weights, main);
-    add_morph(*last.shape, {channel}, main);
+    add_offsets(last, 100 / last.percent, full_weights, main);
+    add_morph(last, {channel}, main);
     for (std::size_t i = 0; i < stops.size(); ++i) {
       if (stops[i].shape == nullptr || &stops[i] == &last) continue;
       Offsets correction;
-      add_offsets(*stops[i].shape, 1, {}, correction);
-      add_offsets(*last.shape, -stops[i].percent / last.percent, {}, correction);
-      add_morph(*stops[i].shape, in_between_rule(channel, stops, i), correction);
+      add_offsets(stops[i], 1, {}, correction);
+      add_offsets(last, -stops[i].percent / last.percent, {}, correction);
+      add_morph(stops[i], in_between_rule(channel, stops, i), correction);
     }
+  }
+
+  /// Version 7100 keeps a shape inside its geometry, and its percentage in a property of its name.
+  void add_inner_shape(const Object& geometry, const Record& shape) {
+    const Stop stop{100, &shape, shape.text()};
+    Offsets offsets;
+    add_offsets(stop, 1, {}, offsets);
+    add_morph(stop, {channel_index({&geometry, stop.name}, 0)}, offsets);
   }
 
  private:
@@ -91,26 +102,25 @@ class ShapeReader {
     auto operator<=>(const Use&) const = default;
   };
 
-  int channel_index(const Object& channel) {
+  int channel_index(const ShapeProperty& property, double fallback) {
     const auto [entry, added] =
-        shapes_.channels.emplace(&channel, static_cast<int>(shapes_.rest_percents.size()));
+        shapes_.channels.emplace(property, static_cast<int>(shapes_.rest_percents.size()));
     if (added) {
-      const double stored = (*channel.record)["DeformPercent"].number();
-      shapes_.rest_percents.push_back(channel.properties.number("DeformPercent", stored));
+      shapes_.rest_percents.push_back(property.first->properties.number(property.second, fallback));
     }
     return entry->second;
   }
 
-  void add_offsets(const Object& shape, double factor, const std::vector<double>& percents,
+  void add_offsets(const Stop& stop, double factor, const std::vector<double>& percents,
                    Offsets& offsets) {
-    const std::vector<double> points = scene_.document.numbers((*shape.record)["Indexes"]);
-    const std::vector<double> positions = scene_.document.numbers((*shape.record)["Vertices"]);
-    const std::vector<double> normals = scene_.document.numbers((*shape.record)["Normals"]);
+    const std::vector<double> points = scene_.document.numbers((*stop.shape)["Indexes"]);
+    const std::vector<double> positions = scene_.document.numbers((*stop.shape)["Vertices"]);
+    const std::vector<double> normals = scene_.document.numbers((*stop.shape)["Normals"]);
     for (std::size_t i = 0; i < points.size() && !surface_.parts.empty(); ++i) {
       if (!is_index(points[i], surface_.point_count) || i >= positions.size() / 3) {
         scene_.diagnostics.error(
             "index-out-of-range", place_,
-            fmt::format("blend shape \"{}\" moves vertex {}, which is out of range", shape.name,
+            fmt::format("blend shape \"{}\" moves vertex {}, which is out of range", stop.name,
                         points[i]),
             "Make the shape again from the mesh as it is now, and export again.");
         return;
@@ -122,14 +132,14 @@ class ShapeReader {
     }
   }
 
-  void add_morph(const Object& shape, const MorphRule& rule, const Offsets& offsets) {
+  void add_morph(const Stop& stop, const MorphRule& rule, const Offsets& offsets) {
     if (shapes_.morphs.size() == max_morphs) {
       refuse("too-large", place_,
              fmt::format("the model has more than {} blend shapes", max_morphs),
              "Split the model.");
     }
     const auto morph = static_cast<int>(shapes_.morphs.size());
-    const std::string name = shape.name.empty() ? std::to_string(added_) : shape.name;
+    const std::string name = stop.name.empty() ? std::to_string(added_) : std::string(stop.name);
     ++added_;
     shapes_.morphs.push_back(
         {node_name_ + '/' + name, rule.weight(shapes_.rest_percents[rule.channel])});
@@ -184,8 +194,11 @@ double MorphRule::weight(double percent) const {
 void read_blend_shapes(Scene& scene, const std::string& node_name, const Object& geometry,
                        Surface& surface, BlendShapes& shapes, const Place& place) {
   const std::vector<const Object*> deformers = geometry.parts("Deformer", "BlendShape");
-  if (deformers.empty()) return;
+  if (deformers.empty() && !(*geometry.record)["Shape"]) return;
   ShapeReader reader(scene, node_name, surface, shapes, place);
+  for (const Record& child : geometry.record->children) {
+    if (child.name == "Shape" && deformers.empty()) reader.add_inner_shape(geometry, child);
+  }
   for (const Object* deformer : deformers) {
     for (const Object* channel : deformer->parts("Deformer", "BlendShapeChannel")) {
       reader.add_channel(*channel);

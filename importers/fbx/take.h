@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -52,7 +53,9 @@ struct Take {
   std::vector<double> jumps() const;
 };
 
-using ShapeChannelIndex = std::unordered_map<const Object*, int>;
+/// The property that holds a blend shape channel's percentage.
+using ShapeProperty = std::pair<const Object*, std::string_view>;
+using ShapeChannelIndex = std::map<ShapeProperty, int>;
 
 /// The takes that have a curve, in file order.
 std::vector<Take> read_takes(Scene& scene, const Settings& settings, const SceneRig& rig,
