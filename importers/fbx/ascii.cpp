@@ -102,6 +102,7 @@ class Parser {
     document_.spend(2, sizeof(Record));  // A growing vector may take twice what it holds.
     Record record{.name = cursor_.word()};
     if (record.name.empty() || !cursor_.takes(':')) refuse_here("a name and a colon belong here");
+    if (cursor_.done()) document_.refuse_truncated();
     if (cursor_.takes('*')) {
       record.values.push_back(read_array(record.name));
       return record;

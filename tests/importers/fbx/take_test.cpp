@@ -186,7 +186,7 @@ TEST_CASE("fbx extrapolation: every mode, on both sides") {
     slide.read(Encoding::ascii);
     CHECK(slide.at(0.75) == Approx(each.before));
     CHECK(slide.at(4.25) == Approx(each.after));
-    CHECK(slide.clip().steps.size() == (*each.letter == 'R' ? 5 : 0));
+    CHECK(slide.clip().steps.size() == (*each.letter == 'R' ? 6 : 0));  // At each second.
   }
 }
 
