@@ -5,6 +5,7 @@
 #include <array>
 #include <new>
 
+#include "importers/assimp/reader.h"
 #include "importers/fbx/reader.h"
 #include "importers/gltf/reader.h"
 
@@ -21,6 +22,8 @@ struct Format {
 constexpr std::array formats = {
     Format{"glTF", {".glb", ".gltf"}, looks_like_gltf, read_gltf},
     Format{"FBX", {".fbx"}, looks_like_fbx, read_fbx},
+    Format{"BVH", {".bvh"}, looks_like_bvh, read_bvh},
+    Format{"Collada", {".dae"}, looks_like_collada, read_collada},
 };
 
 const Format* format_of(std::string_view path) {

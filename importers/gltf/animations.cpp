@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "importers/check/first_key.h"
 #include "importers/gltf/scene.h"
 #include "importers/process/select_joints.h"
 #include "importers/source/keyed_clip.h"
@@ -16,9 +17,6 @@ namespace {
 using source::Channel;
 using Times = std::shared_ptr<const std::vector<double>>;
 using Values = std::shared_ptr<const std::vector<float>>;
-
-/// Blender puts its first frame at 1/24 s, and that is ordinary.
-constexpr double late_first_key = 0.05;
 
 struct Target {
   std::optional<std::size_t> node;
@@ -79,7 +77,9 @@ class AnimationReader {
                                  *unread.begin()),
                      "Animate such a property with a clip in a definitions file.");
     }
-    check_start(channels, clip_subject);
+    const ReadContext& context = document_.context();
+    warn_of_first_key(channels, {.file = context.file, .subject = clip_subject},
+                      context.diagnostics);
     pay_for_keys(animation, channels);
     return source::make_keyed_clip(std::move(channels), rest_);
   }
@@ -149,23 +149,6 @@ class AnimationReader {
       bytes += sizeof(Channel) + channel.times->size() * (is_new || may_step ? sizeof(double) : 1);
     }
     document_.spend(animation, bytes);
-  }
-
-  void check_start(const std::vector<Channel>& channels, const std::string& clip_subject) {
-    if (channels.empty()) return;
-    double first = channels.front().times->front();
-    for (const Channel& channel : channels) first = std::min(first, channel.times->front());
-    if (first > late_first_key) {
-      document_.warn(
-          "late-first-key", clip_subject,
-          fmt::format("the first key is at {:.4g} s, and the clip stands still until then", first),
-          "Slide the keys to time 0 when exporting, or give the clip a `range`.");
-    } else if (first < -late_first_key) {
-      document_.warn(
-          "early-first-key", clip_subject,
-          fmt::format("the first key is at {:.4g} s, and motion before 0 is left out", first),
-          "Slide the keys to time 0 when exporting.");
-    }
   }
 
   Document& document_;

@@ -98,6 +98,10 @@ std::string InputFiles::read(const std::string& path, std::size_t max_bytes,
     if (named_at.file.empty()) refuse(code, {path}, fmt::format("the file {}", what), advice);
     refuse(code, named_at, fmt::format("\"{}\" {}", path, what), advice);
   };
+  if (memory_) {
+    if (!memory_->contains(path)) fail("missing-file", "does not exist", "Check the path.");
+    return std::string(memory_->at(path));
+  }
   std::error_code error;
   const fs::file_status status = fs::status(to_path(path), error);
   if (status.type() == fs::file_type::not_found || path.find('\0') != path.npos) {
@@ -128,7 +132,7 @@ std::string InputFiles::read(const std::string& path, std::size_t max_bytes,
 std::string InputFiles::read_beside(const std::string& model, std::string_view relative_path,
                                     std::size_t max_bytes) {
   const std::string path = path_beside(model, relative_path);
-  if (!allow_outside_ && !is_in_project(model, path)) {
+  if (!allow_outside_ && !memory_ && !is_in_project(model, path)) {
     refuse("outside-project", {model},
            fmt::format("\"{}\" lies outside the project's folder", relative_path),
            "Move it beside the model, run from a folder that holds both, or pass "
@@ -151,13 +155,20 @@ bool InputFiles::is_in_project(const std::string& model, const std::string& path
 }
 
 std::vector<std::string> InputFiles::expand(const std::string& pattern) {
-  std::error_code error;
-  if (!has_wildcard(pattern) || fs::exists(to_path(pattern), error)) return {pattern};
-  std::vector<fs::path> paths(1);
-  for (const fs::path& part : to_path(pattern)) paths = follow(std::move(paths), part, folders_);
+  if (!has_wildcard(pattern)) return {pattern};
   std::set<std::string> matches;
-  for (const fs::path& path : paths) {
-    if (fs::is_regular_file(path, error)) matches.insert(to_text(path));
+  if (memory_) {
+    for (const auto& [path, content] : *memory_) {
+      if (matches_wildcard(pattern, path)) matches.insert(path);
+    }
+  } else if (std::error_code error; fs::exists(to_path(pattern), error)) {
+    return {pattern};
+  } else {
+    std::vector<fs::path> paths(1);
+    for (const fs::path& part : to_path(pattern)) paths = follow(std::move(paths), part, folders_);
+    for (const fs::path& path : paths) {
+      if (fs::is_regular_file(path, error)) matches.insert(to_text(path));
+    }
   }
   return globs_.emplace_back(Glob{pattern, {matches.begin(), matches.end()}}).matches;
 }

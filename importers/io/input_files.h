@@ -3,6 +3,8 @@
 #include <animkiln/diagnostic.h>
 
 #include <cstddef>
+#include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -29,6 +31,9 @@ class InputFiles {
   /// counts, and so does the working folder when the model lies below it.
   void add_project_folder(const std::string& folder);
 
+  /// From now on these are the only files, by path. The contents must outlive this.
+  void replace_disk(std::map<std::string, std::string_view> files) { memory_ = std::move(files); }
+
   /// Throws a `Refusal` for a file that is missing, a folder, empty, too large or a Git LFS
   /// pointer. It is placed at `named_at`, if that has a file.
   std::string read(const std::string& path, std::size_t max_bytes, const Place& named_at = {});
@@ -50,6 +55,7 @@ class InputFiles {
   bool is_in_project(const std::string& model, const std::string& path) const;
 
   bool allow_outside_;
+  std::optional<std::map<std::string, std::string_view>> memory_;
   std::vector<std::string> project_folders_;
   std::set<std::string> files_;
   std::set<std::string> folders_;

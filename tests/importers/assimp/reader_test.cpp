@@ -1,0 +1,151 @@
+#include "tests/importers/imported.h"
+
+namespace animkiln::test {
+namespace {
+
+using doctest::Contains;
+
+const std::string skeleton = R"(HIERARCHY
+ROOT hips { OFFSET 0 0 0
+  CHANNELS 6 Xposition Yposition Zposition Zrotation Yrotation Xrotation
+  JOINT arm { OFFSET 1 0 0
+    CHANNELS 3 Zrotation Yrotation Xrotation
+    End Site { OFFSET 0 2 0 } }
+  JOINT arm { OFFSET -1 0 0
+    CHANNELS 3 Xrotation Yrotation Zrotation
+    End Site { OFFSET 0 2 0 } } }
+MOTION
+)";
+const std::string frames = "0 1 0 0 0 0  0 0 0  0 0 0\n0 1 4 0 0 0  90 0 90  90 0 90\n";
+
+Imported import_bvh(const std::string& header, const std::string& values = frames) {
+  return import_bytes(skeleton + header + '\n' + values, "Jump.BVH");
+}
+
+TEST_CASE("bvh: every joint and end site is kept, and channels turn in their own order") {
+  const Imported read = import_bvh("Frames: 2\nFrame Time: .0083333");
+  CHECK(read.joint_names() == "hips arm EndSite_arm arm#2 EndSite_arm#2");
+  CHECK(read.model().meshes.empty());
+  const source::Clip& clip = read.clip("Jump");
+  CHECK(clip.rate == 120);
+  CHECK(clip.duration == 1.0 / 120);
+  CHECK(read.matrix(0, clip.duration / 2).position() == near(Vec3{0, 1, 2}));
+  CHECK(read.matrix(2, clip.duration).position() == near(Vec3{1, 1, 6}));
+  CHECK(read.matrix(4, clip.duration).position() == near(Vec3{-3, 1, 4}));
+  CHECK(import_bvh("Frames: 2\nFrame Time: .0333667").model().clips[0].rate ==
+        doctest::Approx(29.97));
+}
+
+TEST_CASE("bvh: damaged motion ends in an error that names the file") {
+  CHECK(import_bvh("Frames: 3\nFrame Time: .01").text() ==
+        Contains("Jump.BVH: error[damaged-file]"));
+  CHECK(import_bvh("Frames: 2000000000\nFrame Time: .01").codes() == "damaged-file");
+  CHECK(import_bvh("Frames: 2\nFrame Time: 0").text() == Contains("Frame Time"));
+  CHECK(import_bvh("Frames: 1\nFrame Time: .01", "nan 0 0 0 0 0 0 0 0 0 0 0").text() ==
+        Contains("not-finite"));
+}
+
+TEST_CASE("bvh: nesting that overflows Assimp's stack ends in an error") {
+  std::string text = "HIERARCHY ROOT a { ";
+  for (int i = 0; i < 200'000; ++i) text += "JOINT a { ";
+  CHECK(import_bytes(text, "deep.bvh").text() == Contains("deep.bvh: error[damaged-file]"));
+}
+
+std::string source_of(const std::string& id, const std::string& values, int count, int stride,
+                      const std::string& params, const std::string& kind = "float") {
+  using std::to_string;
+  return "<source id='" + id + "'><" + kind + "_array id='" + id + "-a' count='" +
+         to_string(count * stride) + "'>" + values + "</" + kind +
+         "_array><technique_common><accessor source='#" + id + "-a' count='" + to_string(count) +
+         "' stride='" + to_string(stride) + "'>" + params +
+         "</accessor></technique_common></source>";
+}
+
+const std::string xyz =
+    "<param name='X' type='float'/><param name='Y' type='float'/><param name='Z' type='float'/>";
+
+std::string slide(const std::string& node, const std::string& seconds, const std::string& kind) {
+  return "<animation id='" + node + "-slide'>" +
+         source_of(node + "-t", "0 " + seconds, 2, 1, "<param name='TIME' type='float'/>") +
+         source_of(node + "-v", "0 0 0 0 0 100", 2, 3, xyz) +
+         source_of(node + "-i", kind + ' ' + kind, 2, 1,
+                   "<param name='INTERPOLATION' type='name'/>", "Name") +
+         "<sampler id='" + node + "-s'><input semantic='INPUT' source='#" + node +
+         "-t'/><input semantic='OUTPUT' source='#" + node + "-v'/></sampler><channel source='#" +
+         node + "-s' target='" + node + "/move'/></animation>";
+}
+
+/// A skinned quad on two bones that slide along Z.
+std::string collada(const std::string& asset, const std::string& interpolation = "LINEAR") {
+  return "<?xml version='1.0'?><COLLADA version='1.4.1'><asset>" + asset +
+         "</asset><library_geometries><geometry id='quad'><mesh>" +
+         source_of("p", "0 0 0 1 0 0 1 1 0 0 1 0", 4, 3, xyz) +
+         "<vertices id='v'><input semantic='POSITION' source='#p'/></vertices><triangles count='2'>"
+         "<input semantic='VERTEX' source='#v' offset='0'/><p>0 1 2 0 2 3</p></triangles></mesh>"
+         "</geometry></library_geometries><library_controllers><controller id='skin'><skin "
+         "source='#quad'>" +
+         source_of("j", "knee", 1, 1, "<param name='JOINT' type='name'/>", "Name") +
+         source_of("b", "1 0 0 -3 0 1 0 0 0 0 1 0 0 0 0 1", 1, 16,
+                   "<param name='TRANSFORM' type='float4x4'/>") +
+         source_of("w", "1", 1, 1, "<param name='WEIGHT' type='float'/>") +
+         "<joints><input semantic='JOINT' source='#j'/><input semantic='INV_BIND_MATRIX' "
+         "source='#b'/></joints>"
+         "<vertex_weights count='4'><input semantic='JOINT' source='#j' offset='0'/>"
+         "<input semantic='WEIGHT' source='#w' offset='1'/><vcount>1 1 1 1</vcount><v>0 0 0 0 0 0 "
+         "0 0</v>"
+         "</vertex_weights></skin></controller></library_controllers><library_animations>" +
+         slide("id1", "1", interpolation) + slide("id2", "2", "LINEAR") +
+         "</library_animations><library_visual_scenes><visual_scene id='Scene'>"
+         "<node id='id1' name='Hip' type='JOINT'><translate sid='move'>0 0 0</translate>"
+         "<node id='id2' sid='knee' name='Left Knee' type='JOINT'><translate sid='move'>0 0 "
+         "0</translate>"
+         "<node id='toe' type='JOINT'/></node></node><node id='empty'/>"
+         "<node id='id3' name='Body'><instance_controller url='#skin'/></node></visual_scene>"
+         "</library_visual_scenes><scene><instance_visual_scene url='#Scene'/></scene></COLLADA>";
+}
+
+TEST_CASE("collada: joints have their authored names, and curves of two lengths make one clip") {
+  const Imported read = import_bytes(collada(""), "a.dae");
+  CHECK(read.codes() == "");
+  CHECK(read.joint_names() == "Hip Left Knee toe Body");
+  CHECK(read.clip_names() == "animation_0");
+  CHECK(read.model().clips[0].duration == 2);
+  CHECK(read.matrix(1, 1).position() == near(Vec3{0, 0, 150}));
+
+  REQUIRE(read.model().meshes.size() == 1);
+  const source::Mesh& mesh = read.model().meshes[0];
+  CHECK((mesh.joint == 3 && mesh.skin == 0 && mesh.influences == 1));
+  CHECK(mesh.indices == std::vector<std::uint32_t>{0, 1, 2, 0, 2, 3});
+  CHECK(mesh.weights == std::vector<float>(4, 1));
+  CHECK(read.model().skins[0].joints == std::vector<int>{1});
+  CHECK(source::to_runtime(read.model().skins[0].inverse_binds[0]).position() == Vec3{-3, 0, 0});
+}
+
+TEST_CASE("collada: the unit and the up axis are converted") {
+  const Imported read =
+      import_bytes(collada("<unit meter='0.01'/><up_axis>Z_UP</up_axis>"), "a.dae");
+  CHECK(read.joint_names() == "Scene Hip Left Knee toe Body");
+  CHECK(read.matrix(2, 1).position() == near(Vec3{0, 1.5F, 0}));
+}
+
+TEST_CASE("collada: UTF-16, spaces before numbers and morph targets do not stop a file") {
+  std::string text = collada("");
+  text.replace(text.find("<skin source='#quad'>"), 21, "<skin source='#shapes'>");
+  text.insert(text.find("<controller"),
+              "<controller id='shapes'><morph source='#quad'/></controller>");
+
+  text.insert(text.find("0 0 0</translate>"), "\n  ");
+  std::string wide = "\xFF\xFE";
+  for (const char letter : text) wide += {letter, '\0'};
+  const Imported read = import_bytes(wide, "a.dae");
+  CHECK(read.codes() == "ignored-curve");
+  CHECK(read.model().meshes.at(0).skin == 0);
+}
+
+TEST_CASE("collada: curves that Assimp straightens are a warning, and a cut-off file an error") {
+  CHECK(import_bytes(collada("", "BEZIER"), "a.dae").codes() == "approximate-curve");
+  CHECK(import_bytes(collada("").substr(0, 900), "a.dae").codes() == "damaged-file");
+}
+
+}  // namespace
+}  // namespace animkiln::test

@@ -1,0 +1,188 @@
+#include <meshoptimizer.h>
+
+#include <cstdint>
+
+#include "importers/gltf/uri.h"
+#include "tests/importers/gltf/fixture.h"
+#include "tests/importers/imported.h"
+
+namespace animkiln::test {
+namespace {
+
+using Indices = std::vector<std::uint32_t>;
+
+/// Accessor 0 has five positions.
+GltfFixture with_positions() {
+  GltfFixture file;
+  file.floats("VEC3", {0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0, 0, 2, 0});
+  return file;
+}
+
+Imported import_primitive(const GltfFixture& file, const std::string& primitive,
+                          const std::string& rest = "'nodes':[{'name':'body','mesh':0}]") {
+  return import_bytes(file.gltf("'meshes':[{'primitives':[{" + primitive + "}]}]," + rest));
+}
+
+const source::Mesh& only_mesh(const Imported& read) {
+  REQUIRE(read.model().meshes.size() == 1);
+  return read.model().meshes[0];
+}
+
+TEST_CASE("gltf: lists, strips and fans become triangles, with or without indices") {
+  GltfFixture file = with_positions();
+  const auto triangles = [&](const std::string& more) {
+    return only_mesh(import_primitive(file, "'attributes':{'POSITION':0}" + more)).indices;
+  };
+  CHECK(triangles("") == Indices{0, 1, 2});
+  CHECK(triangles(",'mode':5") == Indices{0, 1, 2, 1, 3, 2, 2, 3, 4});
+  CHECK(triangles(",'mode':6") == Indices{0, 1, 2, 0, 2, 3, 0, 3, 4});
+  CHECK(
+      triangles(",'indices':" + file.integers("SCALAR", 5121, bytes_of<std::uint8_t>({4, 3, 2}))) ==
+      Indices{4, 3, 2});
+  CHECK(triangles(",'mode':5,'indices':" +
+                  file.integers("SCALAR", 5125, bytes_of(Indices{0, 1, 2, 2}))) ==
+        Indices{0, 1, 2});
+
+  const unsigned list[] = {0, 1, 2};
+  std::string packed(meshopt_encodeIndexBufferBound(3, 5), '\0');
+  packed.resize(meshopt_encodeIndexBuffer(reinterpret_cast<unsigned char*>(packed.data()),
+                                          packed.size(), list, 3));
+  const std::string view = file.meshopt_view(packed, "'mode':'TRIANGLES','count':3,'byteStride':2");
+  CHECK(triangles(",'indices':" +
+                  file.accessor("'type':'SCALAR','componentType':5123,'count':3,'bufferView':" +
+                                view)) == Indices{0, 1, 2});
+}
+
+TEST_CASE("gltf: a mesh has its material's name and colour, and needs none of its textures") {
+  const Imported read = import_bytes(with_positions().gltf(
+      "'nodes':[{'name':'body','mesh':0},{'name':'twin','mesh':0}],'images':[{'uri':'gone.png'}],"
+      "'meshes':[{'primitives':[{'attributes':{'POSITION':0},'material':0},{'attributes':{'"
+      "POSITION':0},'material':1}]}],"
+      "'materials':[{'name':'steel','pbrMetallicRoughness':{'baseColorFactor':[0.5,0.25,0,1]}},{}"
+      "]"));
+  CHECK(read.codes() == "");
+  const std::vector<source::Mesh>& meshes = read.model().meshes;
+  REQUIRE(meshes.size() == 4);
+  CHECK((meshes[0].material == "steel" && meshes[1].material == "material_1"));
+  CHECK(meshes[0].color == Color{0.5F, 0.25F, 0, 1});
+  CHECK((meshes[3].name == "twin/1" && meshes[3].joint == 1 && meshes[3].skin == -1));
+}
+
+TEST_CASE("gltf: quantised vertices are integers, and their UVs take the texture's transform") {
+  GltfFixture file;
+  file.integers("VEC3", 5122, bytes_of<std::int16_t>({0, 0, 0, -300, 0, 0, 0, 400, 0}));
+  file.integers("VEC3", 5120, bytes_of<std::int8_t>({0, 0, 127, 0, 0, 127, 0, 0, -127}), true);
+  file.integers("VEC2", 5123, bytes_of<std::uint16_t>({0, 0, 8, 0, 0, 4}));
+  const Imported read = import_primitive(
+      file, "'attributes':{'POSITION':0,'NORMAL':1,'TEXCOORD_0':2},'material':0",
+      "'nodes':[{'mesh':0}],'extensionsRequired':['KHR_mesh_quantization','KHR_texture_transform'],"
+      "'materials':[{'pbrMetallicRoughness':{'baseColorTexture':{'index':0,'extensions':"
+      "{'KHR_texture_transform':{'offset':[0.25,0],'scale':[0.0625,0.125]}}}}}]");
+  CHECK(only_mesh(read).positions[1] == Vec3{-300, 0, 0});
+  CHECK(only_mesh(read).normals[2] == Vec3{0, 0, -1});
+  CHECK(only_mesh(read).uvs == std::vector<Vec2>{{0.25F, 0}, {0.75F, 0}, {0.25F, 0.5F}});
+}
+
+TEST_CASE("gltf: a skin keeps its own joint order, and a vertex any number of weights") {
+  GltfFixture file;
+  file.floats("VEC3", {0, 0, 0, 1, 0, 0, 0, 1, 0});
+  file.integers("VEC4", 5121, bytes_of<std::uint8_t>({0, 99, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0}));
+  file.floats("VEC4", {1, 0, 0, 0, 0.8F, 0, 0, 0, 1, 0, 0, 0});
+  file.integers("VEC4", 5123, bytes_of<std::uint16_t>({0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}));
+  file.integers("VEC4", 5121, bytes_of<std::uint8_t>({0, 0, 0, 0, 0, 51, 0, 0, 0, 0, 0, 0}), true);
+  file.floats("MAT4", {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, -2, 0, 1,
+                       1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0,  0, 1});
+  const Imported read = import_primitive(
+      file, "'attributes':{'POSITION':0,'JOINTS_0':1,'WEIGHTS_0':2,'JOINTS_1':3,'WEIGHTS_1':4}",
+      "'nodes':[{'mesh':0,'skin':1,'translation':[5,5,5]},{'children':[2]},{}],"
+      "'skins':[{'joints':[1]},{'joints':[2,1],'inverseBindMatrices':5}]");
+  const source::Mesh& mesh = only_mesh(read);
+  CHECK((mesh.skin == 1 && mesh.influences == 8));
+  CHECK(mesh.positions[1] == Vec3{1, 0, 0});
+  CHECK((mesh.bones[1] == 0 && mesh.bones[8] == 1));
+  CHECK((mesh.weights[8] == 0.8F && mesh.weights[13] == 0.2F));
+  const std::vector<source::Skin>& skins = read.model().skins;
+  CHECK(skins[0].inverse_binds[0] == glm::dmat4(1));
+  CHECK(skins[1].joints == std::vector<int>{2, 1});
+  CHECK(source::to_runtime(skins[1].inverse_binds[0]).position() == Vec3{0, -2, 0});
+}
+
+TEST_CASE("gltf: morph weights default to the node's, then the mesh's, then 0") {
+  GltfFixture file = with_positions();
+  file.floats("VEC3", {0, 0, 0, 0, 0, 0, 0, 0, 3, 0, 0, 0, 0, 0, 0});
+  const std::string primitives =
+      "'primitives':[{'attributes':{'POSITION':0},'targets':[{},{'POSITION':1}]}]";
+  const Imported read = import_bytes(
+      file.gltf("'nodes':[{'name':'a','mesh':0,'weights':[1,0.75]},{'name':'b','mesh':0},{'name':'"
+                "c','mesh':1}],"
+                "'meshes':[{" +
+                primitives + ",'weights':[0.5,0.25],'extras':{'targetNames':['smile','blink']}},{" +
+                primitives + ",'extras':7}]"));
+  const source::Model& model = read.model();
+  CHECK(rest_pose(model).morphs == std::vector<double>{1, 0.75, 0.5, 0.25, 0, 0});
+  CHECK((model.morphs[3].name == "b/blink" && model.morphs[4].name == "c/0"));
+  REQUIRE(model.meshes[1].morph_targets.size() == 1);
+  const source::MorphTarget& target = model.meshes[1].morph_targets[0];
+  CHECK(target.morph == 3);
+  CHECK(target.vertices == Indices{2});
+  CHECK(target.position_offsets == std::vector<Vec3>{{0, 0, 3}});
+}
+
+Imported import_draco(const std::string& packed) {
+  GltfFixture file;
+  file.accessor("'type':'VEC3','componentType':5126,'count':3");
+  file.accessor("'type':'VEC2','componentType':5121,'normalized':true,'count':3");
+  const std::string attributes = "'attributes':{'POSITION':0,'TEXCOORD_0':1}";
+  const std::string view = file.view(packed);
+  file.keys(0, "translation", {0}, {1, 2, 3});
+  return import_primitive(
+      file, attributes + ",'extensions':{'KHR_draco_mesh_compression':{'bufferView':" + view + ',' +
+                attributes + "}}");
+}
+
+TEST_CASE("gltf: Draco meshes are decoded, where the library is there") {
+  // Draco's encoding of the triangle (0,0,0) (2,0,0) (0,3,0), with the UVs (0,0) (255,0) (0,51).
+  const Imported read = import_draco(*importers::gltf::decode_data_uri(
+      "data:;base64,"
+      "RFJBQ08CAgEAAAABAwEAAQIBAgAJAwAAAwICAAEAAQAAAAAAAAAAAAAAAAAAAEAAAAAAAAAAAAAAAAAA"
+      "AEBAAAAAAAABAQAIA60qE1UVA6B6gSQwAwAAAAD/AAAA"));
+  if (read.text() == doctest::Contains("built without it")) return;
+  CHECK(only_mesh(read).positions == std::vector<Vec3>{{0, 0, 0}, {2, 0, 0}, {0, 3, 0}});
+  CHECK(only_mesh(read).uvs == std::vector<Vec2>{{0, 0}, {1, 0}, {0, 0.2F}});
+  CHECK(only_mesh(read).indices == Indices{0, 1, 2});
+}
+
+TEST_CASE("gltf: a mesh that cannot be decoded is a warning, and the rest is read") {
+  const Imported draco = import_draco("DRACO, but no more than that");
+  CHECK(draco.codes() == "mesh-skipped");
+  CHECK(draco.model().meshes.empty());
+  CHECK(draco.local(0, 0).position == Vec3{1, 2, 3});
+
+  GltfFixture file;
+  file.accessor("'type':'VEC3','componentType':5126,'count':3,'bufferView':" +
+                file.meshopt_view("nonsense", "'mode':'ATTRIBUTES','count':3,'byteStride':12"));
+  CHECK(import_primitive(file, "'attributes':{'POSITION':0}").codes() == "mesh-skipped");
+  CHECK(import_primitive(with_positions(), "'attributes':{'POSITION':0},'mode':1").codes() ==
+        "mesh-skipped");
+}
+
+TEST_CASE("gltf: indices, bones and counts that do not fit the mesh are errors") {
+  GltfFixture file = with_positions();
+  file.integers("SCALAR", 5121, bytes_of<std::uint8_t>({0, 1, 5}));
+  file.floats("VEC3", {0, 0, 1});
+  file.integers("VEC4", 5121, std::string(20, 1));
+  file.floats("VEC4", std::vector<float>(20, 0.25F));
+  CHECK(import_primitive(file, "'attributes':{'POSITION':0},'indices':1").codes() ==
+        "index-out-of-range");
+  CHECK(import_primitive(file, "'attributes':{'POSITION':0},'material':0").codes() ==
+        "index-out-of-range");
+  CHECK(import_primitive(file, "'attributes':{'POSITION':0,'NORMAL':2}").codes() == "damaged-file");
+  CHECK(import_primitive(file, "'attributes':{'POSITION':0,'JOINTS_0':3}").codes() ==
+        "damaged-file");
+  CHECK(import_primitive(file, "'attributes':{'POSITION':0,'JOINTS_0':3,'WEIGHTS_0':4}",
+                         "'nodes':[{'mesh':0,'skin':0}],'skins':[{'joints':[0]}]")
+            .codes() == "index-out-of-range");
+}
+
+}  // namespace
+}  // namespace animkiln::test
