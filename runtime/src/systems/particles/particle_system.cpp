@@ -49,6 +49,13 @@ WorldEmitter* ParticleSystem::primary_of(Entity entity) const {
   return emitter;
 }
 
+void ParticleSystem::stop_on_arrival(Entity entity, double delay) const {
+  WorldEmitter* emitter = primary_of(entity);
+  if (emitter == nullptr) return;
+  emitter->stop(delay);
+  emitter->mount.left_behind = true;
+}
+
 ParticleCounts ParticleSystem::retired() const {
   ParticleCounts counts = total_.counts;
   add_counts(counts, cosmetic_total_.counts);

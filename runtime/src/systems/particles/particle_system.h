@@ -79,6 +79,10 @@ class ParticleSystem final : public System {
   /// A new emitter, in `running` mode.
   Result<WorldEmitter*> add(const ParticleEffect& asset, const EmitterRequest& request);
 
+  /// Stops the entity's emitter `delay` into this update, which is when the entity got to where it
+  /// is now.
+  void stop_on_arrival(Entity entity, double delay) const;
+
   /// The first of an entity's emitters and bursts, or null.
   WorldEmitter* first_of(Entity entity) const;
   WorldEmitter* primary_of(Entity entity) const;

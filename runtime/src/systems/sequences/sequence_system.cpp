@@ -1,7 +1,6 @@
 #include "runtime/src/systems/sequences/sequence_system.h"
 
 #include <animkiln/character.h>
-#include <animkiln/particles.h>
 
 #include <algorithm>
 
@@ -9,6 +8,7 @@
 #include "runtime/src/script/checks.h"
 #include "runtime/src/systems/followers/follower_system.h"
 #include "runtime/src/systems/paced.h"
+#include "runtime/src/systems/particles/particle_system.h"
 #include "runtime/src/systems/playables.h"
 #include "runtime/src/systems/scenes/scene_system.h"
 
@@ -110,7 +110,7 @@ void SequenceSystem::finish(Entity entity, const SequenceRun& run, const Schedul
                                   .age = age});
   world_.defer_remove<SequenceRun>(entity);
   if (!schedule.destroys) return;
-  stop_emitter(world_, entity, dt - age);
+  world_.core().system<ParticleSystem>().stop_on_arrival(entity, dt - age);
   doomed_.push_back({entity, age});
 }
 
