@@ -1,4 +1,4 @@
-#include "tests/importers/imported.h"
+#include "tests/importers/loaded_model.h"
 
 namespace animkiln::test {
 namespace {
@@ -18,12 +18,12 @@ MOTION
 )";
 const std::string frames = "0 1 0 0 0 0  0 0 0  0 0 0\n0 1 4 0 0 0  90 0 90  90 0 90\n";
 
-Imported import_bvh(const std::string& header, const std::string& values = frames) {
-  return import_bytes(skeleton + header + '\n' + values, "Jump.BVH");
+LoadedModel load_bvh(const std::string& header, const std::string& values = frames) {
+  return load_bytes(skeleton + header + '\n' + values, "Jump.BVH");
 }
 
 TEST_CASE("bvh: every joint and end site is kept, and channels turn in their own order") {
-  const Imported read = import_bvh("Frames: 2\nFrame Time: .0083333");
+  const LoadedModel read = load_bvh("Frames: 2\nFrame Time: .0083333");
   CHECK(read.joint_names() == "hips arm EndSite_arm arm#2 EndSite_arm#2");
   CHECK(read.model().meshes.empty());
   const source::Clip& clip = read.clip("Jump");
@@ -32,23 +32,22 @@ TEST_CASE("bvh: every joint and end site is kept, and channels turn in their own
   CHECK(read.matrix(0, clip.duration / 2).position() == near(Vec3{0, 1, 2}));
   CHECK(read.matrix(2, clip.duration).position() == near(Vec3{1, 1, 6}));
   CHECK(read.matrix(4, clip.duration).position() == near(Vec3{-3, 1, 4}));
-  CHECK(import_bvh("Frames: 2\nFrame Time: .0333667").model().clips[0].rate ==
+  CHECK(load_bvh("Frames: 2\nFrame Time: .0333667").model().clips[0].rate ==
         doctest::Approx(29.97));
 }
 
 TEST_CASE("bvh: damaged motion ends in an error that names the file") {
-  CHECK(import_bvh("Frames: 3\nFrame Time: .01").text() ==
-        Contains("Jump.BVH: error[damaged-file]"));
-  CHECK(import_bvh("Frames: 2000000000\nFrame Time: .01").codes() == "damaged-file");
-  CHECK(import_bvh("Frames: 2\nFrame Time: 0").text() == Contains("Frame Time"));
-  CHECK(import_bvh("Frames: 1\nFrame Time: .01", "nan 0 0 0 0 0 0 0 0 0 0 0").text() ==
+  CHECK(load_bvh("Frames: 3\nFrame Time: .01").text() == Contains("Jump.BVH: error[damaged-file]"));
+  CHECK(load_bvh("Frames: 2000000000\nFrame Time: .01").codes() == "damaged-file");
+  CHECK(load_bvh("Frames: 2\nFrame Time: 0").text() == Contains("Frame Time"));
+  CHECK(load_bvh("Frames: 1\nFrame Time: .01", "nan 0 0 0 0 0 0 0 0 0 0 0").text() ==
         Contains("not-finite"));
 }
 
 TEST_CASE("bvh: nesting that overflows Assimp's stack ends in an error") {
   std::string text = "HIERARCHY ROOT a { ";
   for (int i = 0; i < 200'000; ++i) text += "JOINT a { ";
-  CHECK(import_bytes(text, "deep.bvh").text() == Contains("deep.bvh: error[damaged-file]"));
+  CHECK(load_bytes(text, "deep.bvh").text() == Contains("deep.bvh: error[damaged-file]"));
 }
 
 std::string source_of(const std::string& id, const std::string& values, int count, int stride,
@@ -105,7 +104,7 @@ std::string collada(const std::string& asset, const std::string& interpolation =
 }
 
 TEST_CASE("collada: joints have their authored names, and curves of two lengths make one clip") {
-  const Imported read = import_bytes(collada(""), "a.dae");
+  const LoadedModel read = load_bytes(collada(""), "a.dae");
   CHECK(read.codes() == "");
   CHECK(read.joint_names() == "Hip Left Knee toe Body");
   CHECK(read.clip_names() == "animation_0");
@@ -122,8 +121,8 @@ TEST_CASE("collada: joints have their authored names, and curves of two lengths 
 }
 
 TEST_CASE("collada: the unit and the up axis are converted") {
-  const Imported read =
-      import_bytes(collada("<unit meter='0.01'/><up_axis>Z_UP</up_axis>"), "a.dae");
+  const LoadedModel read =
+      load_bytes(collada("<unit meter='0.01'/><up_axis>Z_UP</up_axis>"), "a.dae");
   CHECK(read.joint_names() == "Scene Hip Left Knee toe Body");
   CHECK(read.matrix(2, 1).position() == near(Vec3{0, 1.5F, 0}));
 }
@@ -137,14 +136,14 @@ TEST_CASE("collada: UTF-16, spaces before numbers and morph targets do not stop 
   text.insert(text.find("0 0 0</translate>"), "\n  ");
   std::string wide = "\xFF\xFE";
   for (const char letter : text) wide += {letter, '\0'};
-  const Imported read = import_bytes(wide, "a.dae");
+  const LoadedModel read = load_bytes(wide, "a.dae");
   CHECK(read.codes() == "ignored-curve");
   CHECK(read.model().meshes.at(0).skin == 0);
 }
 
 TEST_CASE("collada: curves that Assimp straightens are a warning, and a cut-off file an error") {
-  CHECK(import_bytes(collada("", "BEZIER"), "a.dae").codes() == "approximate-curve");
-  CHECK(import_bytes(collada("").substr(0, 900), "a.dae").codes() == "damaged-file");
+  CHECK(load_bytes(collada("", "BEZIER"), "a.dae").codes() == "approximate-curve");
+  CHECK(load_bytes(collada("").substr(0, 900), "a.dae").codes() == "damaged-file");
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "tests/importers/gltf/fixture.h"
-#include "tests/importers/imported.h"
+#include "tests/importers/loaded_model.h"
 #include "tests/support/paths.h"
 
 namespace animkiln::test {
@@ -35,7 +35,7 @@ TEST_CASE("gltf: binary, embedded and external buffers read alike") {
         folder.write("d.gltf", "\xEF\xBB\xBF" + escaped),
         folder.write("e.gltf", slide().glb(one_node))}) {
     CAPTURE(doctest::String(path.c_str()));
-    const Imported read = import_path(path);
+    const LoadedModel read = load_path(path);
     CHECK(read.codes() == "");
     CHECK(read.local(0, 0.5).position == near(Vec3{0.5F, 1, 1.5F}));
   }
@@ -49,7 +49,7 @@ TEST_CASE("gltf: accessors honour both offsets and the stride") {
   file.channel(0, "translation", input,
                file.accessor("'bufferView':" + view +
                              ",'byteOffset':4,'type':'VEC3','componentType':5126,'count':2"));
-  const Imported read = import_bytes(file.gltf(one_node));
+  const LoadedModel read = load_bytes(file.gltf(one_node));
   CHECK(read.local(0, 0).position == Vec3{1, 2, 3});
   CHECK(read.local(0, 1).position == Vec3{4, 5, 6});
 }
@@ -66,7 +66,7 @@ TEST_CASE("gltf: sparse values overwrite a view, or zeros") {
   file.channel(0, "translation", input, file.accessor(sparse));
   const std::string ones = file.view(bytes_of(std::vector<float>(9, 1)));
   file.channel(0, "scale", input, file.accessor(sparse + ",'bufferView':" + ones));
-  const Imported read = import_bytes(file.gltf(one_node));
+  const LoadedModel read = load_bytes(file.gltf(one_node));
   CHECK(read.local(0, 0).position == Vec3{});
   CHECK(read.local(0, 1).position == Vec3{4, 5, 6});
   CHECK(read.local(0, 1).scale == Vec3{4, 5, 6});
@@ -78,7 +78,7 @@ TEST_CASE("gltf: a normalised integer is its share of the type's maximum, and at
     GltfFixture file;
     const std::string input = file.floats("SCALAR", {0});
     file.channel(0, "translation", input, file.integers("VEC3", component, bytes, normalized));
-    return import_bytes(file.gltf(one_node)).local(0, 0).position;
+    return load_bytes(file.gltf(one_node)).local(0, 0).position;
   };
   CHECK(first_key(5120, bytes_of<std::int8_t>({-128, 127, 0})) == Vec3{-1, 1, 0});
   CHECK(first_key(5121, bytes_of<std::uint8_t>({255, 51, 0})) == Vec3{1, 0.2F, 0});
@@ -91,7 +91,7 @@ TEST_CASE("gltf: values hold outside their keys, and a path without a channel re
   GltfFixture file;
   file.keys(0, "translation", {1, 2}, {1, 0, 0, 3, 0, 0});
   file.keys(0, "rotation", {0, 3}, {0, 0, 0, 1, 0, 0, 0, 1});
-  const Imported read = import_bytes(file.gltf(one_node));
+  const LoadedModel read = load_bytes(file.gltf(one_node));
   CHECK(read.codes() == "");
   CHECK(read.local(0, 0.5).position == Vec3{1, 0, 0});
   CHECK(read.local(0, 2.5).position == Vec3{3, 0, 0});
@@ -108,7 +108,7 @@ TEST_CASE("gltf: STEP holds the earlier key, and only real jumps are steps") {
   GltfFixture file;
   file.keys(0, "translation", {0, 1, 2, 3}, {1, 0, 0, 1, 0, 0, 5, 0, 0, 6, 0, 0}, "STEP");
   file.keys(0, "rotation", {0, 0.5F}, {0, 0, 0, 1, 0, 0, 0, -1}, "STEP");
-  const Imported read = import_bytes(file.gltf(one_node));
+  const LoadedModel read = load_bytes(file.gltf(one_node));
   CHECK(read.local(0, 1.9999).position.x == 1);
   CHECK(read.local(0, 2).position.x == 5);
   CHECK(read.local(0, 3).position.x == 6);
@@ -118,7 +118,7 @@ TEST_CASE("gltf: STEP holds the earlier key, and only real jumps are steps") {
 TEST_CASE("gltf: two keys at one moment are a jump") {
   GltfFixture file;
   file.keys(0, "translation", {0, 1, 1, 2}, {0, 0, 0, 1, 0, 0, 5, 0, 0, 7, 0, 0});
-  const Imported read = import_bytes(file.gltf(one_node));
+  const LoadedModel read = load_bytes(file.gltf(one_node));
   CHECK(read.local(0, 0.5).position.x == 0.5F);
   CHECK(read.local(0, 1).position.x == 5);
   CHECK(read.model().clips[0].steps == std::vector<double>{1});
@@ -127,7 +127,7 @@ TEST_CASE("gltf: two keys at one moment are a jump") {
 TEST_CASE("gltf: LINEAR rotations are normalised, and slerp by the short arc") {
   GltfFixture file;
   file.keys(0, "rotation", {0, 1}, {0, 0, 0, 3, 0, -0.8660254F, 0, -0.5F});
-  const Imported read = import_bytes(file.gltf(one_node));
+  const LoadedModel read = load_bytes(file.gltf(one_node));
   CHECK(read.codes() == "");
   CHECK(read.local(0, 0).rotation == Quat{});
   CHECK(read.local(0, 0.25).rotation == near(about_y(30)));
@@ -140,7 +140,7 @@ TEST_CASE("gltf: CUBICSPLINE is Hermite, with tangents times the interval") {
   file.keys(0, "rotation", {0, 2},
             {0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0},
             "CUBICSPLINE");
-  const Imported read = import_bytes(file.gltf(one_node));
+  const LoadedModel read = load_bytes(file.gltf(one_node));
   CHECK(read.local(0, 0.5).position == near(Vec3{0.125F, 1.5F, 0}));
   CHECK(read.local(0, 2).position == Vec3{8, 3, 0});
   CHECK(read.local(0, 1).rotation.y == Approx(half_root));
@@ -150,7 +150,7 @@ TEST_CASE("gltf: a cubic key of weights has N in-tangents, N values and N out-ta
   GltfFixture file;  // t^2 and 1 - t
   file.keys(0, "weights", {0, 1}, {9, 9, 0, 1, 0, -1, 2, -1, 1, 0, 9, 9}, "CUBICSPLINE");
   const std::string positions = file.floats("VEC3", {0, 0, 0, 1, 0, 0, 0, 1, 0});
-  const Imported read = import_bytes(file.gltf(
+  const LoadedModel read = load_bytes(file.gltf(
       "'nodes':[{'mesh':0}],'meshes':[{'primitives':[{'attributes':{'POSITION':" + positions +
       "},'targets':[{},{}]}]}]"));
   CHECK(read.pose(0.25).morphs[0] == Approx(0.0625));
@@ -163,7 +163,7 @@ TEST_CASE("gltf: joints are the used nodes and their ancestors, depth first, nam
   file.end_clip("go");
   file.keys(5, "translation", {0}, {2, 0, 0});
   file.end_clip("go");
-  const Imported read = import_bytes(
+  const LoadedModel read = load_bytes(
       file.gltf("'nodes':[{'name':'bone'},{'name':'lamp'},{'name':'bone','children':[0]},{'"
                 "children':[4,1,2]},"
                 "{'name':'bone#2'},{'name':'camera','camera':0}],'skins':[{'joints':[4]}],"
@@ -179,10 +179,10 @@ TEST_CASE("gltf: joints are the used nodes and their ancestors, depth first, nam
 
 TEST_CASE("gltf: a node may have a matrix, even a mirrored one") {
   const auto with_matrix = [](const std::string& matrix) {
-    return import_bytes(
+    return load_bytes(
         GltfFixture().gltf("'skins':[{'joints':[0]}],'nodes':[{'matrix':[" + matrix + "]}]"));
   };
-  const Imported read = with_matrix("0,0,-2,0, 0,-3,0,0, 4,0,0,0, 5,6,7,1");
+  const LoadedModel read = with_matrix("0,0,-2,0, 0,-3,0,0, 4,0,0,0, 5,6,7,1");
   const Matrix rest = to_matrix(to_runtime(read.model().joints[0].rest));
   CHECK(transform_point(rest, {1, 1, 1}) == near(Vec3{9, 3, 5}));
   CHECK(read.codes() == "");
@@ -213,8 +213,8 @@ TEST_CASE("gltf: meshopt views decode by their mode, then their filter") {
                file.accessor("'type':'VEC3','componentType':5126,'count':2,'bufferView':" +
                              file.meshopt_view(pack(exponential, 12),
                                                common + "'byteStride':12,'filter':'EXPONENTIAL'")));
-  const Imported read =
-      import_bytes(file.glb(one_node + ",'extensionsRequired':['EXT_meshopt_compression']"));
+  const LoadedModel read =
+      load_bytes(file.glb(one_node + ",'extensionsRequired':['EXT_meshopt_compression']"));
   CHECK(read.local(0, 0.5).rotation == near(about_y(45), 1e-3F));
   CHECK(read.local(0, 1).position == Vec3{1.5F, 10, 0});
 }
@@ -223,7 +223,7 @@ TEST_CASE("gltf: a first key that is late by more than a frame is a warning") {
   const auto starting_at = [](float time) {
     GltfFixture file;
     file.keys(0, "translation", {time, 2}, {0, 0, 0, 1, 0, 0});
-    return import_bytes(file.gltf(one_node)).codes();
+    return load_bytes(file.gltf(one_node)).codes();
   };
   CHECK(starting_at(1.0F / 24) == "");
   CHECK(starting_at(0.5F) == "late-first-key");
@@ -237,7 +237,7 @@ TEST_CASE("gltf: an animation pointer to a node is a curve, and any other is a w
     text.replace(text.find(target), target.size(),
                  R"("path":"pointer","extensions":{"KHR_animation_pointer":{"pointer":")" +
                      pointer + "\"}}");
-    return import_bytes(text);
+    return load_bytes(text);
   };
   CHECK(pointing_at("/nodes/0/scale").local(0, 1).scale == Vec3{1, 2, 3});
   CHECK(pointing_at("/materials/0/emissiveFactor").codes() == "ignored-curve");

@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "tests/importers/gltf/fixture.h"
-#include "tests/importers/imported.h"
+#include "tests/importers/loaded_model.h"
 #include "tests/support/paths.h"
 
 namespace animkiln::test {
@@ -15,8 +15,8 @@ using std::to_string;
 
 const std::string one_joint = "'nodes':[{'name':'a'}],'skins':[{'joints':[0]}]";
 
-Imported import_members(const std::string& members) {
-  return import_bytes(GltfFixture().gltf(members));
+LoadedModel load_members(const std::string& members) {
+  return load_bytes(GltfFixture().gltf(members));
 }
 
 GltfFixture still() {
@@ -28,7 +28,7 @@ GltfFixture still() {
 TEST_CASE("gltf: a file that is cut off anywhere gets one error that names it") {
   for (const std::string& whole : {still().glb(one_joint), still().gltf(one_joint)}) {
     for (std::size_t size = 4; size < whole.size(); size += 7) {
-      const Imported read = import_bytes(whole.substr(0, size), "cut.glb");
+      const LoadedModel read = load_bytes(whole.substr(0, size), "cut.glb");
       CHECK(read.codes() == "truncated-file");
       CHECK(read.text() == Contains("cut.glb"));
     }
@@ -36,17 +36,17 @@ TEST_CASE("gltf: a file that is cut off anywhere gets one error that names it") 
 }
 
 TEST_CASE("gltf: other kinds and versions are refused") {
-  CHECK(import_bytes("\x89PNG....", "a.glb").codes() == "wrong-format");
-  CHECK(import_bytes("HIERARCHY", "a.glb").text() == Contains("looks like BVH"));
-  CHECK(import_bytes(still().glb(one_joint), "a.obj").codes() == "wrong-format");
-  CHECK(import_bytes(R"({"clips":{}})").codes() == "wrong-format");
-  CHECK(import_bytes(R"({"asset":{"version":"1.0"}})").codes() == "unsupported-version");
-  CHECK(import_bytes(R"({"asset":{"version":"2.9","minVersion":"2.9"}})").codes() ==
+  CHECK(load_bytes("\x89PNG....", "a.glb").codes() == "wrong-format");
+  CHECK(load_bytes("HIERARCHY", "a.glb").text() == Contains("looks like BVH"));
+  CHECK(load_bytes(still().glb(one_joint), "a.obj").codes() == "wrong-format");
+  CHECK(load_bytes(R"({"clips":{}})").codes() == "wrong-format");
+  CHECK(load_bytes(R"({"asset":{"version":"1.0"}})").codes() == "unsupported-version");
+  CHECK(load_bytes(R"({"asset":{"version":"2.9","minVersion":"2.9"}})").codes() ==
         "unsupported-version");
-  CHECK(import_bytes(still().glb(one_joint).replace(4, 1, "\3")).text() == Contains("version 3"));
-  CHECK(import_members(one_joint + ",'extensionsRequired':['ACME_keys']").text() ==
+  CHECK(load_bytes(still().glb(one_joint).replace(4, 1, "\3")).text() == Contains("version 3"));
+  CHECK(load_members(one_joint + ",'extensionsRequired':['ACME_keys']").text() ==
         Contains("ACME_keys"));
-  CHECK(import_members("'nodes':[{'name':'unused'}]").codes() == "empty-model");
+  CHECK(load_members("'nodes':[{'name':'unused'}]").codes() == "empty-model");
 }
 
 TEST_CASE("gltf: every damaged curve is reported, with its clip and its place") {
@@ -58,7 +58,7 @@ TEST_CASE("gltf: every damaged curve is reported, with its clip and its place") 
   file.channel(0, "translation", "99", "1");
   file.end_clip("broken");
   file.keys(7, "translation", {0}, {0, 0, 0});
-  const Imported read = import_bytes(file.gltf(one_joint));
+  const LoadedModel read = load_bytes(file.gltf(one_joint));
   CHECK_FALSE(read.result.has_value());
   CHECK(read.codes() ==
         "index-out-of-range keys-out-of-order not-finite damaged-file index-out-of-range");
@@ -70,7 +70,7 @@ TEST_CASE("gltf: every damaged curve is reported, with its clip and its place") 
 
 TEST_CASE("gltf: nodes must be a tree of finite transforms") {
   const auto with_nodes = [](const std::string& nodes) {
-    return import_members("'skins':[{'joints':[0]}],'nodes':[" + nodes + "]").codes();
+    return load_members("'skins':[{'joints':[0]}],'nodes':[" + nodes + "]").codes();
   };
   CHECK(with_nodes("{'children':[0]}") == "cycle");
   CHECK(with_nodes("{},{'children':[2]},{'children':[1]}") == "cycle");
@@ -89,11 +89,11 @@ TEST_CASE("gltf: a buffer that is missing or short is one error, however often i
   GltfFixture file = still();
   file.keys(0, "scale", {0}, {1, 1, 1});
   const std::string path = folder.write("a.gltf", file.gltf(one_joint, "keys.bin"));
-  CHECK(import_path(path).codes() == "missing-file");
-  CHECK(import_path(path).text() == Contains("keys.bin"));
+  CHECK(load_path(path).codes() == "missing-file");
+  CHECK(load_path(path).text() == Contains("keys.bin"));
   folder.write("keys.bin", file.buffer().substr(4));
-  CHECK(import_path(path).codes() == "truncated-file");
-  CHECK(import_bytes(file.gltf(one_joint, "data:;base64,????")).codes() == "damaged-file");
+  CHECK(load_path(path).codes() == "truncated-file");
+  CHECK(load_bytes(file.gltf(one_joint, "data:;base64,????")).codes() == "damaged-file");
 }
 
 TEST_CASE("gltf: a buffer outside the project needs the flag") {
@@ -102,8 +102,8 @@ TEST_CASE("gltf: a buffer outside the project needs the flag") {
   for (const std::string& uri : {std::string("../secret.bin"), std::string("%2E%2E%2Fsecret.bin"),
                                  std::string("..\\\\secret.bin"), secret}) {
     const std::string path = folder.write("project/a.gltf", still().gltf(one_joint, uri));
-    CHECK(import_path(path).codes() == "outside-project");
-    CHECK(import_path(path, true).codes() == "");
+    CHECK(load_path(path).codes() == "outside-project");
+    CHECK(load_path(path, true).codes() == "");
   }
 }
 
@@ -112,8 +112,8 @@ TEST_CASE("gltf: counts that claim more than the file holds are refused before m
     GltfFixture file;
     meshopt.empty() ? file.view(std::string(36, '\0')) : file.meshopt_view("tiny", meshopt);
     file.accessor("'type':'VEC3','componentType':5126," + members);
-    return import_bytes(file.gltf("'nodes':[{'mesh':0}],'meshes':[{'primitives':[{'attributes':{'"
-                                  "POSITION':0}}]}]"))
+    return load_bytes(file.gltf("'nodes':[{'mesh':0}],'meshes':[{'primitives':[{'attributes':{'"
+                                "POSITION':0}}]}]"))
         .codes();
   };
   CHECK(with_positions("'bufferView':0,'count':3") == "");
@@ -130,7 +130,7 @@ TEST_CASE("gltf: counts that claim more than the file holds are refused before m
   GltfFixture file;
   file.accessor("'type':'SCALAR','componentType':5126,'count':2000000000");
   file.channel(0, "translation", "0", "0");
-  CHECK(import_bytes(file.gltf(one_joint)).codes() == "too-many-frames");
+  CHECK(load_bytes(file.gltf(one_joint)).codes() == "too-many-frames");
 }
 
 TEST_CASE("gltf: many clips cannot multiply the cost of one long accessor without bound") {
@@ -138,13 +138,13 @@ TEST_CASE("gltf: many clips cannot multiply the cost of one long accessor withou
   file.accessor("'type':'SCALAR','componentType':5126,'count':1000000");
   file.accessor("'type':'VEC3','componentType':5126,'count':1000000");
   for (int i = 0; i < 1000; ++i) file.channel(0, "translation", "0", "1", "STEP");
-  CHECK(import_bytes(file.gltf(one_joint)).codes() == "too-large");
+  CHECK(load_bytes(file.gltf(one_joint)).codes() == "too-large");
 }
 
 TEST_CASE("gltf: JSON may be 64 deep and 64 MiB, not counting its embedded buffers") {
   const auto nested = [](std::size_t depth) {
-    return import_members(one_joint + ",'extras':" + std::string(depth - 1, '[') +
-                          std::string(depth - 1, ']'));
+    return load_members(one_joint + ",'extras':" + std::string(depth - 1, '[') +
+                        std::string(depth - 1, ']'));
   };
   CHECK(nested(64).codes() == "");
   CHECK(nested(65).codes() == "too-deep");
@@ -152,8 +152,8 @@ TEST_CASE("gltf: JSON may be 64 deep and 64 MiB, not counting its embedded buffe
 
   const std::string text = GltfFixture().gltf(one_joint);
   const std::string filler(std::size_t{64} << 20, 'A');
-  CHECK(import_bytes(R"({"extras":")" + filler + "\"," + text.substr(1)).codes() == "too-large");
-  CHECK(import_bytes(R"({"images":[{"uri":"data:;base64,)" + filler + "\"}]," + text.substr(1))
+  CHECK(load_bytes(R"({"extras":")" + filler + "\"," + text.substr(1)).codes() == "too-large");
+  CHECK(load_bytes(R"({"images":[{"uri":"data:;base64,)" + filler + "\"}]," + text.substr(1))
             .codes() == "");
 }
 
@@ -164,7 +164,7 @@ TEST_CASE("gltf: a chain of 4,096 joints is read, and one more is refused") {
       nodes += "{'translation':[0,1,0],'children':[" + to_string(i) + "]},";
     GltfFixture file;
     file.keys(static_cast<int>(length) - 1, "translation", {0}, {0, 1, 0});
-    return import_bytes(file.gltf("'nodes':[" + nodes + "{}]"));
+    return load_bytes(file.gltf("'nodes':[" + nodes + "{}]"));
   };
   CHECK(chain(max_joints).matrix(max_joints - 1, 0).position() == Vec3{0, 4096, 0});
   CHECK(chain(max_joints + 1).codes() == "too-many-joints");
@@ -182,7 +182,7 @@ TEST_CASE("gltf: 10,000 clips and 100,000 keys are read") {
     file.keys(0, "translation", {0}, {static_cast<float>(i), 0, 0});
     file.end_clip(to_string(i));
   }
-  const Imported read = import_bytes(file.glb(one_joint));
+  const LoadedModel read = load_bytes(file.glb(one_joint));
   CHECK(read.local(0, 99'998.5).position.x == 299'995.5F);
   CHECK(read.local(0, 0, 9'999).position.x == 9'999);
 }

@@ -4,7 +4,7 @@
 
 #include "importers/gltf/uri.h"
 #include "tests/importers/gltf/fixture.h"
-#include "tests/importers/imported.h"
+#include "tests/importers/loaded_model.h"
 
 namespace animkiln::test {
 namespace {
@@ -18,12 +18,12 @@ GltfFixture with_positions() {
   return file;
 }
 
-Imported import_primitive(const GltfFixture& file, const std::string& primitive,
-                          const std::string& rest = "'nodes':[{'name':'body','mesh':0}]") {
-  return import_bytes(file.gltf("'meshes':[{'primitives':[{" + primitive + "}]}]," + rest));
+LoadedModel load_primitive(const GltfFixture& file, const std::string& primitive,
+                           const std::string& rest = "'nodes':[{'name':'body','mesh':0}]") {
+  return load_bytes(file.gltf("'meshes':[{'primitives':[{" + primitive + "}]}]," + rest));
 }
 
-const source::Mesh& only_mesh(const Imported& read) {
+const source::Mesh& only_mesh(const LoadedModel& read) {
   REQUIRE(read.model().meshes.size() == 1);
   return read.model().meshes[0];
 }
@@ -31,7 +31,7 @@ const source::Mesh& only_mesh(const Imported& read) {
 TEST_CASE("gltf: lists, strips and fans become triangles, with or without indices") {
   GltfFixture file = with_positions();
   const auto triangles = [&](const std::string& more) {
-    return only_mesh(import_primitive(file, "'attributes':{'POSITION':0}" + more)).indices;
+    return only_mesh(load_primitive(file, "'attributes':{'POSITION':0}" + more)).indices;
   };
   CHECK(triangles("") == Indices{0, 1, 2});
   CHECK(triangles(",'mode':5") == Indices{0, 1, 2, 1, 3, 2, 2, 3, 4});
@@ -54,7 +54,7 @@ TEST_CASE("gltf: lists, strips and fans become triangles, with or without indice
 }
 
 TEST_CASE("gltf: a mesh has its material's name and colour, and needs none of its textures") {
-  const Imported read = import_bytes(with_positions().gltf(
+  const LoadedModel read = load_bytes(with_positions().gltf(
       "'nodes':[{'name':'body','mesh':0},{'name':'twin','mesh':0}],'images':[{'uri':'gone.png'}],"
       "'meshes':[{'primitives':[{'attributes':{'POSITION':0},'material':0},{'attributes':{'"
       "POSITION':0},'material':1}]}],"
@@ -73,7 +73,7 @@ TEST_CASE("gltf: quantised vertices are integers, and their UVs take the texture
   file.integers("VEC3", 5122, bytes_of<std::int16_t>({0, 0, 0, -300, 0, 0, 0, 400, 0}));
   file.integers("VEC3", 5120, bytes_of<std::int8_t>({0, 0, 127, 0, 0, 127, 0, 0, -127}), true);
   file.integers("VEC2", 5123, bytes_of<std::uint16_t>({0, 0, 8, 0, 0, 4}));
-  const Imported read = import_primitive(
+  const LoadedModel read = load_primitive(
       file, "'attributes':{'POSITION':0,'NORMAL':1,'TEXCOORD_0':2},'material':0",
       "'nodes':[{'mesh':0}],'extensionsRequired':['KHR_mesh_quantization','KHR_texture_transform'],"
       "'materials':[{'pbrMetallicRoughness':{'baseColorTexture':{'index':0,'extensions':"
@@ -92,7 +92,7 @@ TEST_CASE("gltf: a skin keeps its own joint order, and a vertex any number of we
   file.integers("VEC4", 5121, bytes_of<std::uint8_t>({0, 0, 0, 0, 0, 51, 0, 0, 0, 0, 0, 0}), true);
   file.floats("MAT4", {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, -2, 0, 1,
                        1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0,  0, 1});
-  const Imported read = import_primitive(
+  const LoadedModel read = load_primitive(
       file, "'attributes':{'POSITION':0,'JOINTS_0':1,'WEIGHTS_0':2,'JOINTS_1':3,'WEIGHTS_1':4}",
       "'nodes':[{'mesh':0,'skin':1,'translation':[5,5,5]},{'children':[2]},{}],"
       "'skins':[{'joints':[1]},{'joints':[2,1],'inverseBindMatrices':5}]");
@@ -112,7 +112,7 @@ TEST_CASE("gltf: morph weights default to the node's, then the mesh's, then 0") 
   file.floats("VEC3", {0, 0, 0, 0, 0, 0, 0, 0, 3, 0, 0, 0, 0, 0, 0});
   const std::string primitives =
       "'primitives':[{'attributes':{'POSITION':0},'targets':[{},{'POSITION':1}]}]";
-  const Imported read = import_bytes(
+  const LoadedModel read = load_bytes(
       file.gltf("'nodes':[{'name':'a','mesh':0,'weights':[1,0.75]},{'name':'b','mesh':0},{'name':'"
                 "c','mesh':1}],"
                 "'meshes':[{" +
@@ -128,21 +128,21 @@ TEST_CASE("gltf: morph weights default to the node's, then the mesh's, then 0") 
   CHECK(target.position_offsets == std::vector<Vec3>{{0, 0, 3}});
 }
 
-Imported import_draco(const std::string& packed) {
+LoadedModel load_draco(const std::string& packed) {
   GltfFixture file;
   file.accessor("'type':'VEC3','componentType':5126,'count':3");
   file.accessor("'type':'VEC2','componentType':5121,'normalized':true,'count':3");
   const std::string attributes = "'attributes':{'POSITION':0,'TEXCOORD_0':1}";
   const std::string view = file.view(packed);
   file.keys(0, "translation", {0}, {1, 2, 3});
-  return import_primitive(
+  return load_primitive(
       file, attributes + ",'extensions':{'KHR_draco_mesh_compression':{'bufferView':" + view + ',' +
                 attributes + "}}");
 }
 
 TEST_CASE("gltf: Draco meshes are decoded, where the library is there") {
   // Draco's encoding of the triangle (0,0,0) (2,0,0) (0,3,0), with the UVs (0,0) (255,0) (0,51).
-  const Imported read = import_draco(*importers::gltf::decode_data_uri(
+  const LoadedModel read = load_draco(*importers::gltf::decode_data_uri(
       "data:;base64,"
       "RFJBQ08CAgEAAAABAwEAAQIBAgAJAwAAAwICAAEAAQAAAAAAAAAAAAAAAAAAAEAAAAAAAAAAAAAAAAAA"
       "AEBAAAAAAAABAQAIA60qE1UVA6B6gSQwAwAAAAD/AAAA"));
@@ -153,7 +153,7 @@ TEST_CASE("gltf: Draco meshes are decoded, where the library is there") {
 }
 
 TEST_CASE("gltf: a mesh that cannot be decoded is a warning, and the rest is read") {
-  const Imported draco = import_draco("DRACO, but no more than that");
+  const LoadedModel draco = load_draco("DRACO, but no more than that");
   CHECK(draco.codes() == "mesh-skipped");
   CHECK(draco.model().meshes.empty());
   CHECK(draco.local(0, 0).position == Vec3{1, 2, 3});
@@ -161,8 +161,8 @@ TEST_CASE("gltf: a mesh that cannot be decoded is a warning, and the rest is rea
   GltfFixture file;
   file.accessor("'type':'VEC3','componentType':5126,'count':3,'bufferView':" +
                 file.meshopt_view("nonsense", "'mode':'ATTRIBUTES','count':3,'byteStride':12"));
-  CHECK(import_primitive(file, "'attributes':{'POSITION':0}").codes() == "mesh-skipped");
-  CHECK(import_primitive(with_positions(), "'attributes':{'POSITION':0},'mode':1").codes() ==
+  CHECK(load_primitive(file, "'attributes':{'POSITION':0}").codes() == "mesh-skipped");
+  CHECK(load_primitive(with_positions(), "'attributes':{'POSITION':0},'mode':1").codes() ==
         "mesh-skipped");
 }
 
@@ -172,15 +172,14 @@ TEST_CASE("gltf: indices, bones and counts that do not fit the mesh are errors")
   file.floats("VEC3", {0, 0, 1});
   file.integers("VEC4", 5121, std::string(20, 1));
   file.floats("VEC4", std::vector<float>(20, 0.25F));
-  CHECK(import_primitive(file, "'attributes':{'POSITION':0},'indices':1").codes() ==
+  CHECK(load_primitive(file, "'attributes':{'POSITION':0},'indices':1").codes() ==
         "index-out-of-range");
-  CHECK(import_primitive(file, "'attributes':{'POSITION':0},'material':0").codes() ==
+  CHECK(load_primitive(file, "'attributes':{'POSITION':0},'material':0").codes() ==
         "index-out-of-range");
-  CHECK(import_primitive(file, "'attributes':{'POSITION':0,'NORMAL':2}").codes() == "damaged-file");
-  CHECK(import_primitive(file, "'attributes':{'POSITION':0,'JOINTS_0':3}").codes() ==
-        "damaged-file");
-  CHECK(import_primitive(file, "'attributes':{'POSITION':0,'JOINTS_0':3,'WEIGHTS_0':4}",
-                         "'nodes':[{'mesh':0,'skin':0}],'skins':[{'joints':[0]}]")
+  CHECK(load_primitive(file, "'attributes':{'POSITION':0,'NORMAL':2}").codes() == "damaged-file");
+  CHECK(load_primitive(file, "'attributes':{'POSITION':0,'JOINTS_0':3}").codes() == "damaged-file");
+  CHECK(load_primitive(file, "'attributes':{'POSITION':0,'JOINTS_0':3,'WEIGHTS_0':4}",
+                       "'nodes':[{'mesh':0,'skin':0}],'skins':[{'joints':[0]}]")
             .codes() == "index-out-of-range");
 }
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "tests/importers/gltf/fixture.h"
-#include "tests/importers/imported.h"
+#include "tests/importers/loaded_model.h"
 #include "tests/support/paths.h"
 
 namespace animkiln::test {
@@ -16,7 +16,7 @@ using importers::ClipRequest;
 using importers::ModelRequest;
 using Name = importers::Placed<std::string>;
 
-struct Prepared : Imported {
+struct Prepared : LoadedModel {
   std::vector<importers::CompressSettings> settings;
 };
 

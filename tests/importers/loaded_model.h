@@ -13,7 +13,7 @@
 namespace animkiln::test {
 
 /// A model as it was read or prepared, and all that was reported about it.
-struct Imported {
+struct LoadedModel {
   std::optional<source::Model> result;
   importers::Diagnostics diagnostics;
 
@@ -35,8 +35,8 @@ struct Imported {
   Matrix matrix(std::size_t joint, double time, std::size_t clip = 0) const;
 };
 
-Imported import_path(const std::string& path, bool allow_outside = false);
+LoadedModel load_path(const std::string& path, bool allow_outside = false);
 /// Reads bytes as a file of that name.
-Imported import_bytes(std::string_view bytes, std::string_view name = "model.gltf");
+LoadedModel load_bytes(std::string_view bytes, std::string_view name = "model.gltf");
 
 }  // namespace animkiln::test

@@ -1,4 +1,4 @@
-#include "tests/importers/imported.h"
+#include "tests/importers/loaded_model.h"
 
 #include <algorithm>
 
@@ -17,28 +17,28 @@ doctest::String joined(const Items& items, const Word& word) {
 
 }  // namespace
 
-const source::Model& Imported::model() const {
+const source::Model& LoadedModel::model() const {
   REQUIRE_MESSAGE(result.has_value(), text());
   return *result;
 }
 
-doctest::String Imported::codes() const {
+doctest::String LoadedModel::codes() const {
   return joined(diagnostics.all(), [](const Diagnostic& item) { return item.code; });
 }
 
-doctest::String Imported::text() const {
+doctest::String LoadedModel::text() const {
   return joined(diagnostics.all(), [](const Diagnostic& item) { return to_string(item); });
 }
 
-doctest::String Imported::joint_names() const {
+doctest::String LoadedModel::joint_names() const {
   return joined(model().joints, [](const source::Joint& joint) { return joint.name; });
 }
 
-doctest::String Imported::clip_names() const {
+doctest::String LoadedModel::clip_names() const {
   return joined(model().clips, [](const source::Clip& clip) { return clip.name; });
 }
 
-const source::Clip& Imported::clip(std::string_view name) const {
+const source::Clip& LoadedModel::clip(std::string_view name) const {
   const auto& clips = model().clips;
   const auto found =
       std::find_if(clips.begin(), clips.end(), [&](const auto& clip) { return clip.name == name; });
@@ -46,31 +46,31 @@ const source::Clip& Imported::clip(std::string_view name) const {
   return *found;
 }
 
-source::Pose Imported::pose(double time, std::size_t clip) const {
+source::Pose LoadedModel::pose(double time, std::size_t clip) const {
   source::Pose pose = rest_pose(model());
   for (source::Transform& joint : pose.joints) joint.position.x = -999;  // to be overwritten
   model().clips.at(clip).sample(time, pose);
   return pose;
 }
 
-Transform Imported::local(std::size_t joint, double time, std::size_t clip) const {
+Transform LoadedModel::local(std::size_t joint, double time, std::size_t clip) const {
   return to_runtime(pose(time, clip).joints.at(joint));
 }
 
-Matrix Imported::matrix(std::size_t joint, double time, std::size_t clip) const {
+Matrix LoadedModel::matrix(std::size_t joint, double time, std::size_t clip) const {
   return source::to_runtime(model_matrices(model(), pose(time, clip)).at(joint));
 }
 
-Imported import_path(const std::string& path, bool allow_outside) {
+LoadedModel load_path(const std::string& path, bool allow_outside) {
   importers::InputFiles files(allow_outside);
-  Imported imported;
-  imported.result = importers::read_model(path, files, imported.diagnostics);
-  return imported;
+  LoadedModel loaded;
+  loaded.result = importers::read_model(path, files, loaded.diagnostics);
+  return loaded;
 }
 
-Imported import_bytes(std::string_view bytes, std::string_view name) {
+LoadedModel load_bytes(std::string_view bytes, std::string_view name) {
   const ScratchFolder folder;
-  return import_path(folder.write(name, bytes));
+  return load_path(folder.write(name, bytes));
 }
 
 }  // namespace animkiln::test
