@@ -67,10 +67,11 @@ std::vector<fs::path> follow(std::vector<fs::path> paths, const fs::path& part,
   while (!paths.empty()) {
     const fs::path folder = std::move(paths.back());
     paths.pop_back();
-    if (!has_wildcard(text) || fs::exists(folder / part, error)) {
+    if (fs::exists(folder / part, error)) {
       next.push_back(folder / part);
       continue;
     }
+    // A plain part that is missing puts its folder on record too, since it may appear there.
     listed.insert(to_text(or_here(folder)));
     if (any_depth) next.push_back(folder);
     for (fs::path& found : list(folder, text)) {

@@ -184,6 +184,14 @@ TEST_CASE_FIXTURE(RigProject, "depfile: includes, buffers, glob matches and thei
   CHECK(run("sleep 0.05; touch 'my moves/new.gltf'; make -q").status == 1);
 }
 
+TEST_CASE_FIXTURE(Project, "depfile: a folder where a glob's plain part may appear is listed") {
+  write("game.json", R"({"include": ["levels/*/fx.json"]})");
+  write("levels/one/fx.json", "{}");
+  write("levels/two/notes.txt", "");
+  ok("animkiln bake game.json -o game.akb --depfile game.d");
+  CHECK(contains(read("game.d"), "/levels/two:\n"));
+}
+
 TEST_CASE("header: names become identifiers") {
   CHECK(cli::to_identifier("Walking_A") == "Walking_A");
   CHECK(cli::to_identifier("Armature|Walk.001") == "Armature_Walk_001");
