@@ -5,10 +5,12 @@
 #include <animkiln/flipbook.h>
 #include <animkiln/mesh.h>
 #include <animkiln/model.h>
+#include <animkiln/particle_effect.h>
 #include <animkiln/property_clip.h>
 #include <animkiln/scene.h>
 #include <animkiln/sequence.h>
 #include <animkiln/spline.h>
+#include <animkiln/trails.h>
 
 #include "cli/inspect/description.h"
 #include "cli/shell/failure.h"
@@ -127,6 +129,25 @@ void tell(const Scene& scene, Description& out) {
   out.count("cues", desc.cues.size());
 }
 
+void tell(const ParticleEffect& effect, Description& out) {
+  const ParticleDesc desc = effect.desc();
+  out.number("rate", desc.rate, "a second");
+  out.count("bursts", desc.bursts.size());
+  out.number("longest_life", desc.lifetime.max, "s");
+  out.count("max_particles", desc.max_particles);
+  out.word("material", desc.material);
+  out.names("events", {desc.on_events.begin(), desc.on_events.end()});
+}
+
+void tell(const Trail& trail, Description& out) {
+  const TrailDesc desc = trail.desc();
+  out.number("lifetime", desc.lifetime, "s");
+  out.word("material", desc.material);
+  std::vector<std::string_view> events(desc.start_on.begin(), desc.start_on.end());
+  events.insert(events.end(), desc.stop_on.begin(), desc.stop_on.end());
+  out.names("events", events);
+}
+
 template <class... Views>
 Description describe_as_one_of(const Asset& asset) {
   Description description;
@@ -137,8 +158,8 @@ Description describe_as_one_of(const Asset& asset) {
 }  // namespace
 
 Description describe(const Asset& asset) {
-  return describe_as_one_of<Blend, Clip, Controller, Curve, Flipbook, Mesh, Model, PropertyClip,
-                            Scene, Sequence, Spline>(asset);
+  return describe_as_one_of<Blend, Clip, Controller, Curve, Flipbook, Mesh, Model, ParticleEffect,
+                            PropertyClip, Scene, Sequence, Spline, Trail>(asset);
 }
 
 }  // namespace animkiln::cli

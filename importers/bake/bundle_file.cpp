@@ -10,7 +10,7 @@ std::string cause_of(const Error& error, const std::string& file) {
 std::optional<Bundle> open_verified_bundle(const std::string& path, Diagnostics& diagnostics) {
   const Result<Bundle> bundle = Bundle::open(path);
   if (!bundle) {
-    diagnostics.error("bad-bundle", {path}, cause_of(bundle.error(), path),
+    diagnostics.error("bad-bundle", {path}, "the file " + cause_of(bundle.error(), path),
                       "Name a bundle that this version of `animkiln bake` wrote.");
     return std::nullopt;
   }
