@@ -33,7 +33,8 @@ prepare_cross_prefix() {
   touch "$prefix/ready"
 }
 
-# The newest release of each library that conda-forge has, with the compiler that they were made for.
+# The newest release of each library that conda-forge has. The C++ library that they need
+# comes with them, and the preset links it in place of the system's.
 prepare_newest_prefix() {
   [[ ! -e $deps/newest/ready ]] || return 0
   if ! command -v micromamba >/dev/null; then
@@ -42,7 +43,7 @@ prepare_newest_prefix() {
   fi
   # Left to itself, the solver takes an old spdlog for the sake of a newer fmt.
   micromamba create --yes --quiet --prefix "$deps/newest" --override-channels --channel conda-forge \
-    gxx_linux-64 assimp cli11 doctest flatbuffers fmt glm libhwy meshoptimizer nlohmann_json \
+    assimp cli11 doctest flatbuffers fmt glm libhwy meshoptimizer nlohmann_json \
     'spdlog>=1.17' xxhash zlib >&2
   touch "$deps/newest/ready"
 }
