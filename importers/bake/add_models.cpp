@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <map>
 #include <mutex>
 #include <set>
 
@@ -62,12 +63,11 @@ void compress_all(std::vector<ClipJob>& jobs, const BakeOptions& options) {
 // One node's mesh comes in a piece for each material, so a repeated name is no cause for a warning.
 void add_meshes(const source::Model& model, BundleBuilder& builder) {
   std::set<std::string> taken;
+  std::map<std::string, int> repeats;
   for (const source::Mesh& mesh : model.meshes) {
     const std::string& wanted = mesh.name.empty() ? model.joints[mesh.joint].name : mesh.name;
     std::string name = wanted;
-    for (int number = 2; !taken.insert(name).second; ++number) {
-      name = fmt::format("{}#{}", wanted, number);
-    }
+    while (!taken.insert(name).second) name = fmt::format("{}#{}", wanted, ++repeats[wanted] + 1);
     builder.add(name, encode_mesh(mesh), model.name);
   }
 }

@@ -7,6 +7,7 @@
 
 #include "importers/definitions/models.h"
 #include "importers/definitions/sections.h"
+#include "importers/io/fs_path.h"
 #include "importers/source/model.h"
 
 namespace animkiln::importers {
@@ -19,16 +20,11 @@ using definitions::Symbol;
 constexpr std::uint32_t definitions_version = 1;
 constexpr std::size_t max_include_depth = 64;
 
-std::string to_utf8(const std::filesystem::path& path) {
-  const std::u8string text = path.generic_u8string();
-  return {text.begin(), text.end()};
-}
-
 /// The same for every path, link or not, that leads to one file.
 std::string identity_of(const std::string& path) {
   std::error_code failure;
-  const auto real = std::filesystem::canonical(std::u8string(path.begin(), path.end()), failure);
-  return failure ? path : to_utf8(real);
+  const auto real = std::filesystem::canonical(to_path(path), failure);
+  return failure ? path : from_path(real);
 }
 
 bool has_known_version(const Field& version) {

@@ -8,19 +8,13 @@
 #include <fstream>
 
 #include "importers/diagnostics/diagnostics.h"
+#include "importers/io/fs_path.h"
 #include "importers/io/wildcard.h"
 
 namespace animkiln::importers {
 namespace {
 
 namespace fs = std::filesystem;
-
-fs::path to_path(std::string_view text) { return std::u8string(text.begin(), text.end()); }
-
-std::string to_text(const fs::path& path) {
-  const std::u8string text = path.generic_u8string();
-  return {text.begin(), text.end()};
-}
 
 fs::path or_here(const fs::path& folder) { return folder.empty() ? "." : folder; }
 
@@ -50,7 +44,7 @@ std::vector<fs::path> list(const fs::path& folder, const std::string& part) {
   std::error_code error;
   for (fs::directory_iterator entry(or_here(folder), error), end; !error && entry != end;
        entry.increment(error)) {
-    const std::string name = to_text(entry->path().filename());
+    const std::string name = from_path(entry->path().filename());
     if (name.starts_with('.') && !part.starts_with('.')) continue;
     if (matches_wildcard(part, name)) found.push_back(folder / entry->path().filename());
   }
@@ -60,7 +54,7 @@ std::vector<fs::path> list(const fs::path& folder, const std::string& part) {
 /// The paths that one more part of a pattern leads to.
 std::vector<fs::path> follow(std::vector<fs::path> paths, const fs::path& part,
                              std::set<std::string>& listed) {
-  const std::string text = to_text(part);
+  const std::string text = from_path(part);
   const bool any_depth = text == "**";
   std::vector<fs::path> next;
   std::error_code error;
@@ -72,7 +66,7 @@ std::vector<fs::path> follow(std::vector<fs::path> paths, const fs::path& part,
       continue;
     }
     // A plain part that is missing puts its folder on record too, since it may appear there.
-    listed.insert(to_text(or_here(folder)));
+    listed.insert(from_path(or_here(folder)));
     if (any_depth) next.push_back(folder);
     for (fs::path& found : list(folder, text)) {
       if (any_depth && fs::is_directory(fs::symlink_status(found, error))) {
@@ -81,7 +75,7 @@ std::vector<fs::path> follow(std::vector<fs::path> paths, const fs::path& part,
         next.push_back(std::move(found));
       }
     }
-    if (!fs::is_directory(or_here(folder), error)) listed.erase(to_text(or_here(folder)));
+    if (!fs::is_directory(or_here(folder), error)) listed.erase(from_path(or_here(folder)));
   }
   return next;
 }
@@ -89,7 +83,7 @@ std::vector<fs::path> follow(std::vector<fs::path> paths, const fs::path& part,
 }  // namespace
 
 void InputFiles::add_project_folder(const std::string& folder) {
-  project_folders_.push_back(to_text(resolved(to_path(folder))));
+  project_folders_.push_back(from_path(resolved(to_path(folder))));
 }
 
 std::string InputFiles::read(const std::string& path, std::size_t max_bytes,
@@ -168,7 +162,7 @@ std::vector<std::string> InputFiles::expand(const std::string& pattern) {
     std::vector<fs::path> paths(1);
     for (const fs::path& part : to_path(pattern)) paths = follow(std::move(paths), part, folders_);
     for (const fs::path& path : paths) {
-      if (fs::is_regular_file(path, error)) matches.insert(to_text(path));
+      if (fs::is_regular_file(path, error)) matches.insert(from_path(path));
     }
   }
   return globs_.emplace_back(Glob{pattern, {matches.begin(), matches.end()}}).matches;
@@ -180,13 +174,13 @@ std::string path_beside(std::string_view owner, std::string_view relative_path) 
   const fs::path path = to_path(owner).parent_path() / to_path(relative);
   // Past a link, `..` leads somewhere else than the text suggests.
   const fs::path tidy = path.lexically_normal();
-  return to_text(tidy == path || resolved(tidy) == resolved(path) ? tidy : path);
+  return from_path(tidy == path || resolved(tidy) == resolved(path) ? tidy : path);
 }
 
-std::string path_stem(std::string_view path) { return to_text(to_path(path).stem()); }
+std::string path_stem(std::string_view path) { return from_path(to_path(path).stem()); }
 
 std::string path_extension(std::string_view path) {
-  std::string extension = to_text(to_path(path).extension());
+  std::string extension = from_path(to_path(path).extension());
   for (char& letter : extension) {
     if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
   }
