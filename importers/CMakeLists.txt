@@ -33,3 +33,8 @@ if(NOT MSVC)
   # Readers gain nothing from -O3 and take far longer to compile with it.
   target_compile_options(animkiln_importers PRIVATE $<$<CONFIG:Release>:-O2>)
 endif()
+if(NOT MSVC AND NOT PROJECT_IS_TOP_LEVEL)
+  # A game's debug build should not wait for an unoptimised compressor.
+  animkiln_sources(compressor compress)
+  set_property(SOURCE ${compressor} APPEND PROPERTY COMPILE_OPTIONS -O2)
+endif()
