@@ -143,10 +143,10 @@ class ClipChecker {
   }
 
   /// A long way from one frame to the next, between calm ones. A fast blow winds up or follows
-  /// through, so its neighbours are not calm.
+  /// through, so its neighbours are not calm, and a knee that IK straightens snaps by less.
   void look_for_jump(int frame) {
     if (last_frame_ < 3 || has_step_key(frame, frame + 1)) return;
-    const Change least = {60, 0.3 * size_};
+    const Change least = {75, 0.3 * size_};
     for (std::size_t joint = 0; joint < model_.joints.size(); ++joint) {
       for (std::size_t part = 0; part < least.size(); ++part) {
         const double jump = step(frame, joint, part);
@@ -159,7 +159,7 @@ class ClipChecker {
   /// One frame that leaves the path which the frames round it follow.
   void look_for_spike(int frame) {
     if (has_step_key(frame - 1, frame + 1)) return;
-    const Change least = {15, 0.04 * size_};
+    const Change least = {29, 0.04 * size_};
     for (std::size_t joint = 0; joint < model_.joints.size(); ++joint) {
       for (std::size_t part = 0; part < least.size(); ++part) {
         const double spike = std::min(step(frame - 1, joint, part), step(frame, joint, part));

@@ -13,7 +13,7 @@ namespace {
 
 // A hundred times a cat, and a hundredth of a giant.
 constexpr double largest_character = 40;
-constexpr double smallest_character = 0.04;
+constexpr double smallest_character = 0.03;
 
 bool check_hierarchy(const source::Model& model, Diagnostics& diagnostics) {
   if (model.joints.size() > max_joints) {

@@ -7,6 +7,7 @@
 #include <set>
 #include <unordered_map>
 
+#include "importers/process/bone_axes.h"
 #include "importers/process/helper_joints.h"
 #include "importers/process/pose_transfer.h"
 
@@ -74,27 +75,19 @@ bool check_coverage(const source::Model& character, const source::Model& moves,
   return true;
 }
 
-/// Some importers turn each bone to point at its child. The names still match, but the skin
-/// would twist; it shows in the direction from each joint to its children.
-void check_bone_axes(const source::Model& character, const source::Model& moves,
-                     const RigMatch& match, Diagnostics& diagnostics) {
-  int compared = 0, turned = 0;
-  for (std::size_t i = 0; i < match.joints.size(); ++i) {
-    const source::Joint& ours = character.joints[i];
-    if (match.joints[i] < 0 || ours.parent < 0) continue;
-    const source::Joint& theirs = moves.joints[match.joints[i]];
-    const double lengths = glm::length(ours.rest.position) * glm::length(theirs.rest.position);
-    if (theirs.parent != match.joints[ours.parent] || theirs.parent < 0 || lengths < 1e-10)
-      continue;
-    ++compared;
-    turned += glm::dot(ours.rest.position, theirs.rest.position) < 0.5 * lengths ? 1 : 0;
-  }
-  if (turned < 3 || 2 * turned < compared) return;
+/// What makes up for other bone axes; nothing if there is no need, or with a warning no way.
+std::vector<glm::dquat> settle_bone_axes(const source::Model& character, const source::Model& moves,
+                                         const RigMatch& match, Diagnostics& diagnostics) {
+  if (!bone_axes_differ(character, moves, match.joints)) return {};
+  std::vector<glm::dquat> turns = find_bone_turns(character, moves, match.joints);
+  if (!turns.empty()) return turns;
   diagnostics.warning(
       "different-bone-axes", {moves.file},
-      fmt::format("{} of {} bones point along other axes than in {}, so the skin will twist",
-                  turned, compared, character.file),
-      "Export both with the same bone axes, and import without automatic bone orientation.");
+      fmt::format("its bones point along other axes than those of {}, and the files share no rest "
+                  "or bind pose to compare them in, so the skin will twist",
+                  character.file),
+      "Export both with the same bone axes, or export the clip with its skin.");
+  return {};
 }
 
 /// True if the character lacked a helper that the clips need.
@@ -134,11 +127,12 @@ void bind_clips(source::Model& character, const source::Model& moves, Diagnostic
   RigMatch match = match_rigs(character, moves);
   if (!match.misplaced.empty()) return report_misplaced(character, moves, match, diagnostics);
   if (!check_coverage(character, moves, match, diagnostics)) return;
-  check_bone_axes(character, moves, match, diagnostics);
   if (add_missing_helpers(character, moves, match)) match = match_rigs(character, moves);
 
   const std::vector<int> back = invert_matches(match.joints, moves.joints.size());
-  const auto transfer = std::make_shared<const PoseTransfer>(character, moves, std::move(match));
+  const std::vector<glm::dquat> turns = settle_bone_axes(character, moves, match, diagnostics);
+  const auto transfer =
+      std::make_shared<const PoseTransfer>(character, moves, std::move(match), turns);
   std::unordered_map<std::string, std::string> file_of_clip;
   for (const source::Clip& clip : character.clips) file_of_clip.emplace(clip.name, clip.file);
   for (const source::Clip& take : moves.clips) {

@@ -99,7 +99,7 @@ glm::dquat upright_turn(const glm::dmat4& ours, const glm::dmat4& theirs) {
 }  // namespace
 
 PoseTransfer::PoseTransfer(const source::Model& character, const source::Model& moves,
-                           RigMatch match)
+                           RigMatch match, const std::vector<glm::dquat>& turns)
     : match_(std::move(match)),
       rest_(source::rest_pose(character)),
       their_morph_count_(moves.morphs.size()) {
@@ -137,6 +137,7 @@ PoseTransfer::PoseTransfer(const source::Model& character, const source::Model& 
     route.unit = above.unit * (std::isnormal(between_ratio) ? between_ratio : 1) *
                  (has_children ? unit_factor(own_ratio, false) : 1);
     if (armatures[joint]) route.turn = upright_turn(ours.in_model[joint], theirs.in_model[other]);
+    if (!turns.empty()) route.turn = turns[joint];
     routes_.push_back(route);
     routes_.back().unit /= size;  // `into_parent` scales the joint as well as its position.
   }

@@ -11,7 +11,9 @@ namespace animkiln::importers {
 /// wherever either keeps its units. The other joints rest.
 class PoseTransfer {
  public:
-  PoseTransfer(const source::Model& character, const source::Model& moves, RigMatch match);
+  /// `turns` is empty, or what `find_bone_turns` gave.
+  PoseTransfer(const source::Model& character, const source::Model& moves, RigMatch match,
+               const std::vector<glm::dquat>& turns);
 
   /// A pose of the size that `apply` takes.
   source::Pose blank_pose() const;

@@ -157,6 +157,21 @@ TEST_CASE("bind clips: no match, another hierarchy, other bone axes and no anima
   CHECK(turned.reports("no-animation"));
 }
 
+TEST_CASE("bind clips: other bone axes are made up for, where the files share a pose") {
+  // The same figure, with each bone's X where the clip has Y.
+  Imported hero = character();
+  const glm::dquat turn = glm::angleAxis(glm::radians(90.0), glm::dvec3(0, 0, 1));
+  hero.model.joints[0].rest.rotation = turn;
+  hero.model.joints[1].rest.position = hero.model.joints[2].rest.position = {0.25, 0, 0};
+  hero.model.joints[3].rest.position = {-0.5, 0, 0};
+  Walk walk;
+  walk.file.node("Tail", walk.hips).set("Lcl Translation", {0, -50, 0});
+  walk.bind_to(hero);
+  CHECK(hero.diagnostics.all().empty());
+  CHECK(hero.point("Spine", 1, {0.25, 0, 0}) == near(head_at_end));
+  CHECK(hero.point("Head", 1) == near(head_at_end));
+}
+
 TEST_CASE("bind clips: the skinned mesh's node may hang anywhere") {
   Imported hero = character();
   hero.model.joints.push_back({"Body"});
