@@ -8,3 +8,6 @@ if(NOT MSVC)
   # It runs for a few milliseconds, so it is compiled for a quick build.
   target_compile_options(animkiln-make-hero PRIVATE -O0)
 endif()
+
+# It fails if a change has left a planted foot out of reach.
+add_test(NAME make-hero COMMAND animkiln-make-hero hero.glb)

@@ -88,6 +88,7 @@ Posture jump(float time) {
     arm.swing += swing * (side == left ? 1 : 0.6F);
     arm.out += 22 * spread;
     arm.elbow += 35 * spread;
+    arm.wrist -= side == right ? 20 * bow : 0;
     Foot& foot = posture.feet[side];
     foot.pitch = curve(time, {{0.3F, 0}, {0.43F, 46}, {0.72F, 28}, {touch_down, 38}, {1.08F, 0}});
     foot.lift = flight + tuck * (side == left ? 0.3F : 0.2F);
