@@ -1,14 +1,16 @@
 find_package(CLI11 CONFIG REQUIRED)
 find_package(spdlog CONFIG REQUIRED)
 
+add_subdirectory(preview)
+
 # Everything but main, so that tests can link it.
 animkiln_sources(sources)
-list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/cli/[./]*(main\\.cpp$|preview/)")
 add_library(animkiln_cli STATIC ${sources})
 animkiln_configure(animkiln_cli)
 target_link_libraries(animkiln_cli
   PUBLIC animkiln::importers animkiln_importers_private
-  PRIVATE CLI11::CLI11 spdlog::spdlog)
+  PRIVATE animkiln_preview CLI11::CLI11 spdlog::spdlog)
 set_source_files_properties(shell/command_line.cpp PROPERTIES
   COMPILE_DEFINITIONS ANIMKILN_VERSION="${PROJECT_VERSION}")
 if(NOT MSVC)

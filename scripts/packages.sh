@@ -7,9 +7,12 @@ build_packages=(
   libflatbuffers-dev flatbuffers-compiler libhwy-dev libxxhash-dev
   libassimp-dev libdraco-dev zlib1g-dev libmeshoptimizer-dev nlohmann-json3-dev libglm-dev
   libcli11-dev libfmt-dev libspdlog-dev
+  pkg-config libstb-dev libcgif-dev libwebp-dev
   doctest-dev
 )
-lint_packages=(clang-format-19 clang-tidy-19 shellcheck)
+view_packages=(libsdl2-dev libepoxy-dev libimgui-dev)
+view_test_packages=(xvfb xauth libgl1 libgl1-mesa-dri libxtst-dev)
+lint_packages=(clang-format-19 clang-tidy-19 shellcheck "${view_packages[@]}" libxtst-dev)
 package_packages=(dpkg-dev file)
 arm_packages=(dpkg-dev g++-aarch64-linux-gnu qemu-user)
 mingw_packages=(dpkg-dev g++-mingw-w64-x86-64-posix wine wine64)

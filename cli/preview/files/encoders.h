@@ -1,0 +1,28 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+
+#include "cli/preview/raster/image.h"
+
+// Each gives the bytes of a file. Animations loop, and ask for their frames in order, one by one.
+namespace animkiln::preview {
+
+struct Animation {
+  Size size;
+  int frame_count = 1;
+  double rate = 30;  ///< Frames a second.
+  std::function<Image(int frame)> frame;
+};
+
+/// Browsers slow down a GIF that goes faster.
+inline constexpr double max_gif_rate = 50;
+
+std::string encode_png(const Image& image);
+/// All frames share one palette, chosen for `samples`, so that nothing flickers.
+std::string encode_gif(const Animation& animation, std::span<const Image> samples);
+/// `quality` runs from 1 to 100, which loses nothing.
+std::string encode_webp(const Animation& animation, int quality);
+
+}  // namespace animkiln::preview

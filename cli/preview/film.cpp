@@ -1,0 +1,129 @@
+#include "cli/preview/film.h"
+
+#include <animkiln/animator.h>
+#include <animkiln/blend.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "cli/preview/raster/render.h"
+#include "cli/shell/failure.h"
+
+namespace animkiln::preview {
+namespace {
+
+constexpr Rgb bright{226, 230, 238}, dim{150, 158, 174}, track{70, 76, 92},
+    event_color{255, 196, 64};
+constexpr double event_shown = 0.25, steadying_time = 0.75;
+
+/// Leads a blend's parameters once through their ranges: to and fro, or round a circle.
+/// Gives their values as notes.
+std::vector<std::string> tour(Stage& stage, const Blend& blend, double share) {
+  std::vector<std::string> notes;
+  for (std::size_t i = 0; i < blend.parameter_count(); ++i) {
+    const auto [low, high] = parameter_range(blend, i);
+    const auto turns = static_cast<float>(share - 0.25 * static_cast<double>(i));
+    const float value = lerp(low, high, 0.5F - 0.5F * std::cos(2 * pi * turns));
+    stage.world().get<Animator>(stage.actors().front().entity).set(blend.parameter(i), value);
+    notes.push_back(fmt::format("{} {:.2f}", blend.parameter(i), value));
+  }
+  return notes;
+}
+
+}  // namespace
+
+Film::Film(const Asset& subject, FilmOptions options) : subject_(subject), options_(options) {
+  const Camera lens(options_.size, options_.viewpoint);
+  Framing framing(lens);
+  for (int number = 0; number < options_.frame_count; ++number)
+    framing.add(draw_frame(number, lens));
+  shots_ = framing.shots(options_.tracking,
+                         static_cast<int>(steadying_time / std::max(options_.interval, 1e-3)) + 1);
+  stage_->advance_to(options_.start + options_.duration);
+  marks_ = std::move(stage_->marks());
+  std::erase_if(marks_, [&](const Mark& mark) {
+    return mark.type != EventType::event || mark.time < options_.start - time_epsilon;
+  });
+  stage_.reset();
+}
+
+Drawing Film::draw_frame(int number, const Camera& camera) {
+  const double time = time_of(number);
+  if (!stage_ || stage_->time() > time + time_epsilon)
+    stage_ = cli::take(Stage::make(subject_, options_.model));
+  std::vector<std::string> parameters;
+  if (const Result<Blend> blend = Blend::from(subject_)) {
+    do {
+      const double next = std::min(stage_->time() + 1.0 / 60, time);
+      parameters =
+          tour(*stage_, *blend, (next - options_.start) / std::max(options_.duration, 1e-3));
+      stage_->advance_to(next);
+    } while (stage_->time() < time - time_epsilon);
+  }
+  stage_->advance_to(time);
+  Drawing drawing = draw(*stage_, camera, options_.draw);
+  drawing.notes.insert(drawing.notes.end(), parameters.begin(), parameters.end());
+  return drawing;
+}
+
+Image Film::frame(int number) {
+  const auto& [camera, ground] = shots_[number];
+  const Drawing drawing = draw_frame(number, camera);
+  Image image = render(drawing, camera, ground);
+  if (options_.draw.guides) add_captions(image, number, drawing.notes);
+  return image;
+}
+
+void Film::add_captions(Image& image, int number, const std::vector<std::string>& notes) const {
+  const int scale = std::max(std::min(image.width(), image.height()) / 360, 1);
+  const int margin = 7 * scale, line = line_height * scale, span = image.width() - 2 * margin;
+  const double now = time_of(number);
+  const std::string clock = fmt::format("{:.2f} s", now);
+  image.write(margin, margin, subject_.name(), bright, scale);
+  image.write(margin + span - text_width(clock) * scale, margin, clock, dim, scale);
+  for (int row = 1; row <= static_cast<int>(notes.size()) && row * line < image.height() / 2;
+       ++row) {
+    image.write(margin, margin + row * line, notes[row - 1], dim, scale);
+  }
+
+  const int bar = image.height() - margin;
+  const auto along = [&](double time) {
+    return static_cast<int>(
+        span * std::clamp((time - options_.start) / std::max(options_.duration, 1e-9), 0.0, 1.0));
+  };
+  image.fill(margin, bar, {span, 2 * scale}, track);
+  image.fill(margin, bar, {along(now), 2 * scale}, dim);
+  std::vector<std::string_view> shown;
+  for (const Mark& mark : marks_) {
+    image.fill(margin + along(mark.time) - scale, bar - 3 * scale, {2 * scale, 7 * scale},
+               event_color);
+    const double age = now - mark.time + time_epsilon;
+    if (age < 0 || age > std::max(event_shown, options_.interval) || shown.size() == 4) continue;
+    if (std::find(shown.begin(), shown.end(), mark.name) != shown.end()) continue;
+    shown.push_back(mark.name);
+    const int width = text_width(mark.name) * scale;
+    const int x = std::max(std::min(along(mark.time) - width / 2, span - width), 0);
+    image.write(margin + x, bar - 3 * scale - static_cast<int>(shown.size()) * line, mark.name,
+                event_color, scale);
+  }
+}
+
+int sheet_columns(int picture_count) {
+  return picture_count <= 3
+             ? picture_count
+             : static_cast<int>(std::ceil(std::sqrt(picture_count * 4.0 / 3) - 1e-9));
+}
+
+Image contact_sheet(int picture_count, Size size, const std::function<Image(int)>& picture) {
+  const int columns = sheet_columns(picture_count), rows = (picture_count + columns - 1) / columns;
+  const Size pitch{size.width + sheet_gap, size.height + sheet_gap};
+  Image sheet({columns * pitch.width + sheet_gap, rows * pitch.height + sheet_gap}, {12, 13, 17});
+  for (int i = 0; i < picture_count; ++i) {
+    sheet.paste(sheet_gap + i % columns * pitch.width, sheet_gap + i / columns * pitch.height,
+                picture(i));
+  }
+  return sheet;
+}
+
+}  // namespace animkiln::preview

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/preview/raster/framing.h"
+#include "cli/preview/stage/draw.h"
+#include "cli/preview/stage/stage.h"
+
+namespace animkiln::preview {
+
+struct FilmOptions {
+  std::optional<Model> model;
+  Size size{640, 480};
+  Viewpoint viewpoint{-35, 14};
+  Tracking tracking = Tracking::automatic;
+  DrawOptions draw;
+  double start = 0;     ///< Of the first frame, in seconds.
+  double interval = 0;  ///< Between frames.
+  int frame_count = 1;
+  double duration = 0;  ///< What the time line spans, from the start.
+};
+
+/// Evenly spaced pictures of one asset as it plays. Making one plays it through once, to place the
+/// camera and learn its events.
+class Film {
+ public:
+  Film(const Asset& subject, FilmOptions options);
+
+  /// With its captions. Going back to an earlier frame plays everything again.
+  Image frame(int number);
+  const Camera& camera(int number) const { return shots_[number].camera; }
+
+ private:
+  double time_of(int number) const { return options_.start + number * options_.interval; }
+  Drawing draw_frame(int number, const Camera& camera);
+  void add_captions(Image& image, int number, const std::vector<std::string>& notes) const;
+
+  Asset subject_;
+  FilmOptions options_;
+  std::unique_ptr<Stage> stage_;
+  std::vector<Shot> shots_;
+  std::vector<Mark> marks_;
+};
+
+/// How many pictures stand in each row of a contact sheet.
+int sheet_columns(int picture_count);
+/// Pictures of one size in rows, `sheet_gap` pixels apart and from the edge.
+Image contact_sheet(int picture_count, Size size, const std::function<Image(int)>& picture);
+inline constexpr int sheet_gap = 2;
+
+}  // namespace animkiln::preview

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <animkiln/ik.h>
+#include <animkiln/mesh.h>
+
+#include <span>
+
+#include "cli/preview/raster/camera.h"
+#include "cli/preview/raster/drawing.h"
+#include "cli/preview/stage/stage.h"
+
+// What a stage looks like now, read through the runtime's public API.
+namespace animkiln::preview {
+
+struct DrawOptions {
+  bool guides = true;     ///< Spline paths, IK targets, markers for bare entities, and notes.
+  bool skeleton = false;  ///< Over the meshes too.
+};
+
+/// The camera turns billboards and trails.
+Drawing draw(Stage& stage, const Camera& camera, const DrawOptions& options);
+
+// Its parts, for a renderer that draws meshes and effects by itself.
+bool has_meshes(const Model& model);
+/// A textured mesh is plain white in a bundle; such meshes get shades of clay that tell them apart.
+Color color_of(const Mesh& mesh);
+/// As solid bones, or else as lines over everything.
+void draw_skeleton(Drawing& drawing, const World& world, Entity entity, bool solid);
+void draw_sprite(Drawing& drawing, const World& world, Entity entity);
+void draw_guides(Drawing& drawing, Stage& stage, const Actor& actor);
+/// A path of 3n + 1 points with its handles.
+void draw_spline(Drawing& drawing, std::span<const Vec3> points);
+
+/// The space that a target's point is in, for a goal of `character`.
+Matrix target_space(const World& world, Entity character, const IkTarget& target);
+/// A material is the game's to interpret; the pictures go by its name.
+Blending blending_of(std::string_view material);
+
+}  // namespace animkiln::preview

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <animkiln/blend.h>
+#include <animkiln/bundle.h>
+#include <animkiln/world.h>
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace animkiln::preview {
+
+struct Actor {
+  std::string name;
+  Entity entity;
+};
+
+struct Mark {
+  double time = 0;  ///< On the stage's clock.
+  std::string actor;
+  std::string name;
+  EventType type = EventType::event;
+};
+
+/// A world in which one asset plays, with whatever that asset needs round it to be seen.
+class Stage {
+ public:
+  /// Takes a model, anything that plays, a spline, an effect, a trail or a scene. What needs a
+  /// model gets `model`, or else the first of its bundle that can play it.
+  static Result<std::unique_ptr<Stage>> make(const Asset& subject,
+                                             const std::optional<Model>& model = {});
+
+  World& world() { return world_; }
+  /// Some may have been destroyed.
+  const std::vector<Actor>& actors() const { return actors_; }
+  /// The properties that stand in for a game's own.
+  const std::vector<std::string>& properties() const { return properties_; }
+  /// How long it takes to see all that the subject does, in seconds.
+  double duration() const { return duration_; }
+  /// Whether it is then back where it began.
+  bool repeats() const { return repeats_; }
+
+  /// Runs the world on to a time, in updates of a sixtieth of a second at most.
+  void advance_to(double time);
+  double time() const { return time_; }
+  /// The events so far. The caller may clear them.
+  std::vector<Mark>& marks() { return marks_; }
+
+ private:
+  Result<> set_up(const Asset& subject, const std::optional<Model>& model);
+  Result<> set_scene(const Asset& subject);
+  Result<> set_effect(const Asset& subject, Entity entity);
+  Result<> set_sprite_or_properties(const Asset& subject);
+  Result<> set_character(const Asset& subject, const std::optional<Model>& model);
+  Entity add_actor(const Asset& subject);
+  void last_for(double duration, LoopMode loop);
+  void update(double dt);
+
+  World world_;
+  std::vector<Actor> actors_;
+  std::vector<std::string> properties_;
+  std::vector<Mark> marks_;
+  Entity circling_;  ///< Led round a circle, for an effect that shows only in motion.
+  double time_ = 0;
+  double duration_ = 3;
+  bool repeats_ = false;
+};
+
+/// The lowest and the highest place that a blend has for one of its parameters.
+std::pair<float, float> parameter_range(const Blend& blend, std::size_t parameter);
+
+}  // namespace animkiln::preview
