@@ -11,7 +11,7 @@ struct Piece {
   T end;
 };
 
-// Sampled just inside the step, so that a jump at its edge stays a jump.
+// The end is found from just before it, so that a jump at the edge of a step stays a jump.
 template <class T>
 Piece<T> piece_of(const CurveView& curve, int step, T without_keys) {
   if (curve.key_count() == 0) return {without_keys, without_keys};
@@ -22,8 +22,9 @@ Piece<T> piece_of(const CurveView& curve, int step, T without_keys) {
       number = std::isnan(number) ? 0 : std::clamp(number, -most, most);
     return value.as<T>();
   };
-  constexpr double inset = 1e-7;
-  return {sample(step + inset), sample(step + 1 - inset)};
+  constexpr double inset = 2 * time_epsilon * life_steps;
+  const T start = sample(step);
+  return {start, start + (sample(step + 1 - inset) - start) * static_cast<float>(1 / (1 - inset))};
 }
 
 }  // namespace
