@@ -1,5 +1,7 @@
 #include "runtime/src/graph/advance.h"
 
+#include <hwy/base.h>
+
 #include <algorithm>
 #include <cmath>
 #include <tuple>
@@ -32,6 +34,13 @@ float weight_at(const Share* share, double moment) {
   return static_cast<float>(weight);
 }
 
+/// What sets a node apart from its parent, and all of its inputs with it.
+using Traits = std::uint64_t;
+constexpr Traits muted = 1;    ///< It has no weight, so its events do not fire.
+constexpr Traits leaving = 2;  ///< It is fading out.
+constexpr Traits rooted = 4;   ///< Its root motion would not count.
+constexpr Traits weightless = muted | rooted;
+
 /// A part of the update, as one node sees it. Fades and transitions cut it where they begin and
 /// end, so that nothing depends on where updates do.
 struct Stretch {
@@ -39,18 +48,18 @@ struct Stretch {
   double dt = 0;
   double rate = 1;
   const Share* share = nullptr;
-  bool muted = false;    ///< It has no weight, so its events do not fire.
-  bool leaving = false;  ///< It is fading out.
+  Traits traits = 0;
 
-  Stretch first(double seconds) const { return {begin, seconds, rate, share, muted, leaving}; }
+  bool is(Traits trait) const { return (traits & trait) != 0; }
+  Stretch first(double seconds) const { return {begin, seconds, rate, share, traits}; }
   Stretch after(double seconds) const {
-    return {begin + seconds, dt - seconds, rate, share, muted, leaving};
+    return {begin + seconds, dt - seconds, rate, share, traits};
   }
   Stretch at_speed(float speed) const {
-    return {begin, dt, std::clamp(rate * speed, -max_rate, max_rate), share, muted, leaving};
+    return {begin, dt, std::clamp(rate * speed, -max_rate, max_rate), share, traits};
   }
-  Stretch for_input(const Share& own, bool weightless) const {
-    return {begin, dt, rate, &own, muted || weightless, leaving};
+  Stretch for_input(const Share& own, Traits more = 0) const {
+    return {begin, dt, rate, &own, traits | more};
   }
 };
 
@@ -70,12 +79,28 @@ struct Travel {
   }
 };
 
-Travel travel_of(const BoundClip& clip, const Timeline& timeline, const Sweep& sweep, double dt) {
+inline Travel travel_of(const BoundClip& clip, const Timeline& timeline, const Sweep& sweep,
+                        const Stretch& stretch) {
   if (clip.additive) return {};
-  return {clip.has_root_motion ? swept_motion(*clip.view, timeline, sweep) : Motion{},
-          static_cast<float>(dt)};
+  const bool moves = !clip.root.empty() && !stretch.is(rooted);
+  return {moves ? clip.root.swept(timeline, sweep) : Motion{}, static_cast<float>(stretch.dt)};
 }
 
+/// False for most sweeps, which stay inside their clip and come near no event.
+inline bool may_reach_event(const BoundClip& clip, const Sweep& sweep) {
+  if (clip.events.empty()) return false;
+  const double low = std::min(sweep.from, sweep.to) - 2 * time_epsilon;
+  const double high = std::max(sweep.from, sweep.to) + 2 * time_epsilon;
+  std::size_t passed = 0;
+  std::size_t reached = 0;
+  for (const Marker& event : clip.events) {
+    passed += static_cast<std::size_t>(event.time < low);
+    reached += static_cast<std::size_t>(event.time <= high);
+  }
+  return passed != reached || low < 0 || high > clip.timeline.duration;
+}
+
+// Each kind of node is a function of its own, so that none pays for another's registers.
 class Advancer {
  public:
   Advancer(const Playback& playback, AdvanceScratch& scratch)
@@ -84,14 +109,29 @@ class Advancer {
         library_(playback.library),
         scratch_(scratch) {}
 
-  Travel node(CellId id, const Stretch& stretch) {
+  HWY_INLINE Travel node(CellId id, const Stretch& stretch) {
     Cell& cell = cells_[id];
     if (cell.halted) return {};
-    return cell.kind == CellKind::clip ? clip(cell, stretch)
-                                       : branch(id, stretch.at_speed(cell.speed));
+    if (cell.kind == CellKind::clip) {
+      return glide(cell, stretch) ? Travel{{}, static_cast<float>(stretch.dt)}
+                                  : clip(cell, stretch);
+    }
+    return cell.speed == 1 ? branch(id, stretch) : branch(id, stretch.at_speed(cell.speed));
   }
 
  private:
+  /// Moves a clip on if nothing else happens to it, as in most updates of most of a crowd.
+  HWY_INLINE bool glide(Cell& cell, const Stretch& stretch) const {
+    const BoundClip& bound = library_.clips[cell.asset];
+    const Sweep sweep{cell.time, cell.time + stretch.dt * stretch.rate * cell.speed};
+    const bool quiet = cell.started && !cell.finished && !bound.additive &&
+                       (bound.root.empty() || stretch.is(rooted)) && sweep.to > time_epsilon &&
+                       sweep.to < bound.timeline.duration - time_epsilon &&
+                       !may_reach_event(bound, sweep);
+    if (quiet) cell.time = sweep.to;
+    return quiet;
+  }
+
   Travel branch(CellId id, const Stretch& stretch) {
     Cell& cell = cells_[id];
     switch (cell.kind) {
@@ -113,7 +153,7 @@ class Advancer {
     }
   }
 
-  Travel clip(Cell& cell, const Stretch& stretch) {
+  HWY_NOINLINE Travel clip(Cell& cell, const Stretch& stretch) {
     const BoundClip& bound = library_.clips[cell.asset];
     const Timeline timeline = library_.timeline(cell);
     const double delta = stretch.dt * stretch.rate * cell.speed;
@@ -126,30 +166,30 @@ class Advancer {
     cell.started = clock.started;
     cell.finished = clock.finished;
     if (clock.position != sweep.to) cell.wrapped = true;
-    if (!bound.events.empty()) {
+    if (may_reach_event(bound, sweep)) {
       std::uint32_t skipped = 0;
       report_events(cell.asset, timeline, sweep, delta, stretch, skipped);
     }
     if (sweep.finished) {
       report(cell.asset, Report::finished, sweep.to, (sweep.to - sweep.from) / delta, stretch);
     }
-    return travel_of(bound, timeline, sweep, stretch.dt);
+    return travel_of(bound, timeline, sweep, stretch);
   }
 
-  Travel mixer(const Cell& cell, const Stretch& stretch) {
+  HWY_NOINLINE Travel mixer(const Cell& cell, const Stretch& stretch) {
     const double scale = mixer_scale(cells_, cell);
     Travel travel;
     // A crossfade that ends is replaced as it advances, so each input is read before that.
     for (CellId id = cell.first, next = no_cell; id != no_cell; id = next) {
       next = cells_[id].next;
       const Share share{stretch.share, cells_[id].weight * scale};
-      travel.mix_in(node(id, stretch.for_input(share, share.start == 0)),
+      travel.mix_in(node(id, stretch.for_input(share, share.start == 0 ? weightless : 0)),
                     static_cast<float>(share.start));
     }
     return travel;
   }
 
-  void steer(const Cell& cell, double dt) {
+  HWY_NOINLINE void steer(const Cell& cell, double dt) {
     const NodeType& type = library_.types[cell.asset]->hooks;
     if (type.steer == nullptr) return;
     std::vector<float>& weights = scratch_.weights;
@@ -167,12 +207,13 @@ class Advancer {
     }
   }
 
-  Travel layer(const Cell& cell, const Stretch& stretch) {
+  HWY_NOINLINE Travel layer(const Cell& cell, const Stretch& stretch) {
     const float weight = layer_weight(cells_, library_, cell);
     const Travel base = node(cell.first, stretch);
     const Share share{stretch.share, weight};
-    const Travel overlay = node(cells_[cell.first].next, stretch.for_input(share, weight == 0));
     const float strength = weight * library_.masks[cell.asset].root_share;
+    const Traits traits = (weight == 0 ? weightless : 0) | (strength == 0 ? rooted : 0);
+    const Travel overlay = node(cells_[cell.first].next, stretch.for_input(share, traits));
     if (strength == 0 || overlay.cover == 0) return base;
     Travel travel;
     travel.mix_in(base,
@@ -181,7 +222,7 @@ class Advancer {
     return travel;
   }
 
-  Travel crossfade(CellId id, Stretch stretch) {
+  HWY_NOINLINE Travel crossfade(CellId id, Stretch stretch) {
     Cell& fade = cells_[id];
     Travel travel;
     if (!fade.started) {
@@ -211,14 +252,13 @@ class Advancer {
       const double now = fade_share(input, progress);
       const double slope = (fade_share(input, 1) - input.weight) / fade.duration;
       const Share share{stretch.share, now - slope * stretch.begin, slope};
-      Stretch own = stretch.for_input(share, false);
-      own.leaving = own.leaving || next != no_cell;
+      const Stretch own = stretch.for_input(share, next != no_cell ? leaving : 0);
       travel.mix_in(node(id, own), static_cast<float>(now + slope * stretch.dt / 2));
     }
     return travel;
   }
 
-  Travel controller(CellId id, Stretch stretch) {
+  HWY_NOINLINE Travel controller(CellId id, Stretch stretch) {
     Cell& cell = cells_[id];
     const BoundController& bound = library_.controllers[cell.asset];
     Travel travel;
@@ -232,7 +272,7 @@ class Advancer {
                                   .rate = std::abs(stretch.rate * cells_[state].speed),
                                   .dt = stretch.dt,
                                   .timed_only = at_once > 0,
-                                  .may_spend_triggers = !stretch.leaving};
+                                  .may_spend_triggers = !stretch.is(leaving)};
       const bool may_fire = at_once < bound.states.size() && fired < max_transitions;
       const DueTransition due = may_fire ? next_transition(bound, cells_, query) : DueTransition{};
       const double wait = due.edge != nullptr ? due.wait : stretch.dt;
@@ -248,29 +288,34 @@ class Advancer {
     }
   }
 
-  Travel blend(Cell& cell, const Stretch& stretch) {
+  HWY_NOINLINE Travel blend(Cell& cell, const Stretch& stretch) {
     const BoundBlend& bound = library_.blends[cell.asset];
     const BlendMix& mix = playback_.mix(cell);
     const double seconds = stretch.dt * stretch.rate;
     const double cycles = mix.cycle > 0 ? seconds / mix.cycle : 0;
     Cell& memory = cells_[cell.detail];
-    if (seconds != 0) pass_lead(cell, mix, seconds < 0, stretch);
+    if (seconds != 0 && (memory.detail != mix.leader || cell.backwards != (seconds < 0))) {
+      pass_lead(cell, mix, seconds < 0, stretch);
+    }
+    const auto sweep_of = [&](const BlendInput& input) {
+      const double from = position_of(cell, input);
+      const double delta =
+          input.sync ? cycles * library_.clips[input.clip].timeline.duration : seconds;
+      return Sweep{from, from + delta, !cell.started && seconds != 0};
+    };
 
     Travel travel;
-    for (std::size_t i = 0; i < bound.inputs.size(); ++i) {
-      if (mix.weights[i] == 0) continue;
-      const BlendInput& input = bound.inputs[i];
-      const BoundClip& clip = library_.clips[input.clip];
+    for (const std::size_t i : mix.active) {
+      const BoundClip& clip = library_.clips[bound.inputs[i].clip];
       const Timeline timeline{clip.timeline.duration, LoopMode::loop};
-      const double from = position_of(cell, input);
-      const double delta = input.sync ? cycles * timeline.duration : seconds;
-      const Sweep sweep{from, from + delta, !cell.started && seconds != 0};
-      if (i == mix.leader && !clip.events.empty()) {
-        const Share share{stretch.share, mix.weights[i]};
-        report_events(input.clip, timeline, sweep, delta, stretch.for_input(share, false),
-                      memory.skipped);
-      }
-      travel.mix_in(travel_of(clip, timeline, sweep, stretch.dt), mix.weights[i]);
+      travel.mix_in(travel_of(clip, timeline, sweep_of(bound.inputs[i]), stretch), mix.weights[i]);
+    }
+    const BlendInput& leader = bound.inputs[mix.leader];
+    const BoundClip& clip = library_.clips[leader.clip];
+    if (const Sweep sweep = sweep_of(leader); may_reach_event(clip, sweep)) {
+      const Share share{stretch.share, mix.weights[mix.leader]};
+      report_events(leader.clip, {clip.timeline.duration, LoopMode::loop}, sweep,
+                    sweep.to - sweep.from, stretch.for_input(share), memory.skipped);
     }
     if (cell.time + cycles >= 1) cell.wrapped = true;
     if (seconds != 0) cell.started = true;
@@ -285,7 +330,8 @@ class Advancer {
   }
 
   /// Notes a blend's leader and direction, and settles the footsteps if the leader has changed.
-  void pass_lead(Cell& cell, const BlendMix& mix, bool backwards, const Stretch& stretch) {
+  HWY_NOINLINE void pass_lead(Cell& cell, const BlendMix& mix, bool backwards,
+                              const Stretch& stretch) {
     Cell& memory = cells_[cell.detail];
     if (cell.backwards != backwards) memory.skipped = 0;
     cell.backwards = backwards;
@@ -305,15 +351,14 @@ class Advancer {
     memory.skipped = owed.skipped;
     const Share share{stretch.share, mix.weights[mix.leader]};
     for (std::uint32_t event = 0; owed.missed != 0; ++event, owed.missed >>= 1U) {
-      if ((owed.missed & 1U) == 0 || stretch.muted) continue;
-      report(inputs[mix.leader].clip, event, to.events[event].time, 0,
-             stretch.for_input(share, false));
+      if ((owed.missed & 1U) == 0 || stretch.is(muted)) continue;
+      report(inputs[mix.leader].clip, event, to.events[event].time, 0, stretch.for_input(share));
     }
   }
 
   /// `delta` is how far the clock would go in the whole stretch, if no end stopped it.
-  void report_events(std::uint32_t clip, const Timeline& timeline, const Sweep& sweep, double delta,
-                     const Stretch& stretch, std::uint32_t& skipped) {
+  HWY_NOINLINE void report_events(std::uint32_t clip, const Timeline& timeline, const Sweep& sweep,
+                                  double delta, const Stretch& stretch, std::uint32_t& skipped) {
     const std::vector<Marker>& events = library_.clips[clip].events;
     for_each_marker(
         timeline, sweep, events.size(), [&](std::size_t index) { return events[index].time; },
@@ -321,7 +366,7 @@ class Advancer {
           const std::uint32_t bit = index < max_paired_events ? 1U << index : 0;
           if ((skipped & bit) != 0) {
             skipped &= ~bit;
-          } else if (!stretch.muted) {
+          } else if (!stretch.is(muted)) {
             report(clip, static_cast<std::uint32_t>(index), events[index].time,
                    delta != 0 ? (position - sweep.from) / delta : 0, stretch);
           }

@@ -100,35 +100,35 @@ void weigh_line(const Stored* nodes, std::size_t space, double value, float tota
   out[above] = total * share;
 }
 
-/// A child's weight by gradient bands, before normalising. Doubles hold any product of floats.
-double band_weight(const Stored* nodes, std::size_t space, std::size_t child, double x, double y) {
-  const double own_x = nodes[child].at.x;
-  const double own_y = nodes[child].at.y;
-  double weight = 1;
-  for (std::size_t j = space + 1; j < nodes[space].end; j = nodes[j].end) {
-    const double toward_x = nodes[j].at.x - own_x;
-    const double toward_y = nodes[j].at.y - own_y;
-    const double along = (x - own_x) * toward_x + (y - own_y) * toward_y;
-    if (along <= 0) continue;
-    const double whole = toward_x * toward_x + toward_y * toward_y;
-    if (along >= whole) return 0;
-    weight = std::min(weight, 1 - along / whole);
-  }
-  return weight;
-}
-
+/// Gradient bands. Where the point falls between two children limits both: one to the part of the
+/// way that is left, and the other to the part that is gone. Doubles hold any product of floats.
 void weigh_plane(const Stored* nodes, std::size_t space, double x, double y, float total,
                  float* out) {
+  const std::size_t first = space + 1;
+  const std::size_t end = nodes[space].end;
+  for (std::size_t i = first; i < end; i = nodes[i].end) {
+    const double own_x = nodes[i].at.x;
+    const double own_y = nodes[i].at.y;
+    float weight = 1;
+    for (std::size_t j = first; j < i; j = nodes[j].end) {
+      const double toward_x = nodes[j].at.x - own_x;
+      const double toward_y = nodes[j].at.y - own_y;
+      const auto gone = static_cast<float>(((x - own_x) * toward_x + (y - own_y) * toward_y) /
+                                           (toward_x * toward_x + toward_y * toward_y));
+      weight = std::min(weight, 1 - gone);
+      out[j] = std::min(out[j], gone);
+    }
+    out[i] = weight;
+  }
   float sum = 0;
-  for (std::size_t i = space + 1; i < nodes[space].end; i = nodes[i].end) {
-    out[i] = static_cast<float>(band_weight(nodes, space, i, x, y));
-    sum += out[i];
+  for (std::size_t i = first; i < end; i = nodes[i].end) {
+    // Half of itself and its size is the weight or 0, without a branch that would often miss.
+    const float bounded = std::max(out[i], -1.0F);
+    sum += out[i] = (bounded + std::abs(bounded)) / 2;
   }
   // The nearest child has at least a half, unless rounding lost it at an absurd distance.
-  if (sum == 0) sum = out[space + 1] = 1;
-  for (std::size_t i = space + 1; i < nodes[space].end; i = nodes[i].end) {
-    out[i] = out[i] / sum * total;
-  }
+  if (sum == 0) sum = out[first] = 1;
+  for (std::size_t i = first; i < end; i = nodes[i].end) out[i] = out[i] / sum * total;
 }
 
 }  // namespace

@@ -13,22 +13,30 @@ void BlendMixer::work_out(const Cells& cells, const Library& library, std::uint3
     values_[i] = cells.parameter(bound.parameters[i]);
   }
   bound.view->weights(values_, nodes_);
-  std::fill_n(inputs_.begin(), bound.inputs.size(), 0.0F);
-  for (const BoundBlend::Leaf& leaf : bound.leaves) inputs_[leaf.input] += nodes_[leaf.node];
+  for (const BoundBlend::Leaf& leaf : bound.leaves) {
+    inputs_[leaf.input] = nodes_[leaf.node] + (leaf.repeats ? inputs_[leaf.input] : 0);
+  }
 
+  // Which inputs have weight differs from one character to the next, so this does not branch on it.
   double seconds = 0;
   double synced_weight = 0;
-  std::size_t leader = 0;
+  float most = 0;
+  std::size_t count = 0;
   for (std::size_t i = 0; i < bound.inputs.size(); ++i) {
-    if (inputs_[i] == 0) continue;
-    if (inputs_[i] > inputs_[leader] + tie) leader = i;
+    const float weight = inputs_[i];
+    active_[count] = static_cast<std::uint16_t>(i);
+    count += static_cast<std::size_t>(weight > 0);
+    most = std::max(most, weight);
     const double duration = library.clips[bound.inputs[i].clip].timeline.duration;
     if (!bound.inputs[i].sync || duration == 0) continue;
-    seconds += inputs_[i] * duration;
-    synced_weight += inputs_[i];
+    seconds += weight * duration;
+    synced_weight += weight;
   }
-  mix_ = {std::span(inputs_).first(bound.inputs.size()),
-          synced_weight > 0 ? seconds / synced_weight : 0, static_cast<std::uint16_t>(leader)};
+  std::uint16_t leader = 0;
+  for (std::size_t i = count; i-- > 0;)
+    leader = inputs_[active_[i]] >= most - tie ? active_[i] : leader;
+  mix_ = {std::span(inputs_).first(bound.inputs.size()), std::span(active_).first(count),
+          synced_weight > 0 ? seconds / synced_weight : 0, leader};
   known_ = blend;
 }
 

@@ -15,9 +15,10 @@ inline constexpr std::uint16_t no_leader = 0xFFFF;
 
 /// How a blend stands at a character's parameters.
 struct BlendMix {
-  std::span<const float> weights;  ///< For each of its inputs.
-  double cycle = 0;                ///< In seconds; 0 if no clip with weight follows the phase.
-  std::uint16_t leader = 0;        ///< The heaviest input.
+  std::span<const float> weights;         ///< For each of its inputs.
+  std::span<const std::uint16_t> active;  ///< The inputs that have weight.
+  double cycle = 0;          ///< In seconds; 0 if no clip with weight follows the phase.
+  std::uint16_t leader = 0;  ///< The heaviest input.
 };
 
 /// Works mixes out, and remembers the last, since advancing and posing both ask for it.
@@ -41,6 +42,7 @@ class BlendMixer {
   std::array<float, max_blend_nodes> values_;
   std::array<float, max_blend_nodes> nodes_;
   std::array<float, max_blend_nodes> inputs_;
+  std::array<std::uint16_t, max_blend_nodes> active_;
 };
 
 /// From 0 up to 1.

@@ -89,13 +89,12 @@ class PoseQueue::Flattener {
 
   void add_blend(const Cell& cell, float weight, Sum& sum) {
     const std::vector<BlendInput>& inputs = playback_.library.blends[cell.asset].inputs;
-    const std::span<const float> shares = playback_.mix(cell).weights;
-    for (std::size_t i = 0; i < inputs.size(); ++i) {
-      if (weight * shares[i] <= 0) continue;
+    const BlendMix& mix = playback_.mix(cell);
+    for (const std::size_t i : mix.active) {
       const BoundClip& clip = playback_.library.clips[inputs[i].clip];
       const double duration = clip.timeline.duration;
       const double cycles = input_cycles(cells_, cell, inputs[i], duration);
-      sample(clip, shown_time(cycles, duration, cell.backwards), weight * shares[i], sum);
+      sample(clip, shown_time(cycles, duration, cell.backwards), weight * mix.weights[i], sum);
     }
   }
 

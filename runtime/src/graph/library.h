@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "runtime/src/graph/cells.h"
+#include "runtime/src/graph/motion.h"
 #include "runtime/src/math/clock.h"
 
 // What cells refer to: assets with their names resolved. An entry keeps its index for good, and its
@@ -27,7 +28,7 @@ struct BoundClip {
   const Clip* view = nullptr;
   Timeline timeline;
   bool additive = false;
-  bool has_root_motion = false;
+  RootTrack root;
   std::vector<Marker> events;
 };
 
@@ -43,6 +44,7 @@ struct BoundBlend {
   struct Leaf {
     std::uint16_t node = 0;
     std::uint16_t input = 0;
+    bool repeats = false;  ///< An earlier leaf has the same input.
   };
 
   const Blend* view = nullptr;

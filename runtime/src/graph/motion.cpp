@@ -5,42 +5,49 @@
 #include <cstdint>
 #include <numbers>
 
+#include "runtime/src/bundle/flat.h"
+#include "schemas/clip_generated.h"
+
 namespace animkiln::detail {
 namespace {
 
 struct Turn {
-  double sine = 0;
-  double cosine = 1;
+  float sine = 0;
+  float cosine = 1;
 };
 
-/// Taylor series within an eighth of a turn, where they are good to 1e-10.
-Turn turn_by(double angle) {
-  constexpr double quarter = std::numbers::pi / 2;
-  constexpr double absurd = 1e15;
-  if (angle == 0 || !(std::abs(angle) < absurd)) return {};
+constexpr double quarter = std::numbers::pi / 2;
+
+/// Taylor series, which within an eighth of a turn are as good as a float.
+inline Turn small_turn(float x) {
+  const float x2 = x * x;
+  const float x4 = x2 * x2;
+  return {
+      x + x * x2 * ((-1.0F / 6 + x2 * (1.0F / 120)) + x4 * (-1.0F / 5040 + x2 * (1.0F / 362880))),
+      1 + x2 * ((-1.0F / 2 + x2 * (1.0F / 24)) + x4 * (-1.0F / 720 + x2 * (1.0F / 40320)))};
+}
+
+Turn large_turn(float angle) {
+  constexpr float absurd = 1e15F;
+  if (!(std::abs(angle) < absurd)) return {};
   const auto quarters = static_cast<std::int64_t>(angle / quarter + (angle > 0 ? 0.5 : -0.5));
-  const double x = angle - static_cast<double>(quarters) * quarter;
-  const double xx = x * x;
-  double sine = 1;
-  double cosine = 1;
-  for (const double n : {10, 8, 6, 4, 2}) {
-    sine = 1 - sine * xx * (1 / (n * (n + 1)));
-    cosine = 1 - cosine * xx * (1 / (n * (n - 1)));
-  }
-  sine *= x;
-  const Turn turn = (quarters & 1) == 0 ? Turn{sine, cosine} : Turn{cosine, -sine};
+  const Turn rest = small_turn(static_cast<float>(angle - static_cast<double>(quarters) * quarter));
+  const Turn turn = (quarters & 1) == 0 ? rest : Turn{rest.cosine, -rest.sine};
   return (quarters & 2) == 0 ? turn : Turn{-turn.sine, -turn.cosine};
 }
 
-Motion turned(Motion motion, float angle) {
-  if (angle == 0) return motion;
+inline Turn turn_by(float angle) {
+  return std::abs(angle) < static_cast<float>(quarter / 2) ? small_turn(angle) : large_turn(angle);
+}
+
+inline Motion turned(Motion motion, float angle) {
   const Turn turn = turn_by(angle);
-  return {static_cast<float>(turn.cosine * motion.x + turn.sine * motion.z),
-          static_cast<float>(turn.cosine * motion.z - turn.sine * motion.x), motion.yaw};
+  return {turn.cosine * motion.x + turn.sine * motion.z,
+          turn.cosine * motion.z - turn.sine * motion.x, motion.yaw};
 }
 
 /// The motion that leads from one to the other.
-Motion between(Motion from, Motion to) {
+inline Motion between(Motion from, Motion to) {
   return turned({to.x - from.x, to.z - from.z, to.yaw - from.yaw}, -from.yaw);
 }
 
@@ -55,11 +62,6 @@ Motion repeated(Motion motion, double times) {
   return total;
 }
 
-Motion motion_at(const Clip& clip, double time) {
-  const RootMotion motion = clip.root_motion(time);
-  return {motion.translation.x, motion.translation.z, motion.yaw};
-}
-
 }  // namespace
 
 Motion compose(Motion first, Motion second) {
@@ -67,21 +69,38 @@ Motion compose(Motion first, Motion second) {
   return {first.x + step.x, first.z + step.z, first.yaw + step.yaw};
 }
 
-Motion swept_motion(const Clip& clip, const Timeline& timeline, const Sweep& sweep) {
-  const auto within_clip = [&](double position) {
-    return position >= 0 && position <= timeline.duration;
-  };
-  if (!timeline.repeats() || (within_clip(sweep.from) && within_clip(sweep.to))) {
-    return between(motion_at(clip, sweep.from), motion_at(clip, sweep.to));
+RootTrack::RootTrack(const Clip& clip) {
+  if (!clip.has_root_motion() || clip.duration() < time_epsilon) return;
+  keys_ = array<Motion>(root<schema::Clip>(clip).root_motion());
+  keys_a_second_ = static_cast<double>(keys_.size() - 1) / clip.duration();
+}
+
+inline Motion RootTrack::at(double time) const {
+  const double position = time * keys_a_second_;
+  const std::int64_t key =
+      std::min(static_cast<std::int64_t>(position), static_cast<std::int64_t>(keys_.size()) - 2);
+  const auto part = static_cast<float>(position - static_cast<double>(key));
+  const Motion& a = keys_[key];
+  const Motion& b = keys_[key + 1];
+  return {lerp(a.x, b.x, part), lerp(a.z, b.z, part), lerp(a.yaw, b.yaw, part)};
+}
+
+Motion RootTrack::swept(const Timeline& timeline, const Sweep& sweep) const {
+  if (std::min(sweep.from, sweep.to) < 0 || std::max(sweep.from, sweep.to) > timeline.duration) {
+    return across_wraps(timeline, sweep);
   }
+  return between(at(sweep.from), at(sweep.to));
+}
+
+Motion RootTrack::across_wraps(const Timeline& timeline, const Sweep& sweep) const {
   const double period = timeline.period();
-  const double first = std::floor(sweep.from / period);
-  const double last = std::floor(sweep.to / period);
-  const Motion from = motion_at(clip, Clock{sweep.from - first * period}.time(timeline));
-  const Motion to = motion_at(clip, Clock{sweep.to - last * period}.time(timeline));
+  const double first = timeline.repeats() ? std::floor(sweep.from / period) : 0;
+  const double last = timeline.repeats() ? std::floor(sweep.to / period) : 0;
+  const Motion from = at(Clock{sweep.from - first * period}.time(timeline));
+  const Motion to = at(Clock{sweep.to - last * period}.time(timeline));
   // A ping-pong's way back undoes its way out.
   if (timeline.loop == LoopMode::ping_pong) return between(from, to);
-  return between(from, compose(repeated(motion_at(clip, timeline.duration), last - first), to));
+  return between(from, compose(repeated(keys_.back(), last - first), to));
 }
 
 void apply(Motion motion, Transform& transform) {
@@ -89,9 +108,8 @@ void apply(Motion motion, Transform& transform) {
   if (motion.yaw == 0) return;
   // A mirrored character turns the other way.
   const bool mirrored = (transform.scale.x < 0) != (transform.scale.z < 0);
-  const Turn half = turn_by(motion.yaw * (mirrored ? -0.5 : 0.5));
-  const Quat turn{0, static_cast<float>(half.sine), 0, static_cast<float>(half.cosine)};
-  transform.rotation = normalize(transform.rotation * turn);
+  const Turn half = turn_by(motion.yaw * (mirrored ? -0.5F : 0.5F));
+  transform.rotation = normalize(transform.rotation * Quat{0, half.sine, 0, half.cosine});
 }
 
 }  // namespace animkiln::detail

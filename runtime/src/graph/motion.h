@@ -3,6 +3,8 @@
 #include <animkiln/clip.h>
 #include <animkiln/math.h>
 
+#include <span>
+
 #include "runtime/src/math/clock.h"
 
 // The arithmetic of root motion. It uses no library's trigonometry, so that every platform gives
@@ -21,8 +23,24 @@ struct Motion {
 /// `first`, then `second` from where that ends.
 Motion compose(Motion first, Motion second);
 
-/// What a clip's root did during a sweep of its clock, across any number of wraps.
-Motion swept_motion(const Clip& clip, const Timeline& timeline, const Sweep& sweep);
+/// A clip's root motion, read where it lies.
+class RootTrack {
+ public:
+  RootTrack() = default;
+  explicit RootTrack(const Clip& clip);
+
+  bool empty() const { return keys_.empty(); }
+  /// What the root did during a sweep of the clip's clock, across any number of wraps.
+  Motion swept(const Timeline& timeline, const Sweep& sweep) const;
+
+ private:
+  /// `time` lies within the clip.
+  Motion at(double time) const;
+  Motion across_wraps(const Timeline& timeline, const Sweep& sweep) const;
+
+  std::span<const Motion> keys_;
+  double keys_a_second_ = 0;
+};
 
 /// Moves a transform by a motion in its own space.
 void apply(Motion motion, Transform& transform);

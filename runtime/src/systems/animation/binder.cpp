@@ -155,7 +155,7 @@ void Binder::resolve(AssetId clip) {
   const Clip* view = assets_.get<Clip>(clip);
   bound = {};
   if (view == nullptr) return;
-  bound = {view, {view->duration(), view->loop()}, view->additive(), view->has_root_motion()};
+  bound = {view, {view->duration(), view->loop()}, view->additive(), RootTrack(*view)};
   for (std::size_t i = 0; i < view->event_count(); ++i) {
     const ClipEvent event = view->event(i);
     bound.events.push_back({event.time, event.name});
@@ -176,8 +176,10 @@ Result<> Binder::resolve(Key key, BoundBlend& bound) {
     const Result<Playable> clip = bind_named(node.clip, *view, view->model(), key.model);
     if (!clip) return clip.error();
     const BlendInput input{clip->index, static_cast<float>(fraction(node.offset)), node.sync};
+    const std::size_t known = bound.inputs.size();
+    const std::size_t index = index_in(bound.inputs, input);
     bound.leaves.push_back(
-        {static_cast<std::uint16_t>(i), static_cast<std::uint16_t>(index_in(bound.inputs, input))});
+        {static_cast<std::uint16_t>(i), static_cast<std::uint16_t>(index), index < known});
   }
   bound.view = view;
   return {};
