@@ -17,12 +17,10 @@ class TreeReader {
     const Object::Choice choice = object.one_of({"clip", "space1d", "space2d", "children"});
     if (choice.key == "clip") return clip(object, choice.field);
     BlendTree space;
-    if (choice.key.empty()) {
-      object.ignore_rest();
-    } else if (choice.key == "children") {
+    if (choice.key == "children") {
       space.x = object.required("parameter").name();
       read_children(choice.field, space, true);
-    } else {
+    } else if (!choice.key.empty()) {
       Object inner(choice.field);
       const bool is_plane = choice.key == "space2d";
       space.x = inner.required(is_plane ? "x" : "parameter").name();
