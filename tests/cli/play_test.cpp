@@ -123,12 +123,12 @@ TEST_CASE("new: every seed's effect bakes and emits") {
 }
 
 // SplitMix64's published first outputs from 0 are e220a8397b1dcdaf, 6e789e6aa1b965f4 and
-// 06c45d188009454f. They pick palette 0 of 5, then -300 + 499 of 601, then 50 + 184 of 301.
+// 06c45d188009454f. They pick palette 0 of 5, then -300 + 157 of 601, then 50 + 268 of 301.
 TEST_CASE("new: a seed's text depends on nothing but the seed") {
   const std::string text = Project().ok("animkiln new ability --seed 0");
   CHECK(text == cli::ability_starter(0));
   CHECK(contains(text, R"("fire")"));
-  CHECK(contains(text, "[[0, 0, 0], [1.99, 2.34, "));
+  CHECK(contains(text, "[[0, 0, 0], [-1.43, 3.18, "));
 }
 
 TEST_CASE("new: a model's clips get likely loop settings, and the result plays") {
