@@ -5,7 +5,10 @@
 #include <cmath>
 #include <iterator>
 
+#include "runtime/src/curve/eased.h"
+
 namespace animkiln {
+namespace detail {
 namespace {
 
 constexpr float max_bezier_overshoot = 100;
@@ -21,8 +24,6 @@ constexpr std::string_view names[] = {
     "in_bounce", "out_bounce", "in_out_bounce"};
 static_assert(std::size(names) == Ease::in_out_bounce + 1);
 
-float quad(float t) { return t * t; }
-float cubic(float t) { return t * t * t; }
 float quart(float t) { return quad(quad(t)); }
 float quint(float t) { return quart(t) * t; }
 float sine(float t) { return 1 - std::cos(t * (pi / 2)); }
@@ -44,16 +45,6 @@ float bounces(float t) {
   if (x < 2) return 0.25F - quad(x - 1.5F);
   if (x < 2.5F) return 0.0625F - quad(x - 2.25F);
   return 0.015625F - quad(x - 2.625F);
-}
-
-template <float (*In)(float)>
-float out(float t) {
-  return 1 - In(1 - t);
-}
-
-template <float (*In)(float)>
-float in_out(float t) {
-  return t < 0.5F ? In(2 * t) / 2 : 1 - In(2 - 2 * t) / 2;
 }
 
 float berp(float t) {
@@ -86,60 +77,60 @@ float bezier(const Ease& ease, float t) {
 
 }  // namespace
 
-float Ease::operator()(float t) const {
-  if (!(t > 0)) return 0;
-  if (t >= 1) return kind == bounce ? 0 : 1;
+float eased_by_call(const Ease& ease, float t) {
+  if (t <= 0) return 0;
+  if (t >= 1) return ease.kind == Ease::bounce ? 0 : 1;
   // clang-format off
-  switch (kind) {
-    case linear:
-    case clerp:          return t;
-    case step:           return 0;
-    case bezier:         return animkiln::bezier(*this, t);
-    case hermite:        return t * t * (3 - 2 * t);
-    case berp:           return animkiln::berp(t);
-    case bounce:         return std::abs(std::sin(2 * pi * quad(t + 1)) * (1 - t));
-    case in_quad:        return quad(t);
-    case out_quad:       return out<quad>(t);
-    case in_out_quad:    return in_out<quad>(t);
-    case in_cubic:       return cubic(t);
-    case out_cubic:      return out<cubic>(t);
-    case in_out_cubic:   return in_out<cubic>(t);
-    case in_quart:       return quart(t);
-    case out_quart:      return out<quart>(t);
-    case in_out_quart:   return in_out<quart>(t);
-    case in_quint:       return quint(t);
-    case out_quint:      return out<quint>(t);
-    case in_out_quint:   return in_out<quint>(t);
-    case coserp:
-    case in_sine:        return sine(t);
-    case sinerp:
-    case out_sine:       return std::sin(t * (pi / 2));
-    case in_out_sine:    return in_out<sine>(t);
-    case in_expo:        return expo(t);
-    case out_expo:       return out<expo>(t);
-    case in_out_expo:    return in_out<expo>(t);
-    case in_circ:        return circ(t);
-    case out_circ:       return out<circ>(t);
-    case in_out_circ:    return in_out<circ>(t);
-    case in_back:        return back(t);
-    case out_back:       return out<back>(t);
-    case in_out_back:    return in_out<half_back>(t);
-    case in_elastic:     return elastic(t);
-    case out_elastic:    return out<elastic>(t);
-    case in_out_elastic: return in_out<half_elastic>(t);
-    case in_bounce:      return bounces(t);
-    case out_bounce:     return out<bounces>(t);
-    case in_out_bounce:  return in_out<bounces>(t);
+  switch (ease.kind) {
+    case Ease::step:           return 0;
+    case Ease::bezier:         return bezier(ease, t);
+    case Ease::berp:           return berp(t);
+    case Ease::bounce:         return std::abs(std::sin(2 * pi * quad(t + 1)) * (1 - t));
+    case Ease::in_quart:       return quart(t);
+    case Ease::out_quart:      return out<quart>(t);
+    case Ease::in_out_quart:   return in_out<quart>(t);
+    case Ease::in_quint:       return quint(t);
+    case Ease::out_quint:      return out<quint>(t);
+    case Ease::in_out_quint:   return in_out<quint>(t);
+    case Ease::coserp:
+    case Ease::in_sine:        return sine(t);
+    case Ease::sinerp:
+    case Ease::out_sine:       return std::sin(t * (pi / 2));
+    case Ease::in_out_sine:    return in_out<sine>(t);
+    case Ease::in_expo:        return expo(t);
+    case Ease::out_expo:       return out<expo>(t);
+    case Ease::in_out_expo:    return in_out<expo>(t);
+    case Ease::in_circ:        return circ(t);
+    case Ease::out_circ:       return out<circ>(t);
+    case Ease::in_out_circ:    return in_out<circ>(t);
+    case Ease::in_back:        return back(t);
+    case Ease::out_back:       return out<back>(t);
+    case Ease::in_out_back:    return in_out<half_back>(t);
+    case Ease::in_elastic:     return elastic(t);
+    case Ease::out_elastic:    return out<elastic>(t);
+    case Ease::in_out_elastic: return in_out<half_elastic>(t);
+    case Ease::in_bounce:      return bounces(t);
+    case Ease::out_bounce:     return out<bounces>(t);
+    case Ease::in_out_bounce:  return in_out<bounces>(t);
+    default:                   return t;
   }
   // clang-format on
-  return t;
+}
+
+}  // namespace detail
+
+float Ease::operator()(float t) const {
+  return t > 0 ? detail::eased(*this, std::min(t, 1.0F)) : 0;
 }
 
 bool Ease::valid() const {
-  return kind < std::size(names) && x1 >= 0 && x1 <= 1 && x2 >= 0 && x2 <= 1 &&
-         std::abs(y1) <= max_bezier_overshoot && std::abs(y2) <= max_bezier_overshoot;
+  return kind < std::size(detail::names) && x1 >= 0 && x1 <= 1 && x2 >= 0 && x2 <= 1 &&
+         std::abs(y1) <= detail::max_bezier_overshoot &&
+         std::abs(y2) <= detail::max_bezier_overshoot;
 }
 
-std::string_view Ease::name() const { return kind < std::size(names) ? names[kind] : ""; }
+std::string_view Ease::name() const {
+  return kind < std::size(detail::names) ? detail::names[kind] : "";
+}
 
 }  // namespace animkiln

@@ -1,6 +1,9 @@
 #include "runtime/src/curve/sample.h"
 
+#include <algorithm>
 #include <cmath>
+
+#include "runtime/src/curve/eased.h"
 
 namespace animkiln {
 namespace detail {
@@ -13,6 +16,19 @@ Value with_type(Color numbers, ValueType type) {
   Value value = numbers;
   value.type = type;
   return type == ValueType::quat ? Value(normalize(value.as<Quat>())) : value;
+}
+
+[[gnu::always_inline]] inline KeySpan find_keys_inline(std::span<const double> times, double time) {
+  const double reached = time + time_epsilon;
+  if (!(reached >= times.front())) return {};
+  if (reached >= times.back()) return {times.size() - 1};
+  // A search without branches: players at different moments would defeat their prediction.
+  std::size_t from = 0;
+  for (std::size_t count = times.size() - 1; count > 1; count -= count / 2) {
+    from += times[from + count / 2] <= reached ? count / 2 : 0;
+  }
+  const double t = std::max(time - times[from], 0.0) / (times[from + 1] - times[from]);
+  return {from, static_cast<float>(t), true};
 }
 
 }  // namespace
@@ -87,6 +103,38 @@ Value CurveAccess::sample_any(const CurveView& curve, double time, ValueType as)
   if (curve.interpolation_ == Interpolation::cubic) return sample_cubic(curve, span.from, t, as);
   const Value start = value(curve, span.from, as);
   return mix_values(start, value_near(curve, to, to, start), t);
+}
+
+/// Of a linear curve of `T` that has keys.
+template <class T>
+void CurveAccess::sample_straight(const CurveView& curve, std::span<const double> times,
+                                  Value* values) {
+  const std::span<const double> key_times = curve.times_;
+  const T* keys = reinterpret_cast<const T*>(curve.numbers_);
+  const Ease* eases = curve.eases_;
+  for (const double time : times) {
+    const auto [from, t, between] = find_keys_inline(key_times, time);
+    if (!between) {
+      *values++ = keys[from];
+    } else if (eases == nullptr) {
+      *values++ = lerp(keys[from], keys[from + 1], t);
+    } else if (eases[from + 1].kind != Ease::clerp) {
+      *values++ = lerp(keys[from], keys[from + 1], eased(eases[from + 1], t));
+    } else {
+      *values++ = sample_any(curve, time, curve.type_);
+    }
+  }
+}
+
+void CurveAccess::sample_each(const CurveView& curve, std::span<const double> times, ValueType as,
+                              Value* values) {
+  if (!curve.times_.empty() && curve.interpolation_ == Interpolation::linear && as == curve.type_) {
+    if (as == ValueType::vec3) return sample_straight<Vec3>(curve, times, values);
+    if (as == ValueType::scalar) return sample_straight<float>(curve, times, values);
+    if (as == ValueType::vec2) return sample_straight<Vec2>(curve, times, values);
+    if (as == ValueType::color) return sample_straight<Color>(curve, times, values);
+  }
+  for (const double time : times) *values++ = sample_any(curve, time, as);
 }
 
 }  // namespace detail

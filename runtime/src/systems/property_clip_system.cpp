@@ -4,6 +4,7 @@
 
 #include "runtime/src/curve/sample.h"
 #include "runtime/src/ecs/world_core.h"
+#include "runtime/src/math/mid_cycle.h"
 
 namespace animkiln::detail {
 namespace {
@@ -141,11 +142,18 @@ void PropertyClipSystem::report(Entity entity, const Playhead& playhead, const S
   report_finished(entity, playhead, stretch.age + since, weight_before(since));
 }
 
-inline void PropertyClipSystem::show_alone(Entity entity, const Playhead& playhead) const {
-  const double time = playhead.time();
-  for (const BoundTrack& track : bound(playhead.asset).tracks) {
-    track.set(track.context, entity, CurveAccess::sample(track.curve, time, track.type));
+void PropertyClipSystem::show_each(AssetId clip, const Entity* entities,
+                                   std::span<const double> times) {
+  for (const BoundTrack& track : bound(clip).tracks) {
+    CurveAccess::sample_each(track.curve, times, track.type, sampled_.data());
+    const auto set = track.set;
+    for (std::size_t i = 0; i < times.size(); ++i) set(track.context, entities[i], sampled_[i]);
   }
+}
+
+void PropertyClipSystem::show_alone(Entity entity, const Playhead& playhead) {
+  const double time = playhead.time();
+  show_each(playhead.asset, &entity, {&time, 1});
 }
 
 void PropertyClipSystem::show_mix(Entity entity, const Playhead& playhead, const Fade& fade) {
@@ -170,7 +178,7 @@ void PropertyClipSystem::show(Entity entity, const Playhead& playhead) {
   fade != nullptr ? show_mix(entity, playhead, *fade) : show_alone(entity, playhead);
 }
 
-inline void PropertyClipSystem::advance_alone(Entity entity, Playhead& playhead, Stretch stretch) {
+void PropertyClipSystem::advance_alone(Entity entity, Playhead& playhead, Stretch stretch) {
   const bool was_finished = playhead.finished;
   const Sweep sweep = playhead.advance(stretch.length);
   if (was_finished && sweep.to == sweep.from) return;
@@ -211,17 +219,34 @@ void PropertyClipSystem::advance(Entity entity, Playhead& playhead, Stretch stre
   advance_alone(entity, playhead, stretch);
 }
 
+// Nearly every update only moves a clip on. Neighbours for which that holds, and which play the
+// same clip, are shown together.
 void PropertyClipSystem::advance_all(std::span<const Entity> entities,
                                      std::span<Playhead> playheads, double dt) {
   const bool any_fades = fades_.size() > 0;
-  for (std::size_t row = 0; row < entities.size(); ++row) {
-    Playhead& playhead = playheads[row];
-    if (playhead.asset == AssetId::none) continue;
-    if (any_fades && fading(entities[row]) != nullptr) {
-      advance(entities[row], playhead, {dt});
-    } else {
-      advance_alone(entities[row], playhead, {dt});
+  std::array<double, batch_size> times;
+  for (std::size_t first = 0; first < entities.size();) {
+    const AssetId clip = playheads[first].asset;
+    const std::size_t most =
+        bound(clip).event_count > 0 ? 0 : std::min(batch_size, entities.size() - first);
+    std::size_t count = 0;
+    for (; count < most; ++count) {
+      Playhead& playhead = playheads[first + count];
+      const double next = playhead.position + dt * playhead.speed;
+      if (playhead.asset != clip || !playhead.started || playhead.finished ||
+          !is_mid_cycle(playhead.timeline(), next) ||
+          (any_fades && fading(entities[first + count]) != nullptr)) {
+        break;
+      }
+      playhead.position = next;
+      times[count] = mid_cycle_time(playhead.duration, next);
     }
+    if (count > 0) {
+      show_each(clip, &entities[first], {times.data(), count});
+    } else if (clip != AssetId::none) {
+      advance(entities[first], playheads[first], {dt});
+    }
+    first += std::max<std::size_t>(count, 1);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <animkiln/property_clip.h>
 
+#include <array>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,8 @@ class PropertyClipSystem final : public PlayerSystem {
   void restore(SnapshotReader& in) override;
 
  private:
+  static constexpr std::size_t batch_size = 64;
+
   struct BoundTrack {
     CurveView curve;
     void (*set)(void*, Entity, const Value&) = nullptr;
@@ -90,11 +93,13 @@ class PropertyClipSystem final : public PlayerSystem {
   void advance_fading(Entity entity, Playhead& playhead, Fade& fade, Stretch stretch);
   void report(Entity entity, const Playhead& playhead, const Sweep& sweep, Stretch stretch,
               Share share);
-  void show_alone(Entity entity, const Playhead& playhead) const;
+  void show_each(AssetId clip, const Entity* entities, std::span<const double> times);
+  void show_alone(Entity entity, const Playhead& playhead);
   void show_mix(Entity entity, const Playhead& playhead, const Fade& fade);
 
   PropertyTable properties_;
   PropertyMixer mixer_;
+  std::array<Value, batch_size> sampled_;
   std::vector<BoundClip> clips_{1};  ///< By `AssetId`.
   Pool<Fade> fades_;
   std::vector<Entity> restored_;

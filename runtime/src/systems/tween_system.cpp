@@ -1,10 +1,14 @@
 #include "runtime/src/systems/tween_system.h"
 
+#include <hwy/cache_control.h>
+
 #include <algorithm>
 #include <cmath>
 
+#include "runtime/src/curve/eased.h"
 #include "runtime/src/ecs/world_core.h"
 #include "runtime/src/math/clock.h"
+#include "runtime/src/math/mid_cycle.h"
 #include "runtime/src/systems/paced.h"
 
 namespace animkiln::detail {
@@ -18,8 +22,8 @@ constexpr float turn = radians(360);
 enum Channel : std::uint8_t { position, rotation, scale, channel_count };
 
 Channel channel_of(TweenType type) {
-  constexpr Channel channels[] = {position, position, rotation, rotation, scale, scale, position};
-  return channels[static_cast<std::size_t>(type)];
+  if (type <= TweenType::move_by || type == TweenType::hover) return position;
+  return type <= TweenType::rotate_by ? rotation : scale;
 }
 
 bool adds(TweenType type) {
@@ -49,6 +53,10 @@ Vec3 simplest_angles(Quat q) {
   return size(second) < size(first) ? second : first;
 }
 
+Vec3 angles_of(const Transform& transform, const TweenedAngles& last) {
+  return last.rotation == transform.rotation ? last.angles : simplest_angles(transform.rotation);
+}
+
 struct Motion {
   float t = 0;        ///< How far through its cycle, from 0 to 1.
   double loops = 0;   ///< How often it started over.
@@ -73,18 +81,19 @@ inline Motion advance(RunningTween& tween, double dt) {
 }
 
 /// Where a `_to` tween or a hover is.
-inline Vec3 place_of(const RunningTween& tween, float t) {
-  if (tween.type != TweenType::hover) return lerp(tween.from, tween.value, tween.ease(t));
-  return t < 0.5F ? lerp(tween.from, tween.value, tween.ease(2 * t))
-                  : lerp(tween.value, tween.from, tween.ease(2 * t - 1));
+[[gnu::always_inline]] inline Vec3 place_of(const RunningTween& tween, float t) {
+  const bool returning = tween.type == TweenType::hover && t >= 0.5F;
+  if (tween.type == TweenType::hover) t = returning ? 2 * t - 1 : 2 * t;
+  const float share = eased(tween.ease, t);
+  return returning ? lerp(tween.value, tween.from, share) : lerp(tween.from, tween.value, share);
 }
 
 /// What a `_by` tween adds in one step.
-Offset take_change(RunningTween& tween, const Motion& motion) {
-  const float eased = tween.ease(motion.t);
-  double share = static_cast<double>(eased) - tween.eased;
+[[gnu::always_inline]] inline Offset take_change(RunningTween& tween, const Motion& motion) {
+  const float reached = eased(tween.ease, motion.t);
+  double share = static_cast<double>(reached) - tween.eased;
   if (motion.loops != 0) share += motion.loops * tween.ease(1);
-  tween.eased = eased;
+  tween.eased = reached;
   return {tween.value.x * share, tween.value.y * share, tween.value.z * share};
 }
 
@@ -96,7 +105,7 @@ void accumulate(Offset& sum, const Offset& change, Channel channel) {
 }
 
 /// How long until the next moment at which one of the tweens begins, or stops leading.
-double time_to_next_change(const std::vector<RunningTween>& tweens, double limit) {
+double time_to_next_change(const std::vector<GroupedTween>& tweens, double limit) {
   double next = limit;
   for (const RunningTween& tween : tweens) {
     if (!tween.begun) {
@@ -118,14 +127,12 @@ class TweenSystem::Subject {
 
   Entity entity() const { return entity_; }
 
-  Vec3 get(Channel channel) const {
+  [[gnu::always_inline]] Vec3 get(Channel channel) const {
     if (channel != rotation) return channel == position ? transform_.position : transform_.scale;
-    const TweenedAngles& last = *angles_.find(entity_);
-    return last.rotation == transform_.rotation ? last.angles
-                                                : simplest_angles(transform_.rotation);
+    return angles_of(transform_, *angles_.find(entity_));
   }
 
-  void set(Channel channel, Vec3 value) {
+  [[gnu::always_inline]] void set(Channel channel, Vec3 value) {
     if (channel == position) {
       transform_.position = value;
     } else if (channel == scale) {
@@ -137,14 +144,23 @@ class TweenSystem::Subject {
   }
 
   /// What rounding keeps back goes to `owed` and is added next time, so that sums do not drift.
-  void add(Channel channel, const Offset& change, Offset& owed) {
+  [[gnu::always_inline]] void add(Channel channel, const Offset& change, Vec3& owed) {
     const Vec3 old = get(channel);
-    Offset sum{old.x + owed[0], old.y + owed[1], old.z + owed[2]};
+    Offset sum{double{old.x} + owed.x, double{old.y} + owed.y, double{old.z} + owed.z};
     accumulate(sum, change, channel);
     const Vec3 rounded = to_vec3(sum);
     if (!is_finite(rounded)) return;
-    for (std::size_t i = 0; i < sum.size(); ++i) owed[i] = rounding_error(sum[i]);
+    owed = to_vec3({rounding_error(sum[0]), rounding_error(sum[1]), rounding_error(sum[2])});
     set(channel, rounded);
+  }
+
+  /// Of a tween that is the entity's only one.
+  [[gnu::always_inline]] void apply(RunningTween& tween, const Motion& motion) {
+    if (adds(tween.type)) {
+      add(channel_of(tween.type), take_change(tween, motion), tween.from);
+    } else {
+      set(channel_of(tween.type), place_of(tween, motion.t));
+    }
   }
 
   void begin(RunningTween& tween) const {
@@ -192,22 +208,22 @@ TweenId TweenSystem::start(Entity entity, const TweenDesc& desc) {
   }
 
   if (const RunningTween* only = singles_.find(entity)) {
-    world_.add(entity, TweenGroup{{*only}});
+    world_.add(entity, TweenGroup{{{*only}}});
     world_.remove<RunningTween>(entity);
   }
   if (TweenGroup* group = groups_.find(entity)) {
     const auto begins_later = [&](const RunningTween& other) {
       return !other.begun && other.position < tween.position - time_epsilon;
     };
-    std::vector<RunningTween>& tweens = group->tweens;
-    tweens.insert(std::find_if(tweens.begin(), tweens.end(), begins_later), tween);
+    std::vector<GroupedTween>& tweens = group->tweens;
+    tweens.insert(std::find_if(tweens.begin(), tweens.end(), begins_later), {tween});
   } else {
     world_.add(entity, tween);
   }
   return tween.id;
 }
 
-inline TweenSystem::Subject TweenSystem::subject_of(Entity entity) {
+[[gnu::always_inline]] inline TweenSystem::Subject TweenSystem::subject_of(Entity entity) {
   Transform* transform = transforms_.find(entity);
   if (transform == nullptr) transform = &(nobody_ = {});
   return {entity, *transform, angles_};
@@ -221,8 +237,27 @@ void TweenSystem::report_finished(Entity entity, const RunningTween& tween, doub
                                   .age = age});
 }
 
+/// The short way for nearly every update. False, with nothing done, near an end or a wrap.
+[[gnu::always_inline]] inline bool TweenSystem::update_mid_cycle(Entity entity, RunningTween& tween,
+                                                                 double dt) {
+  const double next = tween.position + dt;
+  if (!tween.begun || !is_mid_cycle({tween.duration, tween.loop}, next)) return false;
+  tween.position = next;
+  const double time = mid_cycle_time(tween.duration, next);
+  const auto t = static_cast<float>(time / tween.duration);
+  Transform* transform = transforms_.find(entity);
+  if (transform != nullptr &&
+      (tween.type == TweenType::move_to || tween.type == TweenType::scale_to)) {
+    Vec3& field = tween.type == TweenType::move_to ? transform->position : transform->scale;
+    field = lerp(tween.from, tween.value, eased(tween.ease, t));
+  } else {
+    subject_of(entity).apply(tween, {t});
+  }
+  return true;
+}
+
 /// False once the tween has finished.
-inline bool TweenSystem::update_single(Entity entity, RunningTween& tween, double dt, double age) {
+bool TweenSystem::update_single(Entity entity, RunningTween& tween, double dt, double age) {
   if (!tween.begun) {
     tween.position += dt;
     if (tween.position < -time_epsilon) return true;
@@ -230,18 +265,13 @@ inline bool TweenSystem::update_single(Entity entity, RunningTween& tween, doubl
     subject_of(entity).begin(tween);
   }
   const Motion motion = advance(tween, dt);
-  Subject subject = subject_of(entity);
-  if (adds(tween.type)) {
-    subject.add(channel_of(tween.type), take_change(tween, motion), tween.offset);
-  } else {
-    subject.set(channel_of(tween.type), place_of(tween, motion.t));
-  }
+  subject_of(entity).apply(tween, motion);
   if (motion.finished()) report_finished(entity, tween, age + motion.spare);
   return !motion.finished();
 }
 
 /// Advances over a stretch in which no tween begins, and none but a `_by` tween ends early.
-void TweenSystem::step_group(Subject& subject, std::vector<RunningTween>& tweens, double dt,
+void TweenSystem::step_group(Subject& subject, std::vector<GroupedTween>& tweens, double dt,
                              double age) {
   const auto step = [&](RunningTween& tween) {
     const Motion motion = advance(tween, dt);
@@ -256,10 +286,10 @@ void TweenSystem::step_group(Subject& subject, std::vector<RunningTween>& tweens
     if (!tween.begun || !adds(tween.type)) continue;
     const Channel channel = channel_of(tween.type);
     const Offset change = take_change(tween, step(tween));
-    subject.add(channel, change, tween.offset);
+    subject.add(channel, change, tween.from);
     accumulate(added[channel], change, channel);
   }
-  for (RunningTween& tween : tweens) {
+  for (GroupedTween& tween : tweens) {
     if (!tween.begun) tween.position += dt;
     if (!tween.begun || adds(tween.type)) continue;
     const Channel channel = channel_of(tween.type);
@@ -271,7 +301,7 @@ void TweenSystem::step_group(Subject& subject, std::vector<RunningTween>& tweens
 }
 
 // The update is cut wherever the tweens hand over, so each starts from what the last one left.
-void TweenSystem::update_group(Entity entity, std::vector<RunningTween>& tweens, double dt,
+void TweenSystem::update_group(Entity entity, std::vector<GroupedTween>& tweens, double dt,
                                double age) {
   Subject subject = subject_of(entity);
   const auto is_due = [](const RunningTween& tween) {
@@ -305,12 +335,18 @@ void TweenSystem::update(double dt) {
   const auto is_paced = [&, any = paced.size() != 0](Entity entity) {
     return any && paced.find(entity) != nullptr;
   };
-  for (std::size_t row = 0; row < singles_.size();) {
-    const Entity entity = singles_.entities()[row];
-    if (is_paced(entity) || update_single(entity, singles_.components()[row], dt, 0)) {
+  // Removing a row moves the last one into its place, and no other.
+  const Entity* entities = singles_.entities().data();
+  RunningTween* tweens = singles_.components().data();
+  for (std::size_t row = 0, count = singles_.size(); row < count;) {
+    hwy::Prefetch(tweens + std::min(row + 16, count - 1));
+    const Entity entity = entities[row];
+    if (is_paced(entity) || update_mid_cycle(entity, tweens[row], dt) ||
+        update_single(entity, tweens[row], dt, 0)) {
       ++row;
     } else {
       world_.remove<RunningTween>(entity);
+      --count;
     }
   }
   for (std::size_t row = 0; row < groups_.size(); ++row) {

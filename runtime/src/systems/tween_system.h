@@ -15,10 +15,7 @@ struct RunningTween {
   /// Its clock's. Until the tween begins, minus what is left of its delay.
   double position = 0;
   double duration = 0;
-  /// For a `_by` tween, the change that rounding has kept back so far. For the others, what `_by`
-  /// tweens have added since it began.
-  std::array<double, 3> offset{};
-  Vec3 from;
+  Vec3 from;  ///< For a `_by` tween, the change that rounding has kept back so far.
   Vec3 value;
   Ease ease;
   float eased = 0;  ///< At the last update.
@@ -28,11 +25,15 @@ struct RunningTween {
   bool has_from = false;
   bool begun = false;
 };
-static_assert(sizeof(RunningTween) == 96);
+static_assert(sizeof(RunningTween) == 72);
+
+struct GroupedTween : RunningTween {
+  std::array<double, 3> offset{};  ///< What `_by` tweens have added since it began.
+};
 
 /// The tweens of an entity that has had several at once, in the order in which they begin.
 struct TweenGroup {
-  std::vector<RunningTween> tweens;
+  std::vector<GroupedTween> tweens;
 };
 
 /// A rotation has many sets of Euler angles. This keeps the one that tweens last gave an entity.
@@ -59,9 +60,10 @@ class TweenSystem final : public System {
   class Subject;
 
   Subject subject_of(Entity entity);
+  bool update_mid_cycle(Entity entity, RunningTween& tween, double dt);
   bool update_single(Entity entity, RunningTween& tween, double dt, double age);
-  void update_group(Entity entity, std::vector<RunningTween>& tweens, double dt, double age);
-  void step_group(Subject& subject, std::vector<RunningTween>& tweens, double dt, double age);
+  void update_group(Entity entity, std::vector<GroupedTween>& tweens, double dt, double age);
+  void step_group(Subject& subject, std::vector<GroupedTween>& tweens, double dt, double age);
   void report_finished(Entity entity, const RunningTween& tween, double age);
 
   World& world_;

@@ -293,6 +293,23 @@ TEST_CASE_FIXTURE(Played, "flipbook: a loop shows floor(time * fps), beside a cl
   CHECK(sprite().rotation == near(2.0F));
 }
 
+TEST_CASE_FIXTURE(Played, "player: in a crowd, each keeps its own clip and time") {
+  const PropertyClip clips[] = {make<PropertyClip>(PropertyClipDesc{{ramp("a", 0, 9)}}),
+                                make<PropertyClip>(PropertyClipDesc{{ramp("a", 100, 9)}})};
+  const auto clip_of = [](int index) { return index > 150 && index % 3 == 0 ? 1 : 0; };
+  std::vector<Entity> crowd;
+  for (int i = 0; i < 200; ++i) {
+    world.add<Dial>(crowd.emplace_back(world.create()));
+    must(play(world, crowd.back(), clips[clip_of(i)],
+              {.time = i * 0.01, .delay = i == 9 ? 1.5 : 0}));
+  }
+  play_for(world, 1, 2);
+  for (int i = 0; i < 200; ++i) {
+    const double expected = clip_of(i) * 100 + i * 0.01 + (i == 9 ? 0.5 : 2);
+    CHECK(world.get<Dial>(crowd[i]).a == near(static_cast<float>(expected)));
+  }
+}
+
 TEST_CASE("player: one long update equals many short ones") {
   for (std::uint64_t seed = 0; seed < 300; ++seed) {
     CAPTURE(seed);
