@@ -120,7 +120,7 @@ void Document::refuse_damaged(const std::string& cause) const {
 }
 
 void Document::refuse_truncated() const {
-  refuse("cut-off", {file_}, "the file is cut off: it ends before its data does",
+  refuse("truncated-file", {file_}, "the file is cut off: it ends before its data does",
          "Copy, download or export it again.");
 }
 

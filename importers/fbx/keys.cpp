@@ -210,7 +210,7 @@ std::optional<Keys> read_keys(Scene& scene, const Object& curve, double ticks_pe
                   "Delete or mend that key, and export again.");
     }
     if (i > 0 && ticks[i] < ticks[i - 1]) {
-      return fail("key-order",
+      return fail("keys-out-of-order",
                   fmt::format("has keys out of order: {:g} s follows {:g} s", seconds,
                               ticks[i - 1] / ticks_per_second),
                   "Bake the animation, and export again.");

@@ -83,7 +83,7 @@ TEST_CASE("fbx bad input: a file that is cut anywhere says so") {
     const std::string bytes = file.bytes(encoding);
     std::size_t others = 0;
     for (std::size_t length = 8; length + 1 < bytes.size(); ++length) {
-      if (!import_bytes(bytes.substr(0, length)).reports("cut-off", "test.fbx")) ++others;
+      if (!import_bytes(bytes.substr(0, length)).reports("truncated-file", "test.fbx")) ++others;
     }
     CHECK(others == 0);
   }

@@ -274,8 +274,8 @@ TEST_CASE("fbx layers: a weight has keys and steps of its own, and a muted layer
 TEST_CASE("fbx keys: bad ones are errors that name the clip and the curve") {
   Slide backward({{0, 0}, {2, 1}, {1, 2}}), endless({{0, 0}, {1, NAN}}), late({{0.5, 0}, {1, 1}});
   backward.read_both_ways();
-  CHECK(backward.imported.reports("key-order", "clip \"slide\""));
-  CHECK(backward.imported.reports("key-order", "Lcl Translation X of \"a\""));
+  CHECK(backward.imported.reports("keys-out-of-order", "clip \"slide\""));
+  CHECK(backward.imported.reports("keys-out-of-order", "Lcl Translation X of \"a\""));
   endless.read(Encoding::ascii);
   CHECK(endless.imported.reports("not-finite"));
   late.read();
