@@ -47,9 +47,9 @@ double solve_time(double x1, double x2, double x) {
 /// The last item that has started by `time`, or the first.
 template <class Item>
 const Item* current(const std::vector<Item>& items, double time) {
-  return &*std::upper_bound(items.begin() + 1, items.end(), time, [](double t, const Item& item) {
-    return t < item.start;
-  }) - 1;
+  const auto next = std::upper_bound(items.begin() + 1, items.end(), time,
+                                     [](double t, const Item& item) { return t < item.start; });
+  return &*std::prev(next);
 }
 
 }  // namespace

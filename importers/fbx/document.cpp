@@ -93,7 +93,7 @@ std::vector<double> Document::numbers(const Record& record) {
     refuse_too_large(file_, fmt::format("the array {} has {} numbers, and the limit is {}",
                                         record.name, count, longest_array));
   }
-  decoded_ += count;
+  decoded_ += count + 16;
   if (decoded_ > decoding_limit) refuse_too_large(file_, "its objects use too many numbers");
 
   if (first.kind == Value::Kind::binary_array) return decode_binary_array(first, big_endian_);
@@ -113,6 +113,17 @@ void Document::spend(std::size_t count, std::size_t bytes_each) {
         file_, fmt::format("reading it would take more than {} MiB of memory", memory_limit >> 20));
   }
   spent_ += count * bytes_each;
+}
+
+void Document::Loan::spend(std::size_t count, std::size_t bytes_each) {
+  document_.spend(count, bytes_each);
+  bytes_ += count * bytes_each;
+}
+
+std::vector<double> Document::Loan::numbers(const Record& record) {
+  std::vector<double> decoded = document_.numbers(record);
+  spend(decoded.size(), sizeof(double));
+  return decoded;
 }
 
 void Document::refuse_damaged(const std::string& cause) const {

@@ -52,6 +52,22 @@ class Document {
   /// Accounts for memory before it is taken, so that a small file cannot ask for gigabytes.
   void spend(std::size_t count, std::size_t bytes_each);
 
+  /// Memory that is accounted for only while this lives.
+  class Loan {
+   public:
+    explicit Loan(Document& document) : document_(document) {}
+    ~Loan() { document_.spent_ -= bytes_; }
+    Loan(const Loan&) = delete;
+    Loan& operator=(const Loan&) = delete;
+
+    void spend(std::size_t count, std::size_t bytes_each);
+    std::vector<double> numbers(const Record& record);
+
+   private:
+    Document& document_;
+    std::size_t bytes_ = 0;
+  };
+
   [[noreturn]] void refuse_damaged(const std::string& cause) const;
   [[noreturn]] void refuse_truncated() const;
 

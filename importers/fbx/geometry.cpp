@@ -16,9 +16,9 @@ struct Corner {
 /// Normals, texture coordinates or material slots, however the file spreads them over the mesh.
 class Attribute {
  public:
-  Attribute(Document& document, const Record& layer, std::string_view values,
+  Attribute(Document::Loan& loan, const Record& layer, std::string_view values,
             std::string_view indices, std::size_t width)
-      : values_(document.numbers(layer[values])), width_(width) {
+      : values_(loan.numbers(layer[values])), width_(width) {
     const std::string_view mapping = layer["MappingInformationType"].text();
     if (mapping == "ByPolygon") by_ = &Corner::polygon;
     if (mapping == "ByVertice" || mapping == "ByVertex" || mapping == "ByControlPoint") {
@@ -27,7 +27,7 @@ class Attribute {
     if (mapping == "AllSame") by_ = nullptr;
     if (mapping == "ByEdge" || mapping == "NoMappingInformation") values_.clear();
     if (layer["ReferenceInformationType"].text() != "Direct") {
-      indices_ = document.numbers(layer[indices]);
+      indices_ = loan.numbers(layer[indices]);
     }
   }
 
@@ -65,11 +65,12 @@ class SurfaceReader {
  public:
   SurfaceReader(Document& document, const Record& geometry, const glm::dmat4& transform)
       : document_(document),
-        points_(document.numbers(geometry["Vertices"])),
-        corners_(document.numbers(geometry["PolygonVertexIndex"])),
-        normals_(document, geometry["LayerElementNormal"], "Normals", "NormalsIndex", 3),
-        uvs_(document, geometry["LayerElementUV"], "UV", "UVIndex", 2),
-        materials_(document, geometry["LayerElementMaterial"], "Materials", "MaterialsIndex", 1),
+        loan_(document),
+        points_(loan_.numbers(geometry["Vertices"])),
+        corners_(loan_.numbers(geometry["PolygonVertexIndex"])),
+        normals_(loan_, geometry["LayerElementNormal"], "Normals", "NormalsIndex", 3),
+        uvs_(loan_, geometry["LayerElementUV"], "UV", "UVIndex", 2),
+        materials_(loan_, geometry["LayerElementMaterial"], "Materials", "MaterialsIndex", 1),
         surface_{points_.size() / 3, transform},
         normal_transform_(surface_.normal_transform()),
         mirrored_(glm::determinant(glm::dmat3(transform)) < 0) {}
@@ -91,6 +92,7 @@ class SurfaceReader {
     std::vector<Corner> polygon;
     std::size_t polygons = 0;
     for (std::size_t i = 0; i < corners_.size(); ++i) {
+      loan_.spend(polygon.size() < 2 ? 1 : 4, sizeof(Vertex));  // Each later one adds a triangle.
       polygon.push_back({polygons, i, static_cast<std::size_t>(point_of(corners_[i]))});
       if (corners_[i] >= 0 && i + 1 < corners_.size()) continue;
       add_polygon(polygon, material_count, triangulator);
@@ -108,7 +110,7 @@ class SurfaceReader {
   void add_polygon(const std::vector<Corner>& polygon, std::size_t material_count,
                    Triangulator& triangulator) {
     if (polygon.size() < 3) return;
-    document_.spend(polygon.size() - 2, 3 * sizeof(Vertex));
+    if (polygon.size() > outline_.capacity()) loan_.spend(polygon.size(), 4 * sizeof(Corner));
     outline_.clear();
     for (const Corner& corner : polygon) outline_.push_back(triple(points_, corner.point));
     const double slot = materials_.at(polygon.front()).x;
@@ -148,6 +150,7 @@ class SurfaceReader {
   }
 
   Document& document_;
+  Document::Loan loan_;
   const std::vector<double> points_, corners_;
   const Attribute normals_, uvs_, materials_;
   Surface surface_;

@@ -137,7 +137,7 @@ void add_meshes(Scene& scene, const SceneRig& rig, std::span<const glm::dmat4> r
     mesh.joint = node.joint;
     mesh.skin = skin ? static_cast<int>(model.skins.size()) - 1 : -1;
     if (!from.materials.empty()) set_material(*from.materials[part.material_slot], mesh);
-    std::string* material = &mesh.material;
+    std::string* material = &mesh.material;  // Alone, it is only made UTF-8.
     make_names_unique({&material, 1}, "material", model.file, scene.diagnostics);
   }
 }

@@ -83,6 +83,7 @@ Scene::Scene(Document& parsed, Diagnostics& sink) : document(parsed), diagnostic
   read_objects();
   read_connections();
   read_bind_poses();
+  check_sharing();
 }
 
 const Record& Scene::bind_pose_of(const Object& node) const {
@@ -141,6 +142,19 @@ void Scene::read_connections() {
     target->sources.push_back({source, property});
     source->targets.push_back({target, property});
   }
+}
+
+/// An object other than a node is looked through once for each that it is connected to.
+void Scene::check_sharing() const {
+  constexpr std::size_t most_visits = 100'000'000;
+  std::size_t visits = 0;
+  for (const Object& object : objects_) {
+    if (object.kind == "Model") continue;
+    visits += object.targets.size() * (object.sources.size() + object.record->children.size());
+  }
+  if (visits <= most_visits) return;
+  refuse("too-large", {document.file()}, "its objects are shared by too many others to be read",
+         "Export fewer instances and takes to one file.");
 }
 
 void Scene::read_bind_poses() {

@@ -79,6 +79,7 @@ class Scene {
   void read_objects();
   void read_connections();
   void read_bind_poses();
+  void check_sharing() const;
 
   std::unordered_map<std::string_view, PropertyTable> templates_;
   Object root_;

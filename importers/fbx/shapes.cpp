@@ -113,9 +113,11 @@ class ShapeReader {
 
   void add_offsets(const Stop& stop, double factor, const std::vector<double>& percents,
                    Offsets& offsets) {
-    const std::vector<double> points = scene_.document.numbers((*stop.shape)["Indexes"]);
-    const std::vector<double> positions = scene_.document.numbers((*stop.shape)["Vertices"]);
-    const std::vector<double> normals = scene_.document.numbers((*stop.shape)["Normals"]);
+    Document::Loan loan(scene_.document);
+    const std::vector<double> points = loan.numbers((*stop.shape)["Indexes"]);
+    const std::vector<double> positions = loan.numbers((*stop.shape)["Vertices"]);
+    const std::vector<double> normals = loan.numbers((*stop.shape)["Normals"]);
+    loan.spend(points.size(), 4 * sizeof(Offset));  // What the trees of offsets take.
     for (std::size_t i = 0; i < points.size() && !surface_.parts.empty(); ++i) {
       if (!is_index(points[i], surface_.point_count) || i >= positions.size() / 3) {
         scene_.diagnostics.error(

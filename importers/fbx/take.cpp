@@ -47,14 +47,20 @@ void apply(const Layer& layer, double weight, Channel channel, const glm::dvec3&
 /// Merges the moments that `append` gives for each curve of the take.
 template <class Append>
 std::vector<double> gather(const Take& take, Append append) {
-  std::vector<double> all, own, merged;
+  std::vector<double> all, own, previous;
+  std::size_t distinct = 0;
+  const auto merge = [&] {
+    std::sort(all.begin(), all.end());
+    all.erase(std::unique(all.begin(), all.end()), all.end());
+    distinct = all.size();
+  };
   const auto add = [&](const Curve& curve, bool is_angle) {
     own.clear();
     append(curve, is_angle, own);
-    if (own.empty()) return;
-    merged.clear();
-    std::set_union(all.begin(), all.end(), own.begin(), own.end(), std::back_inserter(merged));
-    all.swap(merged);
+    if (own.empty() || own == previous) return;  // Baked curves all have the same keys.
+    all.insert(all.end(), own.begin(), own.end());
+    own.swap(previous);
+    if (all.size() > 2 * distinct) merge();
   };
   for (const Layer& layer : take.layers) add(layer.percent, false);
   for (const ShapeTrack& track : take.shape_tracks) add(track.percent, false);
@@ -62,7 +68,7 @@ std::vector<double> gather(const Take& take, Append append) {
     for (const Curve& curve : track.axes) add(curve, track.channel == Channel::rotation);
   }
   std::erase_if(all, [&](double time) { return time < 0 || time > take.duration; });
-  all.erase(std::unique(all.begin(), all.end()), all.end());
+  merge();
   return all;
 }
 

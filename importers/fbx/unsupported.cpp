@@ -62,21 +62,21 @@ bool uses_dual_quaternions(Document& document, const Record& skin) {
 
 void check_skins(const Scene& scene, const Object& geometry, const Place& place) {
   const std::vector<const Object*> skins = geometry.parts("Deformer", "Skin");
-  const auto warn = [&](const char* message, const char* advice) {
+  const auto note = [&](const char* message, const char* advice) {
     scene.diagnostics.warning("unsupported-skin", place, message, advice);
   };
   if (skins.size() > 1) {
-    warn("the mesh has several skins, whose weights are merged into one", "Bind it to one skin.");
+    note("the mesh has several skins, whose weights are merged into one", "Bind it to one skin.");
   }
   for (const Object* skin : skins) {
     if (uses_dual_quaternions(scene.document, *skin->record)) {
-      warn("dual-quaternion skinning becomes linear, which loses volume at a twist",
+      note("dual-quaternion skinning becomes linear, which loses volume at a twist",
            "Use linear skinning when animating, to see what the game will.");
     }
     const std::vector<const Object*> clusters = skin->parts("Deformer", "Cluster");
     const auto adds = [](const Object* c) { return (*c->record)["Mode"].text() == "Additive"; };
     if (std::any_of(clusters.begin(), clusters.end(), adds)) {
-      warn("additive clusters are read as ordinary weights", "Normalise the skin's weights.");
+      note("additive clusters are read as ordinary weights", "Normalise the skin's weights.");
     }
   }
 }
@@ -97,31 +97,31 @@ void check_geometry(const Scene& scene, const Object& node, const Object& geomet
 }
 
 void check_joint(const Scene& scene, const Object& node) {
-  const auto warn = [&](const std::string& what) {
+  const auto note = [&](const std::string& what) {
     scene.diagnostics.warning("unsupported-animation", scene.place("joint", node.name), what,
                               bake_it);
   };
   // Cameras and lights are aimed this way in most scenes, and no character hangs on it.
   const Object* aim = source_at(node, "LookAtProperty");
   if (aim != nullptr && node.subkind != "Camera" && node.subkind != "Light") {
-    warn(fmt::format("it does not turn to look at \"{}\"", aim->name));
+    note(fmt::format("it does not turn to look at \"{}\"", aim->name));
   }
   if (node.properties.integer("RotationOrder", 0) == 6) {
-    warn("its spheric rotation order is read as XYZ");
+    note("its spheric rotation order is read as XYZ");
   }
   if (node.properties.integer("QuaternionInterpolate", 0) != 0 &&
       is_animated(node, "Lcl Rotation")) {
-    warn("its quaternion interpolation is read as Euler angles, which differs between keys");
+    note("its quaternion interpolation is read as Euler angles, which differs between keys");
   }
   for (const char* property : {"Lcl Translation", "Lcl Rotation", "Lcl Scaling"}) {
     const bool muted = node.properties.find(property).text(3).find('M') != std::string_view::npos;
     if (muted && is_animated(node, property)) {
-      warn(fmt::format("its {} is muted in the file, and plays all the same", property));
+      note(fmt::format("its {} is muted in the file, and plays all the same", property));
     }
   }
   for (const char* property : {"GeometricTranslation", "GeometricRotation", "GeometricScaling"}) {
     if (is_animated(node, property))
-      warn(fmt::format("its {} does not follow its curves", property));
+      note(fmt::format("its {} does not follow its curves", property));
   }
 }
 

@@ -161,6 +161,16 @@ TEST_CASE("fbx limits: 100,000 keys and 10,000 takes") {
   CHECK(imported.point("a", 99'000 / 30.0).x == doctest::Approx(99'000 % 7));
 }
 
+TEST_CASE("fbx limits: sharing that would take for ever to follow is refused") {
+  FbxFile file;
+  const FbxRecord& layer = file.take("take", 0, 1);
+  for (int i = 0; i < 11'000; ++i) {
+    file.connect(layer, &file.object("AnimationStack", "", ""));
+    file.part(layer, "AnimationCurveNode", "", "");
+  }
+  CHECK(import_bytes(file.bytes(Encoding::binary)).reports("too-large", "shared"));
+}
+
 TEST_CASE("fbx limits: endless repeats and endless takes are refused") {
   FbxFile repeats, endless;
   repeats.take("take", 0, 3600);
