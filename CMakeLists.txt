@@ -12,6 +12,7 @@ set(ANIMKILN_TOOLS ${tools_default} CACHE STRING
 option(ANIMKILN_INSTALL "Add the rules that install animkiln" ${PROJECT_IS_TOP_LEVEL})
 option(ANIMKILN_SAMPLES "Build the samples" ${PROJECT_IS_TOP_LEVEL})
 option(ANIMKILN_TESTS "Build the tests and the benchmark" ${PROJECT_IS_TOP_LEVEL})
+option(ANIMKILN_FUZZ "Link the fuzz targets with libFuzzer; see the fuzz preset" OFF)
 option(ANIMKILN_WERROR "Treat compiler warnings as errors" OFF)
 
 list(APPEND CMAKE_MODULE_PATH ${CMAKE_CURRENT_SOURCE_DIR}/cmake)

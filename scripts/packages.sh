@@ -13,6 +13,7 @@ build_packages=(
 view_packages=(libsdl2-dev libepoxy-dev libimgui-dev)
 view_test_packages=(xvfb xauth libgl1 libgl1-mesa-dri libxtst-dev)
 lint_packages=(clang-format-19 clang-tidy-19 shellcheck "${view_packages[@]}" libxtst-dev)
+fuzz_packages=(clang-19 libclang-rt-19-dev)
 package_packages=(dpkg-dev file)
 arm_packages=(dpkg-dev g++-aarch64-linux-gnu qemu-user)
 mingw_packages=(dpkg-dev g++-mingw-w64-x86-64-posix wine wine64)

@@ -29,16 +29,36 @@ std::string as_utf8(const ReadContext& context) {
   return *std::move(text);
 }
 
+std::vector<std::string_view> tags(std::string_view text, std::string_view opening) {
+  std::vector<std::string_view> found;
+  for (std::size_t at = text.find(opening), end = 0; at != none; at = text.find(opening, end)) {
+    end = text.find('>', at);
+    found.push_back(text.substr(at, end - at));
+  }
+  return found;
+}
+
 std::set<std::string_view> bone_ids(std::string_view text) {
   std::set<std::string_view> ids;
-  for (std::size_t at = text.find("<node"), end = 0; at != none; at = text.find("<node", end)) {
-    end = text.find('>', at);
-    const std::string_view tag = text.substr(at, end - at);
+  for (const std::string_view tag : tags(text, "<node")) {
     if (xml_attribute(tag, "type") != "JOINT") continue;
     const std::string_view id = xml_attribute(tag, "id");
     ids.insert(id.empty() ? xml_attribute(tag, "sid") : id);
   }
   return ids;
+}
+
+/// Assimp keeps the order of a file's clips, but not always their names.
+void name_takes(std::vector<FlatScene::Take>& takes, std::string_view text) {
+  const std::vector<std::string_view> clips = tags(text, "<animation_clip ");
+  for (std::size_t i = 0; i < takes.size(); ++i) {
+    std::string& name = takes[i].name;
+    const bool is_made_up =
+        name.empty() || name == "animation" || name.starts_with("combinedAnim_");
+    if (!is_made_up) continue;
+    name = clips.size() == takes.size() ? xml_attribute(clips[i], "name") : "";
+    if (name.empty()) name = fmt::format("animation_{}", i);
+  }
 }
 
 /// A file without clips has one timeline, which Assimp splits where the curves differ in length.
@@ -94,11 +114,7 @@ source::Model read_collada(const ReadContext& context) {
   FlatScene scene = import_or_refuse(context, text, "dae");
   warn_of_losses(text, context);
   if (text.find("<animation_clip") == none) merge_takes(scene.takes);
-  for (std::size_t i = 0; i < scene.takes.size(); ++i) {
-    std::string& name = scene.takes[i].name;
-    const bool is_made_up = name == "animation" || name.starts_with("combinedAnim_");
-    if (name.empty() || is_made_up) name = fmt::format("animation_{}", i);
-  }
+  name_takes(scene.takes, text);
   std::vector<SceneNode> nodes = scene_nodes(scene);
   const std::set<std::string_view> bones = bone_ids(text);
   for (std::size_t i = 0; i < nodes.size(); ++i)

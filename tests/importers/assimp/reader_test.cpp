@@ -120,6 +120,16 @@ TEST_CASE("collada: joints have their authored names, and curves of two lengths 
   CHECK(source::to_runtime(read.model().skins[0].inverse_binds[0]).position() == Vec3{-3, 0, 0});
 }
 
+TEST_CASE("collada: a file's own clips keep their names") {
+  std::string text = collada("");
+  text.insert(text.find("<library_visual_scenes>"),
+              "<library_animation_clips><animation_clip name='hop'><instance_animation "
+              "url='#id1-slide'/></animation_clip>"
+              "<animation_clip name='kick'><instance_animation "
+              "url='#id2-slide'/></animation_clip></library_animation_clips>");
+  CHECK(load_bytes(text, "a.dae").clip_names() == "hop kick");
+}
+
 TEST_CASE("collada: the unit and the up axis are converted") {
   const LoadedModel read =
       load_bytes(collada("<unit meter='0.01'/><up_axis>Z_UP</up_axis>"), "a.dae");

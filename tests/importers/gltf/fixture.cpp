@@ -49,8 +49,11 @@ std::string GltfFixture::view(std::string_view bytes, const std::string& more) {
   return add(views_, range(bytes) + (more.empty() ? "" : ',' + more));
 }
 
-std::string GltfFixture::meshopt_view(std::string_view packed, const std::string& members) {
-  return add(views_, "'buffer':1,'byteLength':4,'extensions':{'EXT_meshopt_compression':{" +
+std::string GltfFixture::meshopt_view(std::string_view packed, const std::string& members,
+                                      int stride) {
+  const std::string spacing = stride == 0 ? "" : "'byteStride':" + to_string(stride) + ',';
+  return add(views_, spacing +
+                         "'buffer':1,'byteLength':4,'extensions':{'EXT_meshopt_compression':{" +
                          range(packed) + ',' + members + "}}");
 }
 

@@ -18,7 +18,7 @@ class GltfFixture {
   /// `more` has further members, such as `'byteStride':16`.
   std::string view(std::string_view bytes, const std::string& more = {});
   /// A view whose bytes meshopt has packed. `members` are the extension's but for the range.
-  std::string meshopt_view(std::string_view packed, const std::string& members);
+  std::string meshopt_view(std::string_view packed, const std::string& members, int stride = 0);
   std::string accessor(const std::string& members);
   /// An accessor with a view of its own.
   std::string floats(const std::string& type, const std::vector<float>& values);

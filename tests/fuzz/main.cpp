@@ -1,0 +1,59 @@
+// libFuzzer's hooks. `--target=NAME` chooses the target; libFuzzer leaves such flags alone.
+#include <algorithm>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <string_view>
+#include <vector>
+
+#include "tests/fuzz/targets.h"
+
+extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t most);
+
+namespace {
+
+const animkiln::fuzz::Target* chosen = nullptr;
+
+/// The bytes of one of a bundle's assets, or none if it is no bundle.
+std::span<std::uint8_t> one_asset(std::span<std::uint8_t> file, unsigned pick) {
+  const auto bundle = animkiln::Bundle::view(std::as_bytes(file));
+  if (!bundle) return {};
+  const auto assets = bundle->assets();
+  if (assets.empty()) return {};
+  const std::span<const std::byte> bytes = assets[pick % assets.size()].bytes();
+  return file.subspan(bytes.data() - bundle->bytes().data(), bytes.size());
+}
+
+}  // namespace
+
+extern "C" int LLVMFuzzerInitialize(int* count, char*** arguments) {
+  for (const std::string_view argument : std::span(*arguments, *count)) {
+    for (const animkiln::fuzz::Target& target : animkiln::fuzz::targets()) {
+      if (argument == "--target=" + std::string(target.name)) chosen = &target;
+    }
+  }
+  if (chosen != nullptr) return 0;
+  std::fputs("usage: animkiln-fuzz --target=gltf|fbx|definitions|bundle [libFuzzer's arguments]\n",
+             stderr);
+  std::exit(2);
+}
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  chosen->run({reinterpret_cast<const char*>(data), size});
+  return 0;
+}
+
+/// A binary file whose size has changed is refused at the door. So most changes keep the size, and
+/// in a bundle they keep to one asset, which leaves the directory sound.
+extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size,
+                                               std::size_t most, unsigned seed) {
+  const std::string_view text(reinterpret_cast<const char*>(data), size);
+  std::span<std::uint8_t> part = one_asset({data, size}, seed / 8);
+  if (text.starts_with("glTF") || text.starts_with("Kaydara")) part = {data, size};
+  if (part.empty() || seed % 8 == 0 || size > most) return LLVMFuzzerMutate(data, size, most);
+  const std::vector<std::uint8_t> before(part.begin(), part.end());
+  while (LLVMFuzzerMutate(part.data(), part.size(), part.size()) != part.size()) {
+    std::copy(before.begin(), before.end(), part.begin());
+  }
+  return size;
+}

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <animkiln/bundle.h>
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+// The ways in for bytes that nobody vouches for. libFuzzer and the sweep call the same functions.
+// None reads a file that the bytes name.
+namespace animkiln::fuzz {
+
+struct Target {
+  std::string_view name;
+  /// Whether the bytes were accepted. Throws if the product breaks a promise, short of crashing.
+  bool (*run)(std::string_view bytes);
+};
+
+/// gltf, fbx, definitions and bundle.
+std::span<const Target> targets();
+
+/// Looks up every asset, reads all that it offers and plays it, without `Bundle::verify`.
+void play_everything(const Bundle& bundle);
+
+/// Bakes definitions that may name "rig.glb", "hero.glb" and "hero.json". Leaves out the clips
+/// with more than `most_samples` of frames times joints, which would only slow a fuzzer down.
+std::optional<Bundle> bake_definitions(std::string_view text, double most_samples);
+
+/// A small glTF with a leg, a skin, a morph target, and the clips "walk", "idle" and "lean".
+std::string rig_model(bool binary);
+
+}  // namespace animkiln::fuzz
