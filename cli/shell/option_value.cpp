@@ -36,7 +36,7 @@ Number parse_number(const Option& option, const std::string& word) {
   reject(option, word, describe_range(option, kind));
 }
 
-const std::string& parse_text(const Option& option, const std::string& word) {
+std::string parse_text(const Option& option, const std::string& word) {
   const auto& choices = option.choices;
   if (choices.empty() || std::find(choices.begin(), choices.end(), word) != choices.end()) {
     return word;
