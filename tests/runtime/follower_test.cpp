@@ -132,6 +132,16 @@ TEST_CASE("follower: an orbit keeps its radius however far the target is") {
   CHECK(stage.place(entity) == near(Vec3{25, 0.5F, 0}, 1e-3F));
 }
 
+TEST_CASE("follower: it sees a target on a path where that is now, whichever set out first") {
+  Flying stage(line_spline());
+  const Entity target = stage.entity_at();
+  const Entity entity = stage.launch({.source = stage.entity_at({1, 0, 0}), .target = target});
+  must(follow(stage.world, target, must(stage.bundle.find<Spline>("path")), {.duration = 2}));
+  stage.run(1, 2);
+  // Its last point is at z = 3: three times as far as the target, which is at z = 1.5.
+  CHECK(stage.place(entity) == near(Vec3{-2, 0, 4.5F}));
+}
+
 TEST_CASE("follower: a lost source or target stands where it was last seen") {
   Flying stage(arc_spline());
   const Entity source = stage.entity_at({1, 0, 0});

@@ -219,6 +219,32 @@ TEST_CASE("scene: the game's entities take roles, and the scene goes with its la
   CHECK(stage.world.alive(hero));
 }
 
+TEST_CASE("scene: a destroy step takes along what the scene attached, and spares the game's") {
+  SceneDesc desc = duel();
+  desc.entities.push_back({.name = "flame", .parent = "shot"});
+  desc.entities.push_back({.name = "smoke", .parent = "flame"});
+  Spawned stage(desc);
+  must(stage.spawn());
+  const Entity camera = stage.entity_at();
+  must(attach(stage.world, camera, stage.named("shot")));
+  stage.run(2);
+  CHECK_FALSE(stage.named("flame"));
+  CHECK_FALSE(stage.named("smoke"));
+  CHECK(stage.named("foe"));
+  CHECK(stage.world.alive(camera));
+}
+
+TEST_CASE("scene: a small asset cannot stand for a vast one") {
+  const std::string name(100'000, 'x');
+  SceneDesc desc;
+  for (int i = 0; i < 1000; ++i) desc.entities.push_back({.name = std::to_string(i), .play = name});
+  CHECK(says(bundle_of(desc).error(), "too long"));
+
+  BundleBuilder builder;
+  builder.add("s", encode(SequenceDesc{std::vector(1000, step::event(name))}));
+  CHECK(says(builder.finish().error(), "too long"));
+}
+
 TEST_CASE("scene: a bundle refuses one whose entities do not add up") {
   const auto refusal = [](const SceneDesc& desc) { return bundle_of(desc).error(); };
   CHECK(says(refusal({{{.name = "a"}, {.name = "a"}}}), "twice"));

@@ -172,6 +172,17 @@ TEST_CASE("sequence: a clip and a follower hand the entity over inside one updat
   CHECK(stage.here() == near(Vec3{1, 1, 0}));
 }
 
+TEST_CASE("sequence: a follower stays landed until the clip after it has begun") {
+  for (const double delay : {0.0, 0.5}) {
+    Running stage({step::follow("line"), step::play("slide", {.delay = delay})});
+    must(stage.start());
+    stage.run(1, 10);
+    CHECK(stage.here() == Vec3{0, 0, 3});
+    stage.run(0.75);
+    CHECK(stage.here().x == near(0.75F - static_cast<float>(delay)));
+  }
+}
+
 TEST_CASE("sequence: nothing happens after a destroy, in any branch or clip") {
   for (const int updates : {1, 40}) {
     Running stage({step::play("walk"), step::play("slide", {.loop = LoopMode::loop}),

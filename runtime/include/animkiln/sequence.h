@@ -31,7 +31,7 @@ enum class StepType : std::uint8_t {
   tween,
   play,
   burst,
-  destroy,
+  destroy,   ///< Takes along what the entity's scene attached to it.
   parallel,  ///< Starts its steps together, and ends with the last of them.
   steps,     ///< Runs its steps in turn: a branch of a `parallel`.
 };

@@ -111,16 +111,43 @@ Cue read_cue(const schema::Cue& stored) {
           detail::read_play(stored.options()), read_tables(stored.set(), read_value)};
 }
 
+template <class Table, class Visit>
+void for_each(const flatbuffers::Vector<flatbuffers::Offset<Table>>* tables, Visit visit) {
+  for (flatbuffers::uoffset_t i = 0; i < detail::count(tables); ++i) visit(*tables->Get(i));
+}
+
+Result<> check_size(const schema::Scene& scene, detail::CopyBudget budget) {
+  if (detail::count(scene.entities()) > max_scene_entities) {
+    return Error{"has more than 1048576 entities"};
+  }
+  const auto spend_on_value = [&](const schema::NamedValue& each) { budget.spend({each.name()}); };
+  for_each(scene.entities(), [&](const schema::SceneEntity& entity) {
+    budget.spend({entity.name(), entity.model(), entity.parent(), entity.joint(), entity.play(),
+                  entity.source(), entity.target(),
+                  entity.emitter() != nullptr ? entity.emitter()->effect() : nullptr,
+                  entity.trail() != nullptr ? entity.trail()->trail() : nullptr});
+    budget.spend_on(entity.follow());
+    for_each(entity.properties(), spend_on_value);
+    for_each(entity.parameters(), spend_on_value);
+    for_each(entity.layers(), [&](auto& layer) { budget.spend({layer.play(), layer.mask()}); });
+    for_each(entity.ik(), [&](auto& ik) { budget.spend({ik.target_entity(), ik.pole_entity()}); });
+    for_each(entity.tweens(), [&](auto& /*tween*/) { budget.spend({}); });
+  });
+  for_each(scene.cues(), [&](const schema::Cue& cue) {
+    budget.spend({cue.entity(), cue.play()});
+    for_each(cue.set(), spend_on_value);
+  });
+  return budget.check();
+}
+
 }  // namespace
 
 Result<Scene> Scene::from(const Asset& asset) {
   const auto stored = detail::checked_root<schema::Scene>(asset, asset_kind);
   if (!stored) return stored.error();
-  if (detail::count((*stored)->entities()) > max_scene_entities) {
-    return asset.error("has more than 1048576 entities");
-  }
   const Scene scene(asset);
-  const Result<> checked = detail::check_scene(scene.describe());
+  Result<> checked = check_size(**stored, detail::CopyBudget(asset));
+  if (checked) checked = detail::check_scene(scene.describe());
   if (!checked) return asset.error(checked.error().message);
   return scene;
 }

@@ -46,13 +46,18 @@ Result<> check_step(const Step& step) {
   return detail::check_play(step.play);
 }
 
-Result<> check_steps(const StoredSteps* steps, std::size_t depth, std::size_t& total) {
+Result<> check_steps(const StoredSteps* steps, std::size_t depth, std::size_t& total,
+                     detail::CopyBudget& budget) {
   for (flatbuffers::uoffset_t i = 0; i < detail::count(steps); ++i) {
     if (depth >= max_sequence_depth) return Error{"nests its steps more than 32 deep"};
     if (++total > max_sequence_steps) return Error{"has more than 16384 steps"};
     const schema::Step& stored = *steps->Get(i);
+    budget.spend({stored.name()});
+    budget.spend_on(stored.follow());
+    if (Result<> checked = budget.check(); !checked) return checked;
     if (Result<> checked = check_step(detail::read_bare_step(stored)); !checked) return checked;
-    if (Result<> checked = check_steps(stored.steps(), depth + 1, total); !checked) return checked;
+    if (Result<> checked = check_steps(stored.steps(), depth + 1, total, budget); !checked)
+      return checked;
   }
   return {};
 }
@@ -110,7 +115,8 @@ Result<Sequence> Sequence::from(const Asset& asset) {
   const auto stored = detail::checked_root<schema::Sequence>(asset, asset_kind);
   if (!stored) return stored.error();
   std::size_t total = 0;
-  const Result<> checked = check_steps((*stored)->steps(), 0, total);
+  detail::CopyBudget budget(asset);
+  const Result<> checked = check_steps((*stored)->steps(), 0, total, budget);
   if (!checked) return asset.error(checked.error().message);
   return Sequence(asset);
 }

@@ -2,6 +2,8 @@
 
 #include <animkiln/sequence.h>
 
+#include <algorithm>
+#include <initializer_list>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -49,6 +51,29 @@ auto read_tables(const flatbuffers::Vector<flatbuffers::Offset<Table>>* tables, 
   for (flatbuffers::uoffset_t i = 0; i < count(tables); ++i) items.push_back(read(*tables->Get(i)));
   return items;
 }
+
+/// Texts and tables can be shared, so a small asset could take gigabytes to copy out. This counts
+/// what a copy would take, against a multiple of the asset's size.
+class CopyBudget {
+ public:
+  explicit CopyBudget(const Asset& asset) : left_(64 * std::uint64_t{asset.bytes().size()}) {}
+
+  /// For one table, and its texts.
+  void spend(std::initializer_list<const flatbuffers::String*> texts) {
+    std::uint64_t cost = 64;
+    for (const flatbuffers::String* each : texts) cost += text(each).size();
+    left_ -= std::min(cost, left_);
+  }
+  void spend_on(const schema::Follow* follow) {
+    if (follow != nullptr) spend({follow->spline(), follow->source(), follow->target()});
+  }
+  Result<> check() const {
+    return left_ > 0 ? Result<>() : Error{"repeats names that are too long, or is damaged"};
+  }
+
+ private:
+  std::uint64_t left_;
+};
 
 flatbuffers::Offset<schema::Follow> write_follow(FlatBuilder& builder, const FollowDesc& desc);
 FollowDesc read_follow(const schema::Follow& follow);

@@ -5,7 +5,6 @@
 #include <animkiln/trails.h>
 
 namespace animkiln::detail {
-namespace {
 
 bool rides_on(const World& world, Entity rider, Entity carrier) {
   for (Entity entity = rider; entity; entity = parent_of(world, entity)) {
@@ -13,8 +12,6 @@ bool rides_on(const World& world, Entity rider, Entity carrier) {
   }
   return false;
 }
-
-}  // namespace
 
 Landmark Landmark::of(const World& world, Entity entity) {
   Landmark landmark{.entity = entity};
@@ -24,8 +21,9 @@ Landmark Landmark::of(const World& world, Entity entity) {
 
 void Landmark::refresh(const World& world) {
   if (!world.alive(entity)) return;
+  known = 1;
   const Vec3 seen = world_matrix(world, entity).position();
-  if (is_finite(seen)) *this = {entity, seen, 1};
+  if (is_finite(seen)) position = seen;
 }
 
 void Course::set_out(const World& world, Entity follower) {

@@ -28,12 +28,16 @@ struct Course {
   Vec3 ahead{0, 0, 1};  ///< The source's +Z, which leads to the target if there is none.
   std::uint32_t under_way = 0;
 
+  bool homes() const { return source.known != 0 || target.known != 0; }
   /// Pins what depends on where the follower is as it sets out.
   void set_out(const World& world, Entity follower);
   /// Looks at the source and the target again.
   void refresh(const World& world);
   Flight flight(const Spline& spline) const;
 };
+
+/// Whether `rider` is `carrier`, or is attached to it at any depth.
+bool rides_on(const World& world, Entity rider, Entity carrier);
 
 /// Puts an entity at a place of its flight, which is in world space if the flight has ends.
 void move_follower(World& world, Entity entity, const Flight& flight, const Transform& place,

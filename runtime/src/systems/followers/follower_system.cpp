@@ -80,14 +80,19 @@ void FollowerSystem::advance_entity(Entity entity, double dt, double age) {
   world_.remove<Follower>(entity);
 }
 
+// Those that home go second, so that they see a target on a plain path where it is now.
 void FollowerSystem::update(double dt) {
   const Pool<Paced>& paced = world_.pool<Paced>();
-  for (std::size_t row = 0; row < followers_.size();) {
-    const Entity entity = followers_.entities()[row];
-    const std::size_t before = followers_.size();
-    if (paced.find(entity) == nullptr) advance_entity(entity, dt, 0);
-    // One that has finished has given its row to the last.
-    if (followers_.size() == before) ++row;
+  for (const bool homing : {false, true}) {
+    for (std::size_t row = 0; row < followers_.size();) {
+      const Entity entity = followers_.entities()[row];
+      const std::size_t before = followers_.size();
+      if (followers_.components()[row].course.homes() == homing && paced.find(entity) == nullptr) {
+        advance_entity(entity, dt, 0);
+      }
+      // One that has finished has given its row to the last.
+      if (followers_.size() == before) ++row;
+    }
   }
 }
 

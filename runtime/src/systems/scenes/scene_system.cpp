@@ -40,8 +40,7 @@ const CastRow* SceneInstance::find(Name name) const {
 }
 
 Landmark SceneSystem::landmark(Entity member, Name name) const {
-  const SceneMember* membership = members_.find(member);
-  SceneInstance* instance = membership != nullptr ? instances_.find(membership->scene) : nullptr;
+  const SceneInstance* instance = instance_of(members_.find(member));
   const CastRow* row = instance != nullptr ? instance->find(name) : nullptr;
   Landmark landmark = row != nullptr ? row->landmark : Landmark{};
   landmark.refresh(world_);

@@ -18,7 +18,8 @@ namespace animkiln::detail {
 struct CastRow {
   Name name;
   Landmark landmark;
-  std::uint64_t borrowed = 0;  ///< The entity is the game's, in a role.
+  std::uint32_t borrowed = 0;  ///< The entity is the game's, in a role.
+  std::uint32_t is_parent = 0;
 };
 
 /// One thing that a cue does: it plays `asset`, or else sets `name`.
@@ -80,6 +81,17 @@ class SceneSystem final : public System {
   /// For a follower that names a source, a target, both or neither. Each that is known in `given`
   /// takes the place of its name.
   Course course_of(Entity member, Name source, Name target, const Course& given) const;
+  /// Calls `visit(entity)` for each that the same scene spawned and that rides on `member`.
+  template <class Visit>
+  void for_each_rider(Entity member, Visit visit) const {
+    const SceneMember* membership = members_.find(member);
+    const SceneInstance* instance = instance_of(membership);
+    if (instance == nullptr || instance->find(membership->name)->is_parent == 0) return;
+    for (const CastRow& part : instance->cast) {
+      const Entity other = part.landmark.entity;
+      if (part.borrowed == 0 && other != member && rides_on(world_, other, member)) visit(other);
+    }
+  }
 
   void update(double dt) override;
   void on_destroy(Entity entity) override;
@@ -87,6 +99,9 @@ class SceneSystem final : public System {
   void restore(SnapshotReader& in) override;
 
  private:
+  const SceneInstance* instance_of(const SceneMember* member) const {
+    return member != nullptr ? instances_.find(member->scene) : nullptr;
+  }
   void act(const CueAction& action);
 
   World& world_;

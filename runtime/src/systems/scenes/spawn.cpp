@@ -123,8 +123,9 @@ class Spawner {
     for (const NamedValue& property : desc.properties) {
       set_property(world_, entity, property.name, property.value);
     }
-    if (!desc.parent.empty()) return attach(world_, entity, entity_named(desc.parent), desc.joint);
-    return options_.transform ? attach(world_, entity, root_) : Result<>();
+    if (desc.parent.empty()) return options_.transform ? attach(world_, entity, root_) : Result<>();
+    instance_.find(desc.parent)->is_parent = 1;
+    return attach(world_, entity, entity_named(desc.parent), desc.joint);
   }
 
   Result<> animate(const SceneEntity& desc, Entity entity) {

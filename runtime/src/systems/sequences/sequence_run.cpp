@@ -47,7 +47,7 @@ class Performer {
     const Step& step = scheduled.step;
     if (step.type == StepType::event) report(scheduled, mark);
     if (step.type == StepType::follow) start_follower(scheduled, mark);
-    if (step.type == StepType::play) hand_over_to_clip(scheduled.animates);
+    if (step.type == StepType::play) hand_over_to_clip(scheduled);
     if (step.type == StepType::tween) {
       const TweenDesc tween{step.tween.type, step.tween.value,
                             at_speed(step.tween.options, run_.speed)};
@@ -75,8 +75,10 @@ class Performer {
   }
 
   /// The clip has played to the end of the update already, and earlier steps have just written over
-  /// what it left.
-  void hand_over_to_clip(TransformParts parts) {
+  /// what it left. One that is due at the very end of the update, or later, has yet to begin.
+  void hand_over_to_clip(const ScheduledStep& scheduled) {
+    if (scheduled.step.play.delay / run_.speed >= age_ - time_epsilon) return;
+    const TransformParts parts = scheduled.animates;
     Transform& transform = world_.get<Transform>(entity_);
     if (parts.position) transform.position = played_.position;
     if (parts.rotation) transform.rotation = played_.rotation;

@@ -110,8 +110,12 @@ void SequenceSystem::finish(Entity entity, const SequenceRun& run, const Schedul
                                   .age = age});
   world_.defer_remove<SequenceRun>(entity);
   if (!schedule.destroys) return;
-  world_.core().system<ParticleSystem>().stop_on_arrival(entity, dt - age);
-  doomed_.push_back({entity, age});
+  const auto doom = [&](Entity each) {
+    world_.core().system<ParticleSystem>().stop_on_arrival(each, dt - age);
+    doomed_.push_back({each, age});
+  };
+  doom(entity);
+  world_.core().system<SceneSystem>().for_each_rider(entity, doom);
 }
 
 void SequenceSystem::update(double dt) {
@@ -144,7 +148,10 @@ void SequenceSystem::drop_late_events(double /*dt*/) {
   const auto before = [](const Doomed& a, const Doomed& b) {
     return a.entity.index < b.entity.index;
   };
-  std::sort(doomed_.begin(), doomed_.end(), before);
+  // Of two moments at which an entity is destroyed, the earlier counts.
+  std::sort(doomed_.begin(), doomed_.end(), [](const Doomed& a, const Doomed& b) {
+    return std::pair(a.entity.index, b.age) < std::pair(b.entity.index, a.age);
+  });
   std::erase_if(world_.core().events, [&](const Event& event) {
     const auto doomed =
         std::lower_bound(doomed_.begin(), doomed_.end(), Doomed{event.entity}, before);
