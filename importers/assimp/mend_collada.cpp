@@ -9,19 +9,31 @@ std::string_view tag_at(std::string_view text, std::size_t at) {
   return text.substr(at, text.find('>', at) - at + 1);
 }
 
-/// Assimp 5.2 cannot read a number after white space, and takes a missing bind shape as all zeros.
-/// A file's own bind shape comes later, and wins. It writes a morph curve into a node's transform.
+/// What Assimp is to see in place of a tag.
+std::string mend_tag(std::string_view tag, std::string_view previous) {
+  std::string mended(tag);
+  if (tag.starts_with("<skin ")) {
+    // A missing bind shape is taken as all zeros. A file's own comes later, and wins.
+    mended += "<bind_shape_matrix>1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1</bind_shape_matrix>";
+  } else if (tag.starts_with("<channel") && tag.ends_with("/>")) {
+    // A morph curve is written into its node's transform.
+    const std::string_view target = xml_attribute(tag, "target");
+    if (target.find('/') == none || target.find("morph-weights") != none) mended.clear();
+  } else if (previous.starts_with("<animation_clip ") && tag.starts_with("<instance_animation") &&
+             tag.ends_with("/>")) {
+    mended += tag;  // clips of one channel each are merged into one
+  }
+  return mended;
+}
+
+/// Also drops the white space after each tag, where Assimp 5.2 cannot read a number.
 std::string mend_tags(std::string_view text) {
   std::string mended;
+  std::string_view previous;
   for (std::size_t at = text.find('<'); at != none && text.find('>', at) != none;) {
     const std::string_view tag = tag_at(text, at);
-    const bool is_morph_curve =
-        tag.starts_with("<channel") && tag.ends_with("/>") &&
-        (xml_attribute(tag, "target").find('/') == none || tag.find("morph-weights") != none);
-    if (!is_morph_curve) mended += tag;
-    if (tag.starts_with("<skin ")) {
-      mended += "<bind_shape_matrix>1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1</bind_shape_matrix>";
-    }
+    mended += mend_tag(tag, previous);
+    previous = tag;
     const std::size_t content = text.find_first_not_of(" \t\r\n", at + tag.size());
     at = text.find('<', content);
     if (content != none) mended += text.substr(content, at - content);

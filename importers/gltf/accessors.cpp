@@ -11,6 +11,8 @@
 namespace animkiln::importers::gltf {
 namespace {
 
+constexpr std::size_t max_unstored_vectors = std::size_t{1} << 22;
+
 /// Calls `visit` with a zero of the type that a `componentType` names.
 template <class Visit>
 auto visit_component(const Json& type, const Visit& visit) {
@@ -90,6 +92,10 @@ std::vector<T> Accessors::read(const Json& accessor, std::size_t width) {
   std::optional<Elements> stored;
   if (accessor["bufferView"]) {
     stored = locate(buffers_, accessor, accessor["componentType"], count, width);
+  } else if (width > 1 && count > max_unstored_vectors) {
+    accessor.fail("too-large",
+                  fmt::format("claims {} elements without a bufferView, and the limit is {}", count,
+                              max_unstored_vectors));
   }
   document_.spend(accessor, std::uint64_t{count} * width * sizeof(T));
   std::vector<T> values = stored ? stored->read<T>() : std::vector<T>(count * width);

@@ -12,8 +12,9 @@
 namespace animkiln::importers::gltf {
 namespace {
 
-constexpr std::uint64_t base_allowance = std::uint64_t{384} << 20;
-constexpr std::uint64_t allowance_for_each_byte = 4;
+constexpr std::uint64_t base_allowance = std::uint64_t{192} << 20;
+/// Of a buffer. Compressed integers grow about this much on their way to floats.
+constexpr std::uint64_t allowance_for_each_byte = 24;
 constexpr int max_failures = 500;
 
 std::uint32_t word_at(std::string_view bytes, std::size_t offset) {
@@ -81,12 +82,11 @@ bool is_understood(std::string_view extension) {
 
 }  // namespace
 
-Document::Document(const ReadContext& context)
-    : context_(context),
-      allowance_(base_allowance + allowance_for_each_byte * context.bytes.size()) {
+Document::Document(const ReadContext& context) : context_(context), allowance_(base_allowance) {
   const Chunks chunks = context.bytes.starts_with("glTF") ? split_glb(context.bytes, context.file)
                                                           : Chunks{.json = context.bytes};
   binary_chunk_ = chunks.binary;
+  allowance_ += allowance_for_each_byte * binary_chunk_.size();
   tape_ = parse_json(chunks.json, context.file);
   check_asset();
 }
@@ -116,7 +116,7 @@ std::string Document::read_uri(const Json& uri) {
     std::from_chars(text.data() + 5, text.data() + text.size(), lifted);
     auto bytes = decode_data_uri(lifted < tape_.data_uris.size() ? tape_.data_uris[lifted] : text);
     if (!bytes) uri.fail("damaged-file", "is not a valid data URI");
-    spend(uri, bytes->size());
+    allowance_ += allowance_for_each_byte * bytes->size();
     return *std::move(bytes);
   }
   if (text.find("://") != text.npos) {
@@ -152,7 +152,10 @@ void Document::warn(std::string_view code, std::string subject, std::string mess
 }
 
 void Document::spend(const Json& cause, std::uint64_t bytes) {
-  if (bytes > allowance_) cause.fail("too-large", "claims far more data than the file holds");
+  if (bytes > allowance_)
+    cause.fail("too-large",
+               "claims far more data than the file holds: a model may decode to 192 MiB plus 24 "
+               "times the size of its buffers");
   allowance_ -= bytes;
 }
 

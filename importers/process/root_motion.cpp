@@ -73,7 +73,7 @@ struct Path {
 
 Path trace(const source::Clip& clip, const std::vector<int>& chain, const source::Pose& start) {
   const double frames = std::ceil(clip.duration * clip.rate - 0.05);
-  const auto count = static_cast<std::size_t>(std::clamp(frames, 1.0, double{max_clip_frames}));
+  const auto count = static_cast<std::size_t>(std::max(frames, 1.0));
   const source::Transform origin = locate(chain, start);
   Path path{{Motion(0)}, chain.size() - 1};
   source::Pose pose = start;
@@ -174,6 +174,7 @@ void add_corners(source::Clip& clip) {
 void extract_root_motion(const source::Model& model, int joint, source::Clip& clip) {
   if (!(clip.duration > 0)) return;
   clip.rate = frame_rate(clip);  // before more keys hide the source's grid
+  if (!(clip.duration * clip.rate <= max_clip_frames)) return;  // the checks refuse it
   const std::vector<int> chain = lineage(model, joint);
   source::Pose start = rest_pose(model);
   clip.sample(0, start);

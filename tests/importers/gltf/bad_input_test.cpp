@@ -121,6 +121,7 @@ TEST_CASE("gltf: counts that claim more than the file holds are refused before m
   CHECK(with_positions("'bufferView':0,'count':3,'byteOffset':4294967292") == "index-out-of-range");
   CHECK(with_positions("'bufferView':0,'count':4000000000") == "index-out-of-range");
   CHECK(with_positions("'count':4000000000") == "too-large");
+  CHECK(with_positions("'count':9000000") == "too-large");
   CHECK(with_positions("'count':1e18") == "too-large");
   CHECK(with_positions("'count':-1") == "damaged-file");
   CHECK(with_positions("'count':3,'sparse':{'count':4000000000}") == "index-out-of-range");
