@@ -2,6 +2,7 @@
 #include <animkiln/particle_effect.h>
 #include <animkiln/play.h>
 #include <animkiln/scene.h>
+#include <animkiln/sequence.h>
 #include <animkiln/trails.h>
 #include <fmt/format.h>
 
@@ -189,6 +190,9 @@ class Preview : public Command {
       // hide.
       if (view_.empty() && stage->world().pool<Sprite>().size() > 0) options.viewpoint = {};
       if (options.tracking == Tracking::automatic) options.tracking = Tracking::fixed;
+    }
+    if (!duration_ && (asset.kind() == Scene::asset_kind || asset.kind() == Sequence::asset_kind)) {
+      stage->find_ending();
     }
     const double whole = std::max(stage->duration() - (stage->repeats() ? 0 : start_), 0.0);
     if (!duration_ && whole > longest_by_default) {

@@ -22,6 +22,7 @@ const Studio& studio() {
     "particles": { "puff": { "bursts": [{ "time": 0, "count": 200 }], "lifetime": 1, "speed": 1, "size": 0.15,
       "shape": { "type": "sphere", "radius": 0 }, "color": [1, 0, 0, 1], "material": "additive" } },
     "trails": { "streak": { "lifetime": 0.5, "width": 0.2, "color": [0, 1, 0, 1] } },
+    "sequences": { "slow": { "steps": [{ "follow": { "spline": "arc", "duration": 4.5 } }] } },
     "scenes": {
       "cards": { "entities": [
         { "name": "low", "sprite": { "size": [32, 32], "tint": [1, 0, 0, 1] } },
@@ -206,6 +207,17 @@ TEST_CASE("preview: a blend is led through its range, and an empty scene is an e
   CHECK(top(1) > top(0) + 20);
   CHECK(top(1) > top(2) + 20);
   CHECK(find_pixels(studio().still("--scene empty --no-guides --size 64"), is_subject).count == 0);
+}
+
+TEST_CASE("preview: by default it lasts until what it shows has finished") {
+  const auto length = [](const std::string& subject) {
+    return read_movie(studio().preview(subject + " --size 64 --rate 2", "length.webp"))
+        .milliseconds;
+  };
+  CHECK(length("--clip wave") == 2000);
+  CHECK(length("--clip wave --start 0.5") == 1500);
+  CHECK(length("--scene cards") == 3000);
+  CHECK(length("--clip slow") == 5000);
 }
 
 TEST_CASE("preview: bad input is refused with its cause, and writes nothing") {

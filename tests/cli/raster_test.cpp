@@ -1,5 +1,6 @@
 #include <limits>
 
+#include "cli/preview/files/encoders.h"
 #include "cli/preview/files/palette.h"
 #include "cli/preview/raster/framing.h"
 #include "cli/preview/raster/render.h"
@@ -85,6 +86,18 @@ TEST_CASE("raster: patches blend from back to front, once in each pixel, and hid
   const Solid wall = solid(square({0, 0, 2}, 1), green);
   CHECK(picture({.solids = {wall}, .effects = {front}}).pixels() ==
         picture({.solids = {wall}}).pixels());
+}
+
+TEST_CASE("raster: a cloud that is thinned out keeps its brightness") {
+  const Color faint{1, 0, 0, 0.001F};
+  for (const Blending blending : {Blending::additive, Blending::alpha}) {
+    const Patch veil{square({}, 100), faint, faint, blending, Softness::round};
+    const float expected = blending == Blending::additive
+                               ? sky_color.r + 0.5F
+                               : lerp(1, sky_color.r, std::pow(0.999F, 500.0F));
+    const Rgb got = picture({.effects = std::vector<Patch>(500, veil)}).at(50, 50);
+    CHECK(std::abs(got.r - to_srgb({expected}).r) <= 3);
+  }
 }
 
 TEST_CASE("raster: the ground has a line for each cell, and takes a shadow") {
@@ -174,6 +187,17 @@ TEST_CASE("bones: cameras, lights and the root's tether are no part of the body"
   CHECK(find_body(parents, pose).bones.size() >= 1);
   parents.resize(1);
   CHECK(find_body(parents, pose).joints == std::vector{0});
+}
+
+TEST_CASE("webp: a slow fade leaves no ghost") {
+  const Animation fade{{32, 32}, 62, 30, [](int number) {
+                         const auto level = static_cast<std::uint8_t>(100 - std::min(number, 60));
+                         return Image({32, 32}, {level, level, level});
+                       }};
+  const ScratchFolder folder;
+  const Movie movie = read_movie(folder.write("fade.webp", encode_webp(fade, 60)));
+  REQUIRE(movie.frames.size() == 62);
+  CHECK(std::abs(movie.frames.back().at(16, 16).g - 40) <= 2);
 }
 
 TEST_CASE("palette: few colours are kept exactly, and a small subject is not crowded out") {

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cmath>
 #include <memory>
+#include <optional>
 
 #include "cli/preview/files/palette.h"
 #include "cli/shell/failure.h"
@@ -21,9 +22,29 @@ void check(bool succeeded, const char* format) {
   if (!succeeded) cli::fail(std::string("cannot encode the ") + format + "; try a smaller --size");
 }
 
-/// When a frame starts, in a format's own ticks. Rounding each start keeps the whole length right.
-int start_of(int frame, const Animation& animation, double ticks_a_second) {
-  return static_cast<int>(std::lround(frame * ticks_a_second / animation.rate));
+/// In a format's own ticks. Rounding where each frame starts keeps the whole length right.
+int length_of(int frame, const Animation& animation, double ticks_a_second) {
+  const auto start = [&](int of) { return std::lround(of * ticks_a_second / animation.rate); };
+  return static_cast<int>(start(frame + 1) - start(frame));
+}
+
+struct Box {
+  int left, top, right, bottom;
+};
+
+/// Never empty. It starts on WebP's grid of blocks, so what stands still is encoded alike each
+/// time.
+Box changed_box(const Image& before, const Image& after) {
+  constexpr int block = 16;
+  Box box{after.width(), after.height(), 0, 0};
+  for (int y = 0; y < after.height(); ++y) {
+    for (int x = 0; x < after.width(); ++x) {
+      if (before.at(x, y) == after.at(x, y)) continue;
+      box = {std::min(box.left, x), std::min(box.top, y), std::max(box.right, x + 1), y + 1};
+    }
+  }
+  if (box.right == 0) return {0, 0, 1, 1};
+  return {box.left / block * block, box.top / block * block, box.right, box.bottom};
 }
 
 }  // namespace
@@ -65,45 +86,42 @@ std::string encode_gif(const Animation& animation, std::span<const Image> sample
     CGIF_FrameConfig frame{};
     frame.pImageData = indices.data();
     frame.genFlags = CGIF_FRAME_GEN_USE_TRANSPARENCY | CGIF_FRAME_GEN_USE_DIFF_WINDOW;
-    frame.delay = static_cast<std::uint16_t>(start_of(number + 1, animation, 100) -
-                                             start_of(number, animation, 100));
+    frame.delay = static_cast<std::uint16_t>(length_of(number, animation, 100));
     check(cgif_addframe(gif.get(), &frame) == CGIF_OK, "GIF");
   }
   check(cgif_close(gif.release()) == CGIF_OK, "GIF");
   return bytes;
 }
 
+// libwebp's own animation encoder skips whatever changed little since the last frame, and so leaves
+// a ghost of each slow fade. Here a frame is the whole box round all that changed.
 std::string encode_webp(const Animation& animation, int quality) {
-  const auto [width, height] = animation.size;
-  WebPAnimEncoderOptions options;
-  WebPConfig config;
-  check(WebPAnimEncoderOptionsInit(&options) != 0 && WebPConfigInit(&config) != 0, "WebP");
-  options.kmax = 0;  // Key frames serve seeking, and would each be encoded twice.
-  config.lossless = quality == 100 ? 1 : 0;
-  config.quality = config.lossless != 0 ? 25 : static_cast<float>(quality);
-  config.method = 3;
-  const std::unique_ptr<WebPAnimEncoder, decltype(&WebPAnimEncoderDelete)> encoder(
-      WebPAnimEncoderNew(width, height, &options), WebPAnimEncoderDelete);
-  check(encoder != nullptr, "WebP");
+  const std::unique_ptr<WebPMux, decltype(&WebPMuxDelete)> mux(WebPMuxNew(), WebPMuxDelete);
+  const WebPMuxAnimParams forever{};
+  check(WebPMuxSetAnimationParams(mux.get(), &forever) == WEBP_MUX_OK, "WebP");
 
+  std::optional<Image> previous;
   for (int number = 0; number < animation.frame_count; ++number) {
-    const Image image = animation.frame(number);
-    WebPPicture picture;
-    check(WebPPictureInit(&picture) != 0, "WebP");
-    picture.use_argb = 1;
-    picture.width = width;
-    picture.height = height;
-    const bool added = WebPPictureImportRGB(&picture, &image.pixels().front().r, 3 * width) != 0 &&
-                       WebPAnimEncoderAdd(encoder.get(), &picture,
-                                          start_of(number, animation, 1000), &config) != 0;
-    WebPPictureFree(&picture);
+    Image image = animation.frame(number);
+    const Box box =
+        previous ? changed_box(*previous, image) : Box{0, 0, image.width(), image.height()};
+    const std::uint8_t* corner = &image.at(box.left, box.top).r;
+    const int width = box.right - box.left, height = box.bottom - box.top,
+              stride = 3 * image.width();
+    std::uint8_t* still = nullptr;
+    const std::size_t size =
+        quality == 100
+            ? WebPEncodeLosslessRGB(corner, width, height, stride, &still)
+            : WebPEncodeRGB(corner, width, height, stride, static_cast<float>(quality), &still);
+    const WebPMuxFrameInfo frame{
+        {still, size}, box.left, box.top, length_of(number, animation, 1000), WEBP_CHUNK_ANMF};
+    const bool added = size > 0 && WebPMuxPushFrame(mux.get(), &frame, 1) == WEBP_MUX_OK;
+    WebPFree(still);
     check(added, "WebP");
+    previous = std::move(image);
   }
-  const int end = start_of(animation.frame_count, animation, 1000);
   WebPData data{};
-  check(WebPAnimEncoderAdd(encoder.get(), nullptr, end, nullptr) != 0 &&
-            WebPAnimEncoderAssemble(encoder.get(), &data) != 0,
-        "WebP");
+  check(WebPMuxAssemble(mux.get(), &data) == WEBP_MUX_OK, "WebP");
   std::string bytes(data.bytes, data.bytes + data.size);
   WebPDataClear(&data);
   return bytes;

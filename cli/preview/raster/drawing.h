@@ -59,7 +59,7 @@ struct Label {
 struct Drawing {
   std::vector<Solid> solids;
   std::vector<Patch> sprites;
-  std::vector<Patch> effects;  ///< The camera may leave the outermost of these out.
+  std::vector<Patch> effects;  ///< The camera may leave a few strays among these out.
   std::vector<Line> lines;
   std::vector<Dot> dots;
   std::vector<Label> labels;

@@ -9,8 +9,8 @@ namespace {
 enum Direction { right, left, top, bottom, plus_x, minus_x, plus_y, minus_y, plus_z, minus_z };
 
 constexpr float nowhere = std::numeric_limits<float>::lowest();
-constexpr Vec2 usable{0.9F, 0.82F};  // The rest of the picture is margin, for the captions.
-constexpr float effects_in_view = 0.97F;
+constexpr Vec2 usable{0.9F, 0.82F};       // The rest of the picture is margin, for the captions.
+constexpr float possible_strays = 0.03F;  // Of an effect, on each side.
 constexpr float worth_following = 1.35F;
 
 void keep(std::vector<Vec3>& points, Vec3 point) {
@@ -67,25 +67,35 @@ Framing::Framing(const Camera& lens)
                    {0, 0, 1},
                    {0, 0, -1}}} {}
 
-/// How far one must go in each direction to pass that share of the points.
-Framing::Reach Framing::reach_of(const std::vector<Vec3>& points, float share) const {
+/// How far the points go in each direction. Of the outermost share, those that lie well clear of
+/// the rest do not count.
+Framing::Reach Framing::reach_of(const std::vector<Vec3>& points, float strays) const {
   Reach reach;
   reach.fill(nowhere);
   if (points.empty()) return reach;
-  const auto left_out =
-      static_cast<std::ptrdiff_t>((1 - share) * static_cast<float>(points.size()));
+  const auto outer = static_cast<std::ptrdiff_t>(strays * static_cast<float>(points.size()));
   std::vector<float> extents(points.size());
+  const auto ranked = [&](std::ptrdiff_t rank) {
+    std::nth_element(extents.begin(), extents.begin() + rank, extents.end());
+    return extents[rank];
+  };
   for (int way = 0; way < direction_count; ++way) {
-    for (std::size_t i = 0; i < points.size(); ++i) extents[i] = -dot(points[i], directions_[way]);
-    std::nth_element(extents.begin(), extents.begin() + left_out, extents.end());
-    reach[way] = -extents[left_out];
+    for (std::size_t i = 0; i < points.size(); ++i) extents[i] = dot(points[i], directions_[way]);
+    float fence = HUGE_VALF;
+    if (outer > 0) {
+      const float low = ranked(outer), high = ranked(std::ssize(extents) - 1 - outer);
+      fence = high + 0.3F * (high - low);
+    }
+    for (const float extent : extents) {
+      if (extent <= fence) reach[way] = std::max(reach[way], extent);
+    }
   }
   return reach;
 }
 
 void Framing::add(const Drawing& drawing) {
-  Reach& reach = frames_.emplace_back(reach_of(subject_points(drawing), 1));
-  const Reach effects = reach_of(effect_points(drawing), effects_in_view);
+  Reach& reach = frames_.emplace_back(reach_of(subject_points(drawing), 0));
+  const Reach effects = reach_of(effect_points(drawing), possible_strays);
   for (int way = 0; way < direction_count; ++way) reach[way] = std::max(reach[way], effects[way]);
 }
 
@@ -123,7 +133,7 @@ std::vector<Vec3> Framing::path(int steadying) const {
 
 /// The reach of all frames, each measured from its place on a path.
 Framing::Reach Framing::whole(const std::vector<Vec3>& path) const {
-  Reach all = reach_of({}, 1);
+  Reach all = reach_of({}, 0);
   for (std::size_t frame = 0; frame < frames_.size(); ++frame) {
     if (frames_[frame][right] == nowhere) continue;
     for (int way = 0; way < direction_count; ++way) {

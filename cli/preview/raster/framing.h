@@ -34,7 +34,7 @@ class Framing {
   /// How far the action goes in each direction.
   using Reach = std::array<float, direction_count>;
 
-  Reach reach_of(const std::vector<Vec3>& points, float share) const;
+  Reach reach_of(const std::vector<Vec3>& points, float strays) const;
   std::vector<Vec3> path(int steadying) const;
   Reach whole(const std::vector<Vec3>& path) const;
   float distance_for(const Reach& reach) const;

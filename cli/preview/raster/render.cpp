@@ -68,7 +68,8 @@ class Canvas {
     }
   }
 
-  void draw(const Patch& patch) {
+  /// As if it were drawn `times` times over.
+  void draw(const Patch& patch, int times) {
     std::array<Vec3, 4> corners;
     for (int i = 0; i < 4; ++i) corners[i] = camera_.project(patch.corners[i]);
     quad(corners, patch.blending, [&](Vec2 at) {
@@ -76,6 +77,10 @@ class Canvas {
       if (patch.softness == Softness::none) return color;
       const float inside = 1 - (patch.softness == Softness::round ? dot(at, at) : at.x * at.x);
       color.a *= inside > 0 ? inside * inside * (3 - 2 * inside) : 0;
+      if (times == 1) return color;
+      const auto layers = static_cast<float>(times);
+      if (patch.blending == Blending::additive) return color * Color{layers, layers, layers};
+      color.a = 1 - std::pow(std::max(1 - color.a, 0.0F), layers);
       return color;
     });
   }
@@ -190,6 +195,22 @@ std::vector<const Patch*> far_to_near(const Drawing& drawing, const Camera& came
   return patches;
 }
 
+/// How many round patches each one that is drawn must stand for, so that a cloud which covers the
+/// picture hundreds of times over takes no longer than a thick one.
+int thinning(const Drawing& drawing, const Camera& camera) {
+  constexpr float most_layers = 24;
+  const auto picture = static_cast<float>(camera.size.width * camera.size.height);
+  float layers = 0;
+  for (const Patch& patch : drawing.effects) {
+    const Vec3 corner = camera.project(patch.corners[0]);
+    const float area = std::abs(
+        cross(camera.project(patch.corners[1]) - corner, camera.project(patch.corners[3]) - corner)
+            .z);
+    if (corner.z > 0 && area > 0) layers += std::min(area / picture, 1.0F);
+  }
+  return 1 + static_cast<int>(layers / most_layers);
+}
+
 void write_label(Image& image, const Label& label, const Camera& camera) {
   const Vec3 at = camera.project(label.at);
   if (!(at.z > 0 && std::abs(at.x) < 1e5F && std::abs(at.y) < 1e5F)) return;
@@ -204,7 +225,12 @@ Image render(const Drawing& drawing, const Camera& camera, const Ground& ground)
   const Lighting lighting(camera);
   Canvas canvas(camera, paint_backdrop(camera, ground, drawing.solids, lighting.toward_sun));
   for (const Solid& solid : drawing.solids) canvas.draw(solid, lighting);
-  for (const Patch* patch : far_to_near(drawing, camera)) canvas.draw(*patch);
+  const int one_in = thinning(drawing, camera);
+  int particles = 0;
+  for (const Patch* patch : far_to_near(drawing, camera)) {
+    const bool is_particle = patch->softness == Softness::round;
+    if (!is_particle || particles++ % one_in == 0) canvas.draw(*patch, is_particle ? one_in : 1);
+  }
   for (const Line& line : drawing.lines) canvas.draw(line);
   for (const Dot& mark : drawing.dots) canvas.draw(mark);
   Image image = canvas.resolve();

@@ -1,5 +1,6 @@
 #include "cli/preview/stage/stage.h"
 
+#include <animkiln/animator.h>
 #include <animkiln/character.h>
 #include <animkiln/follower.h>
 #include <animkiln/particles.h>
@@ -167,6 +168,13 @@ void Stage::advance_to(double time) {
   while (time - time_ > 1e-9) update(std::min(time - time_, longest_update));
 }
 
+void Stage::find_ending() {
+  advance_to(duration_ + 7);
+  for (const Mark& mark : marks_) {
+    if (mark.is_ending) duration_ = std::max(duration_, mark.time + 0.5);
+  }
+}
+
 void Stage::update(double dt) {
   time_ += dt;
   if (circling_) world_.get<Transform>(circling_) = on_circle(time_);
@@ -174,8 +182,10 @@ void Stage::update(double dt) {
   for (const Event& event : world_.events()) {
     const auto actor = std::find_if(actors_.begin(), actors_.end(),
                                     [&](const Actor& each) { return each.entity == event.entity; });
-    marks_.push_back({time_ - event.age, actor == actors_.end() ? "" : actor->name,
-                      std::string(event.name), event.type});
+    const bool is_ending =
+        event.type == EventType::finished && world_.get<Animator>(event.entity).state().empty();
+    marks_.push_back({time_ - event.age, actor == actors_.end() ? Actor{} : *actor,
+                      std::string(event.name), event.type, is_ending});
   }
 }
 

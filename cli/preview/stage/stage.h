@@ -19,9 +19,10 @@ struct Actor {
 
 struct Mark {
   double time = 0;  ///< On the stage's clock.
-  std::string actor;
+  Actor actor;      ///< Empty for an entity that is none of the stage's own.
   std::string name;
   EventType type = EventType::event;
+  bool is_ending = false;  ///< Something has finished, and no state machine goes on from there.
 };
 
 /// A world in which one asset plays, with whatever that asset needs round it to be seen.
@@ -45,6 +46,8 @@ class Stage {
   /// Runs the world on to a time, in updates of a sixtieth of a second at most.
   void advance_to(double time);
   double time() const { return time_; }
+  /// Runs a scene or a sequence for a while, and lengthens `duration` to its last ending.
+  void find_ending();
   /// The events so far. The caller may clear them.
   std::vector<Mark>& marks() { return marks_; }
 
