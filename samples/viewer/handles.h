@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+
+#include "cli/preview/raster/camera.h"
+#include "cli/preview/raster/drawing.h"
+#include "session.h"
+
+namespace viewer {
+
+/// Draws lines, dots and labels over the picture and under the panels.
+void draw_overlay(const animkiln::preview::Drawing& drawing,
+                  const animkiln::preview::Camera& camera);
+
+/// Lets the mouse drag IK targets and poles, and the points of a spline, across the screen.
+class Handles {
+ public:
+  /// Returns whether one is held.
+  bool drag(Session& session, const animkiln::preview::Camera& camera);
+
+ private:
+  std::optional<std::size_t> held_;
+};
+
+}  // namespace viewer

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <animkiln/bundle.h>
+#include <animkiln/mesh.h>
+#include <animkiln/particles.h>
+#include <animkiln/world.h>
+
+#include <deque>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "cli/preview/raster/backdrop.h"
+#include "cli/preview/raster/camera.h"
+#include "gl.h"
+
+// How to feed a renderer from the runtime: meshes go to the GPU once, straight from the bundle, and
+// each frame sends only matrices, particle instances and trail strips.
+namespace viewer {
+
+using animkiln::preview::Camera;
+
+class Renderer {
+ public:
+  Renderer();
+
+  void begin(const Camera& camera, const animkiln::preview::Ground& ground);
+  /// One draw call for each mesh of each model, however many entities have it.
+  void draw_characters(animkiln::World& world, std::span<const animkiln::Entity> entities);
+  /// Solids and sprites.
+  void draw_shapes(const animkiln::preview::Drawing& drawing);
+  /// Last, since they blend.
+  void draw_effects(animkiln::World& world, animkiln::Vec3 eye);
+
+ private:
+  struct GpuMesh {
+    explicit GpuMesh(const animkiln::Mesh& source);
+
+    animkiln::Mesh mesh;
+    VertexArray array;
+    Buffer positions, normals, bones, weights, indices{GL_ELEMENT_ARRAY_BUFFER};
+  };
+  struct GpuModel {
+    std::optional<animkiln::Bundle> bundle;  ///< Keeps the meshes' views valid.
+    std::deque<GpuMesh> meshes;
+  };
+
+  const GpuModel& uploaded(const animkiln::Model& model);
+  void draw_model(animkiln::World& world, const animkiln::Model& model,
+                  std::span<const animkiln::Entity> entities);
+  void upload_palette(animkiln::World& world, const animkiln::Mesh& mesh,
+                      std::span<const animkiln::Entity> entities);
+  void upload_morphed(const GpuMesh& gpu, std::span<const float> weights);
+  void draw_vertices(GLenum mode, std::span<const animkiln::EffectVertex> vertices);
+
+  Program mesh_program_, particle_program_, strip_program_;
+  std::map<std::string, GpuModel, std::less<>> models_;
+  MatrixTexture palette_;
+  VertexArray particle_array_, strip_array_;
+  Buffer stream_;
+
+  std::vector<animkiln::Matrix> matrices_;
+  std::vector<animkiln::Vec3> morphed_;
+  std::vector<animkiln::ParticleInstance> instances_;
+  std::vector<animkiln::EffectVertex> vertices_;
+};
+
+}  // namespace viewer
