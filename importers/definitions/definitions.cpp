@@ -19,12 +19,29 @@ using definitions::Symbol;
 
 constexpr std::uint32_t definitions_version = 1;
 constexpr std::size_t max_include_depth = 64;
+// What is read from a few bytes can take hundreds, so the files' size alone does not bound memory.
+constexpr std::size_t max_includes = 10'000;
+constexpr std::size_t max_entries = 200'000;
+constexpr std::size_t max_items = 2'000'000;
 
 /// The same for every path, link or not, that leads to one file.
 std::string identity_of(const std::string& path) {
   std::error_code failure;
   const auto real = std::filesystem::canonical(to_path(path), failure);
   return failure ? path : from_path(real);
+}
+
+/// Adds the items of a file's lists and objects to `count`, but for those as short as a vector.
+void count_items(const definitions::Document& document, std::size_t& count) {
+  for (const definitions::Node& node : document.nodes) {
+    const bool holds =
+        node.kind == definitions::Node::list || node.kind == definitions::Node::object;
+    if (holds && node.extent.size > 4) count += node.extent.size;
+    if (count <= max_items) continue;
+    refuse("limit", document.place(node),
+           fmt::format("the definitions' lists and objects hold more than {} items", max_items),
+           "Split them over several bundles.");
+  }
 }
 
 bool has_known_version(const Field& version) {
@@ -75,8 +92,10 @@ void Definitions::load(const std::string& path, const Field& named_by) {
              "Split them over several bundles.");
     }
     document = definitions::parse_json(path, std::move(bytes), report_);
+    if (document != nullptr) count_items(*document, items_);
   } catch (const Refusal& refusal) {
     report_.add(refusal.diagnostic);
+    document.reset();
   }
   if (document == nullptr) return context_.mark_incomplete();
 
@@ -86,6 +105,15 @@ void Definitions::load(const std::string& path, const Field& named_by) {
   open_.pop_back();
 }
 
+bool Definitions::within(std::size_t count, std::size_t limit, std::string_view things,
+                         const Field& field) {
+  if (count <= limit || !field) return true;
+  field.error("limit", fmt::format("the definitions have more than {} {}", limit, things),
+              "Split them over several bundles.");
+  context_.mark_incomplete();
+  return false;
+}
+
 void Definitions::read_root(const Field& root) {
   definitions::Object object(root);
   object["$schema"].text();
@@ -93,9 +121,15 @@ void Definitions::read_root(const Field& root) {
     object.ignore_rest();
     return context_.mark_incomplete();
   }
-  for (const Field pattern : object["include"].one_or_more()) include(pattern);
+  const Field patterns = object["include"];
+  if (within(includes_ += patterns.size(), max_includes, "includes", patterns)) {
+    for (const Field pattern : patterns.one_or_more()) include(pattern);
+  }
   for (const Section& section : definitions::sections()) {
-    for (const Field entry : object[section.key].members()) context_.declare(section, entry);
+    const Field entries = object[section.key];
+    if (!within(context_.symbols().size() + entries.size(), max_entries, "named entries", entries))
+      continue;
+    for (const Field entry : entries.members()) context_.declare(section, entry);
   }
 }
 

@@ -38,6 +38,8 @@ class Definitions {
 
  private:
   void load(const std::string& path, const definitions::Field& named_by);
+  bool within(std::size_t count, std::size_t limit, std::string_view things,
+              const definitions::Field& field);
   void read_root(const definitions::Field& root);
   void include(const definitions::Field& pattern);
 
@@ -49,6 +51,8 @@ class Definitions {
   /// The chain of includes that is being read: each file's identity, and its path as named.
   std::vector<std::pair<std::string, std::string>> open_;
   std::size_t bytes_ = 0;
+  std::size_t items_ = 0;
+  std::size_t includes_ = 0;
 };
 
 }  // namespace animkiln::importers

@@ -24,7 +24,7 @@ class StepReader {
   std::vector<Step> read_steps(const Field& list, std::size_t depth) {
     std::vector<Step> steps;
     for (const Field item : list.items()) {
-      ++source_.step_count;
+      if (++source_.step_count > max_sequence_steps) break;  // `NestingCheck` reports it.
       source_.depth = std::max(source_.depth, depth + 1);
       steps.push_back(item.is_list() ? step::in_turn(read_steps(item, depth + 1))
                                      : read_step(item, depth));

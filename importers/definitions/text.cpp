@@ -176,7 +176,7 @@ bool make_strict(const std::string& file, std::string& text, Report& report) {
       report.error("not-finite", cursor.place(file),
                    std::string(token.substr(0, 24)) + " is not a finite number",
                    "Write an ordinary number.");
-      strict.append(1, '0').append(token.size() - 1, ' ');
+      strict.append(1, '1').append(token.size() - 1, ' ');
     } else {
       strict += token;
     }

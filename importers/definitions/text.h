@@ -29,7 +29,7 @@ class TextCursor {
 std::optional<std::string> decode_text(const std::string& file, std::string bytes, Report& report);
 
 /// Turns comments and trailing commas into spaces. Reports each number that is not finite, and puts
-/// a 0 in its place. False if a comment never ends.
+/// a 1, which most fields take, in its place. False if a comment never ends.
 bool make_strict(const std::string& file, std::string& text, Report& report);
 
 /// The end of the string, number, word or single sign that starts at `start`.

@@ -159,6 +159,15 @@ TEST_CASE("definitions: past a limit it refuses quickly") {
   for (int i = 0; i < 100'000; ++i) mistakes += "9,";
   CHECK(ReadDefinitions(mistakes + "]}}}").diagnostics.size() == 1000);
 
+  std::string items = R"({"include": [)";
+  for (int i = 0; i <= 10'000; ++i) items += "0,";
+  CHECK(ReadDefinitions(items + "]}").messages() == Contains("10000 includes"));
+  for (int i = 0; i < 2'000'000; ++i) items += "0,";
+  CHECK(ReadDefinitions(items + "]}").messages() == Contains("2000000 items"));
+  std::string entries = R"({"clips": {)";
+  for (int i = 0; i <= 200'000; ++i) entries += '"' + std::to_string(i) + "\": {},";
+  CHECK(places(entries + "}}") == "1:11 limit");
+
   const ScratchFolder folder;
   for (int i = 0; i < 70; ++i) {
     folder.write(std::to_string(i), "{\"include\": \"" + std::to_string(i + 1) + "\"}");
