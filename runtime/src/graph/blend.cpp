@@ -1,6 +1,7 @@
 #include <animkiln/blend.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "runtime/src/bundle/flat.h"
@@ -122,9 +123,9 @@ void weigh_plane(const Stored* nodes, std::size_t space, double x, double y, flo
   }
   float sum = 0;
   for (std::size_t i = first; i < end; i = nodes[i].end) {
-    // Half of itself and its size is the weight or 0, without a branch that would often miss.
-    const float bounded = std::max(out[i], -1.0F);
-    sum += out[i] = (bounded + std::abs(bounded)) / 2;
+    // Whether it is above 0 differs from one character to the next, so a branch would often miss.
+    const std::uint32_t keep = out[i] > 0 ? ~0U : 0U;
+    sum += out[i] = std::bit_cast<float>(std::bit_cast<std::uint32_t>(out[i]) & keep);
   }
   // The nearest child has at least a half, unless rounding lost it at an absurd distance.
   if (sum == 0) sum = out[first] = 1;

@@ -84,7 +84,6 @@ class Cells {
  public:
   Cell& operator[](CellId id) { return cells_[id]; }
   const Cell& operator[](CellId id) const { return cells_[id]; }
-  const Cell* data() const { return cells_.get(); }
   CellId capacity() const { return capacity_; }
 
   /// Makes room for `count` calls to `take`, and for whatever each controller may come to need, so

@@ -1,11 +1,10 @@
 #include "runtime/src/systems/animation/system.h"
 
-#include <hwy/cache_control.h>
-
 #include <algorithm>
 
 #include "runtime/src/ecs/world_core.h"
 #include "runtime/src/graph/inspect.h"
+#include "runtime/src/math/prefetch.h"
 
 namespace animkiln::detail {
 namespace {
@@ -29,6 +28,12 @@ Event event_of(const Report& report, const Library& library, Entity entity, doub
   event.name = reached.name;
   event.value = reached.value;
   return event;
+}
+
+/// The first cells are the ones most used.
+void prefetch_cells(const Cells& cells) {
+  const std::size_t count = std::min<std::size_t>(cells.capacity(), 8);
+  if (count > 0) prefetch(&cells[0], (count + 1) * sizeof(Cell));
 }
 
 bool is_due(const Character& character, std::uint64_t update) {
@@ -85,10 +90,8 @@ void AnimationSystem::run(Chunk& chunk, Worker& worker, double dt) const {
   for (std::size_t row = chunk.rows.begin; row < chunk.rows.end; ++row) {
     // A large crowd is not in the cache, so fetch a slab ahead for cells and two for characters.
     if (row + 2 * Slab::size < crowd.size) {
-      hwy::Prefetch(&crowds_.seat(crowd, row + 2 * Slab::size).character());
-      const Cells& ahead = crowds_.seat(crowd, row + Slab::size).character().cells;
-      hwy::Prefetch(ahead.data());
-      if (ahead.capacity() > 2) hwy::Prefetch(&ahead[2].next);
+      prefetch(&crowds_.seat(crowd, row + 2 * Slab::size).character());
+      prefetch_cells(crowds_.seat(crowd, row + Slab::size).character().cells);
     }
     step(crowds_.seat(crowd, row), worker, dt);
   }
