@@ -64,13 +64,18 @@ Quat PoseEditor::reach(Chain chain, Vec3 target, Vec3 pole, float weight) const 
 
   const Matrix upper_motion = motion(upper, root_at, root_at);
   const Quat both = upper * lower;
-  apply(upper_motion, root, middle);
-  apply(motion(both, middle_at, transform_point(upper_motion, middle_at)), middle,
-        subtree_ends_[middle]);
-  if (subtree_ends_[middle] < subtree_ends_[root]) {
-    apply(upper_motion, subtree_ends_[middle], subtree_ends_[root]);
-  }
+  move_bones(chain, upper_motion,
+             motion(both, middle_at, transform_point(upper_motion, middle_at)));
   return both;
+}
+
+void PoseEditor::move_bones(Chain chain, const Matrix& upper, const Matrix& lower) const {
+  const auto [root, middle, end] = chain;
+  apply(upper, root, middle);
+  apply(lower, middle, subtree_ends_[middle]);
+  if (subtree_ends_[middle] < subtree_ends_[root]) {
+    apply(upper, subtree_ends_[middle], subtree_ends_[root]);
+  }
 }
 
 }  // namespace detail

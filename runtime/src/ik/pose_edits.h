@@ -15,6 +15,7 @@ using Chain = std::array<std::uint16_t, 3>;
 /// of a contiguous range. Indices are not checked.
 class PoseEditor {
  public:
+  PoseEditor() = default;
   PoseEditor(std::span<const std::uint16_t> subtree_ends, std::span<Matrix> pose)
       : subtree_ends_(subtree_ends), pose_(pose) {}
 
@@ -25,6 +26,8 @@ class PoseEditor {
   void look_at(std::size_t joint, Vec3 forward, Vec3 target, float limit, float weight) const;
   /// Gives the rotation that the end joint went through.
   Quat reach(Chain chain, Vec3 target, Vec3 pole, float weight) const;
+  /// Puts each bone of a chain, and all that hangs from it, through a rigid motion.
+  void move_bones(Chain chain, const Matrix& upper, const Matrix& lower) const;
 
  private:
   void apply(const Matrix& motion, std::size_t begin, std::size_t end) const;

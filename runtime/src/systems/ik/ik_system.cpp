@@ -13,8 +13,6 @@ namespace animkiln::detail {
 namespace {
 
 constexpr std::size_t characters_per_task = 128;
-// Poses have left the cache since they were written, and a solve is too short to hide the wait.
-constexpr std::size_t prefetch_distance = 4;
 
 template <class Visit>
 void in_parallel(const World& world, std::size_t count, Visit visit) {
@@ -107,24 +105,20 @@ void IkSystem::solve_goals(const AnimationSystem& animation) {
   in_parallel(world_, rigs.size(), [&](std::size_t begin, std::size_t end) {
     std::array<EditablePose, characters_per_task> poses;
     for (std::size_t row = begin; row < end; ++row) {
-      poses[row - begin] = editable_pose(animation, entities[row]);
-    }
-    for (std::size_t row = begin; row < end; ++row) {
-      if (const std::size_t ahead = row + prefetch_distance; ahead < end) {
-        prefetch_chains(poses[ahead - begin].matrices, rigs[ahead]);
-      }
       rigs[row].waits_for_others = depends_on_poses(entities[row], rigs[row]);
       if (rigs[row].waits_for_others) {
         any_waits.store(true, std::memory_order_relaxed);
       } else {
-        solve(entities[row], rigs[row], poses[row - begin]);
+        poses[row - begin] = editable_pose(animation, entities[row]);
       }
     }
+    solve(begin, std::span(poses).first(end - begin));
   });
   if (!any_waits.load(std::memory_order_relaxed)) return;
   for (std::size_t row = 0; row < rigs.size(); ++row) {
     if (!rigs[row].waits_for_others) continue;
-    solve(entities[row], rigs[row], editable_pose(animation, entities[row]));
+    const EditablePose pose = editable_pose(animation, entities[row]);
+    solve(row, {&pose, 1});
   }
 }
 
@@ -144,20 +138,38 @@ std::optional<Vec3> IkSystem::locate(Entity entity, const IkTarget& target) cons
   return is_finite(point) ? std::optional(point) : std::nullopt;
 }
 
-void IkSystem::solve(Entity entity, const IkGoals& rig, const EditablePose& pose) const {
-  if (!pose.fresh) return;
-  const PoseEditor editor(pose.model->subtree_ends(), pose.matrices);
-  for (std::size_t i = 0; i < rig.goals.size(); ++i) {
-    const IkGoal& goal = rig.goals[i];
-    const Chain chain = rig.chains[i];
-    if (goal.weight == 0 || chain[0] == no_chain[0]) continue;
-    const std::optional<Vec3> target = locate(entity, goal.target);
-    if (!target) continue;
-    if (goal.kind == IkGoal::Kind::look_at) {
-      editor.look_at(chain[0], goal.forward, *target, goal.limit, goal.weight);
-    } else if (const std::optional<Vec3> pole = locate(entity, goal.pole)) {
-      editor.reach(chain, *target, *pole, goal.weight);
+// A character's goals go in order, so a batch takes the first of each, then the second, and so on.
+void IkSystem::solve(std::size_t first_row, std::span<const EditablePose> poses) const {
+  const std::span<const Entity> entities = goals_.entities().subspan(first_row);
+  const std::span<const IkGoals> rigs = goals_.components().subspan(first_row);
+  ReachQueue queue;
+  for (std::size_t begin = 0; begin < poses.size(); begin += ReachQueue::capacity) {
+    const std::size_t end = std::min(begin + ReachQueue::capacity, poses.size());
+    // Poses have left the cache since they were written, so the next batch's are sent for now.
+    for (std::size_t i = end; i < std::min(end + ReachQueue::capacity, poses.size()); ++i) {
+      prefetch_chains(poses[i].matrices, rigs[i]);
     }
+    for (std::size_t goal = 0, count = 1; goal < count; ++goal) {
+      for (std::size_t i = begin; i < end; ++i) {
+        if (!poses[i].fresh || goal >= rigs[i].goals.size()) continue;
+        count = std::max(count, rigs[i].goals.size());
+        solve(entities[i], rigs[i].goals[goal], rigs[i].chains[goal], poses[i], queue);
+      }
+      queue.flush();
+    }
+  }
+}
+
+void IkSystem::solve(Entity entity, const IkGoal& goal, Chain chain, const EditablePose& pose,
+                     ReachQueue& queue) const {
+  if (goal.weight == 0 || chain[0] == no_chain[0]) return;
+  const std::optional<Vec3> target = locate(entity, goal.target);
+  if (!target) return;
+  const PoseEditor editor(pose.model->subtree_ends(), pose.matrices);
+  if (goal.kind == IkGoal::Kind::look_at) {
+    editor.look_at(chain[0], goal.forward, *target, goal.limit, goal.weight);
+  } else if (const std::optional<Vec3> pole = locate(entity, goal.pole)) {
+    queue.add(editor, chain, *target, *pole, goal.weight);
   }
 }
 

@@ -6,6 +6,7 @@
 
 #include "runtime/src/ecs/system.h"
 #include "runtime/src/ik/pose_edits.h"
+#include "runtime/src/ik/reach_queue.h"
 #include "runtime/src/systems/editable_pose.h"
 
 namespace animkiln::detail {
@@ -56,7 +57,9 @@ class IkSystem final : public System {
   void plant_feet(const AnimationSystem& animation);
   void find_footholds(Entity entity, PlantedFeet& feet, std::span<const Matrix> pose) const;
   void solve_goals(const AnimationSystem& animation);
-  void solve(Entity entity, const IkGoals& rig, const EditablePose& pose) const;
+  void solve(std::size_t first_row, std::span<const EditablePose> poses) const;
+  void solve(Entity entity, const IkGoal& goal, Chain chain, const EditablePose& pose,
+             ReachQueue& queue) const;
   bool depends_on_poses(Entity entity, const IkGoals& rig) const;
   std::optional<Vec3> locate(Entity entity, const IkTarget& target) const;
 
