@@ -41,7 +41,7 @@ std::string with_suggestion(std::string message, std::string_view name,
 
 std::string describe(const Range& range) {
   const Range any;
-  const std::string least =
+  std::string least =
       fmt::format(fmt::runtime(range.above_min ? "above {}" : "at least {}"), range.min);
   if (range.max == any.max && range.min != any.min) return least;
   return fmt::format("{} and at most {}", least, range.max);

@@ -65,10 +65,8 @@ EncodedAsset encode(const PropertyClipDesc& desc) {
   std::vector<flatbuffers::Offset<schema::Event>> events;
   for (const EventDesc* event : detail::sorted_by_time(desc.events)) {
     const bool at_end = event->time > duration && event->time <= duration + time_epsilon;
-    flatbuffers::Optional<float> value = flatbuffers::nullopt;
-    if (event->value) value = *event->value;
     events.push_back(schema::CreateEvent(builder, at_end ? duration : event->time,
-                                         builder.CreateString(event->name), value));
+                                         builder.CreateString(event->name), event->value));
   }
   const auto table = schema::CreatePropertyClipDirect(
       builder, duration, static_cast<schema::LoopMode>(desc.loop), &tracks, &events);
@@ -114,9 +112,7 @@ ClipEvent PropertyClip::event(std::size_t index) const {
   if (index >= event_count()) return {};
   const schema::Event& event =
       *detail::root<Table>(*this).events()->Get(static_cast<flatbuffers::uoffset_t>(index));
-  ClipEvent found{event.time(), detail::text(event.name())};
-  if (event.value().has_value()) found.value = *event.value();
-  return found;
+  return {event.time(), detail::text(event.name()), event.value()};
 }
 
 }  // namespace animkiln
