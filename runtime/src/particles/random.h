@@ -16,7 +16,7 @@ constexpr std::uint32_t scramble(std::uint32_t x) {
 }
 
 /// What a word drawn from a key is for. The key's own halves give the lifetime and the size.
-enum class Draw : std::uint32_t { color = 1, turn, speed, offspring, shape };
+enum class Draw : std::uint32_t { look = 1, speed, offspring, shape };
 
 constexpr std::uint32_t salt(Draw what, std::uint32_t index = 0) {
   return (static_cast<std::uint32_t>(what) + index) * 0x9e3779b9U;

@@ -99,6 +99,11 @@ struct Show {
   int finished = 0;
 };
 
+inline void add_emitters(Show& show, const char* effect, int count) {
+  for (int i = 0; i < count; ++i)
+    must(start_emitter(show.world, show.world.create(), show.effect(effect)));
+}
+
 /// The ways to cut a stretch of time that must all give one result.
 inline constexpr int update_counts[] = {1, 7, 60};
 
