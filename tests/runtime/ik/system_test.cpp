@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "runtime/src/systems/ik/ik_system.h"
 #include "tests/support/allocations.h"
 #include "tests/support/near.h"
 #include "tests/support/rig.h"
@@ -163,11 +164,14 @@ TEST_CASE("ik: goals can be read, changed and removed, and bad ones are refused"
 
 TEST_CASE("ik: planted feet lie on a slope, and the pelvis comes down to the lower") {
   Transform place;
+  bool on_plane = false;
   SUBCASE("at the origin") {}
+  SUBCASE("on a scene's plane") { on_plane = true; }
   SUBCASE("turned round, further up") { place = {{4, 2, 1}, from_axis_angle({0, 1, 0}, pi)}; }
   Figure figure(biped(), place);
   must(plant_feet(figure.world, figure.entity, both_feet));
-  set_ground_query(figure.world, slope);
+  set_ground_query(figure.world, on_plane ? nullptr : slope);
+  if (on_plane) detail::set_ground_plane(figure.world, figure.entity, {0, {-1, 2, 0}});
   figure.update(3);
 
   const Vec3 normal = normalize(Vec3{-1, 2, 0});

@@ -169,7 +169,10 @@ Result<> plant_feet(World& world, Entity entity, const FootPlanting& planting) {
   if (model == nullptr) return no_model();
   PlantedFeet feet{planting};
   feet.grounds.fill(no_ground);
-  if (const PlantedFeet* old = world.find<PlantedFeet>(entity)) feet.grounds = old->grounds;
+  if (const PlantedFeet* old = world.find<PlantedFeet>(entity)) {
+    feet.grounds = old->grounds;
+    feet.plane = old->plane;
+  }
   if (Result<> bound = detail::bind_feet(*model, feet); !bound) return bound;
   world.add<PlantedFeet>(entity, feet);
   return {};
@@ -189,6 +192,10 @@ void set_ground(World& world, Entity entity, std::size_t leg, std::optional<Grou
   if (ground && !(std::isfinite(ground->height) && is_finite(ground->normal))) return;
   feet->grounds[leg] =
       ground ? Ground{ground->height, normalize(ground->normal, {0, 1, 0})} : no_ground;
+}
+
+void detail::set_ground_plane(World& world, Entity entity, Ground plane) {
+  if (PlantedFeet* feet = world.find<PlantedFeet>(entity)) feet->plane = plane;
 }
 
 void set_pose_hook(World& world, Entity entity, PoseHook hook, void* context) {

@@ -77,6 +77,15 @@ void IkSystem::plant_feet(const AnimationSystem& animation) {
   });
 }
 
+std::optional<Ground> IkSystem::ground_below(Entity entity, const PlantedFeet& feet,
+                                             std::size_t leg, Vec3 ankle) const {
+  if (feet.grounds[leg].normal != Vec3{}) return feet.grounds[leg];
+  if (const auto [height, normal] = feet.plane; normal != Vec3{}) {
+    return Ground{height - (normal.x * ankle.x + normal.z * ankle.z) / normal.y, normal};
+  }
+  return ground_query != nullptr ? ground_query(ground_context, entity, ankle) : std::nullopt;
+}
+
 void IkSystem::find_footholds(Entity entity, PlantedFeet& feet,
                               std::span<const Matrix> pose) const {
   const Matrix to_world = world_matrix(world_, entity);
@@ -85,10 +94,7 @@ void IkSystem::find_footholds(Entity entity, PlantedFeet& feet,
     Foothold& hold = feet.footholds[i];
     hold = {hold.leg};
     const Vec3 ankle = transform_point(to_world, pose[hold.leg[2]].position());
-    std::optional<Ground> ground = feet.grounds[feet.slots[i]];
-    if (ground->normal == Vec3{}) {
-      ground = ground_query != nullptr ? ground_query(ground_context, entity, ankle) : std::nullopt;
-    }
+    const std::optional<Ground> ground = ground_below(entity, feet, feet.slots[i], ankle);
     if (!ground) continue;
     const float height = transform_point(to_model, {ankle.x, ground->height, ankle.z}).y;
     const Vec3 normal = normal_in_model(to_world, ground->normal);

@@ -30,6 +30,8 @@ struct PlantedFeet {
   std::array<std::uint8_t, max_planted_legs> slots{};
   std::uint32_t leg_count = 0;
   std::uint32_t pelvis = 0;
+  /// For a leg without a ground of its own: a plane with its height at x = z = 0, or a zero normal.
+  Ground plane{0, {}};
 };
 
 struct PoseHookCall {
@@ -40,6 +42,9 @@ struct PoseHookCall {
 /// The joints of a goal or of planted feet, or why the model does not have them.
 Result<Chain> bind_goal(const Model& model, const IkGoal& goal);
 Result<> bind_feet(const Model& model, PlantedFeet& feet);
+
+/// Stands planted feet on a plane through (0, height, 0), in place of the game's query.
+void set_ground_plane(World& world, Entity entity, Ground plane);
 
 class IkSystem final : public System {
  public:
@@ -55,6 +60,8 @@ class IkSystem final : public System {
 
  private:
   void plant_feet(const AnimationSystem& animation);
+  std::optional<Ground> ground_below(Entity entity, const PlantedFeet& feet, std::size_t leg,
+                                     Vec3 ankle) const;
   void find_footholds(Entity entity, PlantedFeet& feet, std::span<const Matrix> pose) const;
   void solve_goals(const AnimationSystem& animation);
   void solve(std::size_t first_row, std::span<const EditablePose> poses) const;

@@ -9,6 +9,7 @@
 #include <algorithm>
 
 #include "runtime/src/systems/followers/follower_system.h"
+#include "runtime/src/systems/ik/ik_system.h"
 #include "runtime/src/systems/intern.h"
 #include "runtime/src/systems/playables.h"
 #include "runtime/src/systems/scenes/scene_system.h"
@@ -175,9 +176,7 @@ class Spawner {
     }
     if (!desc.plant_feet) return {};
     Result<> planted = plant_feet(world_, entity, *desc.plant_feet);
-    for (std::size_t leg = 0; desc.ground && leg < max_planted_legs; ++leg) {
-      set_ground(world_, entity, leg, desc.ground);
-    }
+    if (desc.ground) detail::set_ground_plane(world_, entity, *desc.ground);
     return planted;
   }
 
