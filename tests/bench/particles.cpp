@@ -14,7 +14,9 @@ namespace animkiln::bench {
 namespace {
 
 constexpr std::size_t population = 1'000'000;
-constexpr std::size_t state_bytes = sizeof(detail::ParticleBlock) / detail::ParticleBlock::lanes;
+constexpr std::size_t state_floats =
+    sizeof(detail::ParticleBlock) / detail::ParticleBlock::lanes / sizeof(float);
+constexpr std::size_t instance_floats = sizeof(ParticleInstance) / sizeof(float);
 constexpr double frame = 1.0 / 60;
 
 ParticleDesc spray(std::size_t alive) {
@@ -33,6 +35,18 @@ ParticleDesc spray(std::size_t alive) {
   desc.size_over_life.keys = {{0, 0.2F}, {0.2, 1}, {1, 0}};
   desc.color_over_life.keys = {{0, Color{}}, {0.5, Color{1, 0.5F, 0, 1}}, {1, Color{1, 0, 0, 0}}};
   return desc;
+}
+
+using Mover = void (*)(const float* from, std::size_t count, float* to);
+
+// Loads and stores with next to nothing between: the least that any kernel must do.
+void pass_through(const float* from, std::size_t count, float* to) {
+  for (std::size_t i = 0; i < count; ++i) to[i] = from[i] + 1;
+}
+
+// A harder floor: the processor's own copy does not read the lines that it overwrites.
+void copy_bytes(const float* from, std::size_t count, float* to) {
+  std::memcpy(to, from, count * sizeof(float));
 }
 
 class Storm {
@@ -63,24 +77,25 @@ class Storm {
   }
 
   // Reads as many bytes as the particles' state, and writes as many as their instances.
+  template <Mover Move>
   void stream() {
     constexpr std::size_t chunk = 8000;
-    state_.resize(population * state_bytes, std::byte{1});
+    state_.resize(population * state_floats, 1);
     const ParallelFor threads = pool_.parallel_for();
-    const ParallelFor::Task copy = [](void* data, std::size_t index, std::size_t /*worker*/) {
+    const ParallelFor::Task task = [](void* data, std::size_t index, std::size_t /*worker*/) {
       Storm& storm = *static_cast<Storm*>(data);
-      auto* out = reinterpret_cast<std::byte*>(&storm.instances_[index * chunk]);
-      std::memcpy(out, &storm.state_[index * chunk * state_bytes], chunk * state_bytes);
-      std::memset(out + chunk * state_bytes, 0, chunk * (sizeof(ParticleInstance) - state_bytes));
+      auto* out = reinterpret_cast<float*>(&storm.instances_[index * chunk]);
+      Move(&storm.state_[index * chunk * state_floats], chunk * state_floats, out);
+      std::fill(out + chunk * state_floats, out + chunk * instance_floats, 0.0F);
     };
-    threads.run(threads.context, population / chunk, copy, this);
+    threads.run(threads.context, population / chunk, task, this);
   }
 
  private:
   ThreadPool pool_;
   World world_;
   std::vector<ParticleInstance> instances_;
-  std::vector<std::byte> state_;
+  std::vector<float> state_;
 };
 
 void play_frame(Storm& storm) {
@@ -91,12 +106,18 @@ void play_frame(Storm& storm) {
 Workload against_streaming(std::size_t threads, void (*ours)(Storm&), std::string unit) {
   const auto storm = std::make_shared<Storm>(1, threads);
   return {std::move(unit), population, [=] { ours(*storm); },
-          threads == 1 ? "memcpy of the same bytes" : "memcpy of the same bytes, on two threads",
-          [=] { storm->stream(); }};
+          threads == 1 ? "streaming the same bytes" : "streaming the same bytes, on two threads",
+          [=] { storm->stream<pass_through>(); }};
 }
 
 const Registration particles("particles", [](const Subject&) {
   return against_streaming(1, play_frame, "particle, updated and filled");
+});
+
+const Registration against_memcpy("particles_memcpy", [](const Subject&) {
+  const auto storm = std::make_shared<Storm>(1, 1);
+  return Workload{"particle, updated and filled", population, [=] { play_frame(*storm); },
+                  "memcpy of the same bytes", [=] { storm->stream<copy_bytes>(); }};
 });
 
 const Registration two_threads("particles_two_threads", [](const Subject&) {

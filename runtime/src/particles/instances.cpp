@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstring>
 
 #include "runtime/src/math/simd_targets.h"
 
@@ -98,9 +99,8 @@ class RunWriter {
     if (run.space != nullptr) space_ = to_matrix(*run.space);
   }
 
-  HWY_INLINE void write(std::size_t first, Lookahead& ahead, Outlet& outlet) {
+  HWY_INLINE void write(std::size_t first, Lookahead& ahead) {
     const std::size_t count = std::min(run_.count - first, stage_size);
-    float* out = outlet.open(run_.out + first);
     const std::size_t last_block = (run_.count - 1) / block_lanes;
     for (std::size_t at = 0; at < (count + lanes - 1) / lanes * lanes; at += block_lanes) {
       find_ages(run_.blocks[std::min((first + at) / block_lanes, last_block)].birth, age_ + at);
@@ -108,9 +108,11 @@ class RunWriter {
     for (std::size_t at = 0; at < count; at += lanes) find_times(Group(run_, first + at), at);
     for (std::size_t at = 0; at < count; at += lanes) {
       ahead.advance();
-      write_group(Group(run_, first + at), at, out + at * instance_floats);
+      ParticleInstance* out = run_.out + first + at;
+      const bool whole = at + lanes <= count;
+      write_group(Group(run_, first + at), at, whole ? reinterpret_cast<float*>(out) : last_);
+      if (!whole) std::memcpy(static_cast<void*>(out), last_, (count - at) * sizeof *out);
     }
-    outlet.commit(count);
   }
 
  private:
@@ -234,18 +236,16 @@ class RunWriter {
   alignas(64) float age_[stage_size], life_[stage_size], within_[stage_size];
   alignas(64) float kept_[stage_size], carried_[stage_size], pulled_[stage_size];
   alignas(64) std::int32_t row_offset_[stage_size];
+  alignas(64) float last_[lanes * instance_floats];  ///< For a group that would overrun the run.
 };
 
-void write_runs(const ParticleRun* runs, std::size_t count, Destination destination) {
-  Outlet outlet(destination);
+void write_runs(const ParticleRun* runs, std::size_t count) {
   Lookahead ahead(runs, count);
   for (std::size_t i = 0; i < 3 * stage_size; i += lanes) ahead.advance();
   for (const ParticleRun& run : std::span(runs, count)) {
     RunWriter writer(run);
-    for (std::size_t first = 0; first < run.count; first += stage_size)
-      writer.write(first, ahead, outlet);
+    for (std::size_t first = 0; first < run.count; first += stage_size) writer.write(first, ahead);
   }
-  outlet.finish();
 }
 
 }  // namespace
@@ -258,8 +258,8 @@ namespace {
 HWY_EXPORT(write_runs);
 }
 
-void write_instances(std::span<const ParticleRun> runs, Destination destination) {
-  HWY_DYNAMIC_DISPATCH(write_runs)(runs.data(), runs.size(), destination);
+void write_instances(std::span<const ParticleRun> runs) {
+  HWY_DYNAMIC_DISPATCH(write_runs)(runs.data(), runs.size());
 }
 
 }  // namespace animkiln::detail

@@ -20,11 +20,8 @@ struct ParticleRun {
   ParticleInstance* out = nullptr;
 };
 
-/// Where instances are wanted next: near at hand, or, being too many for that, past the caches.
-enum class Destination : std::uint8_t { cache, memory };
-
 /// Works out where each particle is and how it looks: its path, its random values and its curves.
-void write_instances(std::span<const ParticleRun> runs, Destination destination);
+void write_instances(std::span<const ParticleRun> runs);
 
 /// Orders instances by distance. It keeps its memory from one sort to the next.
 class DepthSorter {

@@ -6,10 +6,7 @@
 #define ANIMKILN_PARTICLES_TRAFFIC_INL_H
 #endif
 
-#include <hwy/cache_control.h>
-
 #include <algorithm>
-#include <cstring>
 
 #include "runtime/src/particles/instances.h"
 #include "runtime/src/pose/lanes-inl.h"
@@ -125,7 +122,7 @@ class Group {
   const ParticleBlock* high_;
 };
 
-/// Walks the runs some way ahead of the work, and asks for their blocks.
+/// Walks the runs some way ahead of the work, and asks for what it will read and write.
 class Lookahead {
  public:
   Lookahead(const ParticleRun* runs, std::size_t count) : run_(runs), end_(runs + count) {}
@@ -134,6 +131,7 @@ class Lookahead {
     if (run_ == end_) return;
     constexpr std::size_t bytes = sizeof(ParticleBlock) / block_lanes;
     prefetch(reinterpret_cast<const char*>(run_->blocks) + done_ * bytes, lanes * bytes);
+    prefetch(run_->out + done_, lanes * sizeof(ParticleInstance));
     done_ += lanes;
     if (done_ < run_->count) return;
     ++run_;
@@ -144,63 +142,6 @@ class Lookahead {
   const ParticleRun* run_;
   const ParticleRun* end_;
   std::size_t done_ = 0;
-};
-
-/// Collects instances and writes them out in whole cache lines, which need not be read first.
-class Outlet {
- public:
-  explicit Outlet(Destination destination) : destination_(destination) {}
-
-  /// Room for a stage of instances that are to go to `out`.
-  HWY_INLINE float* open(ParticleInstance* out) {
-    auto* start = reinterpret_cast<float*>(out);
-    if (start != to_ + (end_ - begin_)) {
-      drain();
-      to_ = start;
-      begin_ = end_ = reinterpret_cast<std::uintptr_t>(start) / sizeof(float) % line;
-    }
-    return held_ + end_;
-  }
-
-  HWY_INLINE void commit(std::size_t instances) {
-    end_ += instances * instance_floats;
-    const std::size_t whole = end_ / line * line;
-    if (whole == 0) return;
-    std::size_t at = 0;
-    if (begin_ > 0) {
-      to_ = std::copy(held_ + begin_, held_ + line, to_);
-      at = line;
-    }
-    float* to = to_;
-    if (destination_ == Destination::memory) {
-      for (; at < whole; at += lanes, to += lanes)
-        hn::Stream(hn::Load(Floats(), held_ + at), Floats(), to);
-    } else {
-      for (; at < whole; at += lanes, to += lanes)
-        hn::Store(hn::Load(Floats(), held_ + at), Floats(), to);
-    }
-    std::memcpy(held_, held_ + whole, line * sizeof(float));
-    to_ = to;
-    begin_ = 0;
-    end_ -= whole;
-  }
-
-  HWY_INLINE void finish() {
-    drain();
-    if (destination_ == Destination::memory) hwy::FlushStream();
-  }
-
- private:
-  static constexpr std::size_t line = 64 / sizeof(float);
-
-  HWY_INLINE void drain() { std::copy(held_ + begin_, held_ + end_, to_); }
-
-  /// Those from `begin_` to `end_` belong at `to_`, and lie in their lines as they will there.
-  alignas(64) float held_[stage_size * instance_floats + 2 * line];
-  std::size_t begin_ = 0;
-  std::size_t end_ = 0;
-  float* to_ = nullptr;
-  Destination destination_;
 };
 
 }  // namespace animkiln::detail::HWY_NAMESPACE::instances

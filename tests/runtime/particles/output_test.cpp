@@ -45,7 +45,7 @@ TEST_CASE("particles: instances are grouped by material and mesh, and sorted on 
 }
 
 TEST_CASE("particles: every SIMD target fills just its part of a buffer, small or large") {
-  for (const std::uint32_t count : {1U, 77U, 170'003U}) {
+  for (const std::uint32_t count : {1U, 77U, 17'003U}) {
     ParticleDesc desc = burst_effect(count);
     desc.shape = {EmitterShape::Type::sphere, 5};
     ParticleDesc other = burst_effect(3);

@@ -14,7 +14,6 @@ namespace detail {
 namespace {
 
 constexpr std::size_t particles_per_task = 8192;
-constexpr std::size_t most_cached_bytes = std::size_t{8} << 20;
 
 ParticleRun run_of(const Emitter& emitter, std::size_t index, std::size_t first, std::size_t most) {
   const Species& species = emitter.effect->species[index];
@@ -79,13 +78,10 @@ void write_runs(const World& world, std::span<ParticleInstance> out, FillScratch
     in_task += run.count;
   }
   scratch.task_starts.push_back(scratch.runs.size());
-  const Destination destination =
-      out.size_bytes() > most_cached_bytes ? Destination::memory : Destination::cache;
   world.core().parallel_for(scratch.task_starts.size() - 1, [&](std::size_t task,
                                                                 std::size_t /*worker*/) {
     const std::size_t begin = scratch.task_starts[task];
-    write_instances(std::span(scratch.runs).subspan(begin, scratch.task_starts[task + 1] - begin),
-                    destination);
+    write_instances(std::span(scratch.runs).subspan(begin, scratch.task_starts[task + 1] - begin));
   });
 }
 
@@ -99,7 +95,7 @@ void for_each_particle(const Emitter& emitter, std::size_t index, Visit visit) {
     const std::size_t first = (end - 1) / instances.size() * instances.size();
     ParticleRun run = run_of(emitter, index, first, end - first);
     run.out = instances.data();
-    write_instances({&run, 1}, Destination::cache);
+    write_instances({&run, 1});
     while (end > first) {
       const Trajectory path = cloud.get(--end);
       visit(end, Particle{instances[end - first], std::max(run.now - path.birth, 0.0),
