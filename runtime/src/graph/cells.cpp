@@ -73,6 +73,7 @@ CellId Cells::take(CellKind kind) {
 
 void Cells::release(CellId id) {
   cells_[id].next = no_cell;
+  cells_[id].weight = 1;
   if (cells_[id].kept) return;
   hollow(id);
   cells_[id] = {};

@@ -47,15 +47,14 @@ flatbuffers::Offset<schema::Transition> write(Builder& builder, const Transition
   const auto from = builder.CreateString(transition.from);
   const auto to = builder.CreateString(transition.to);
   const auto when = write_all(builder, transition.when);
-  flatbuffers::Optional<double> exit_time = flatbuffers::nullopt;
-  if (transition.exit_time) exit_time = *transition.exit_time;
-  return schema::CreateTransition(builder, from, to, when, exit_time, transition.fade);
+  return schema::CreateTransition(builder, from, to, when, transition.exit_time, transition.fade);
 }
 
 Transition read(const schema::Transition& stored) {
-  Transition transition{
-      .from = stored.from()->str(), .to = stored.to()->str(), .fade = stored.fade()};
-  if (stored.exit_time()) transition.exit_time = *stored.exit_time();
+  Transition transition{.from = stored.from()->str(),
+                        .to = stored.to()->str(),
+                        .exit_time = stored.exit_time(),
+                        .fade = stored.fade()};
   for (const schema::Condition* condition : *stored.when()) {
     transition.when.push_back({condition->parameter()->str(),
                                static_cast<Comparison>(condition->test()), condition->value()});

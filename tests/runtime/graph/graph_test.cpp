@@ -104,6 +104,7 @@ TEST_CASE(
   CHECK(actor.animator.weight("far") == near(0.3F));
   actor.play("far");
   actor.run(5);
+  CHECK(actor.graph.weight(actor.mixer) == 1);
   must(actor.animator.play(actor.mixer));
   CHECK(actor.animator.node() == actor.mixer);
   CHECK(actor.animator.time() == Approx(0.65));
