@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "importers/check/first_key.h"
+#include "importers/process/clip_edits.h"
 
 namespace animkiln::importers {
 namespace {
@@ -81,8 +82,12 @@ source::Clip build_clip(FlatScene::Take& take, const JointSelection& selection,
          .times = std::move(own),
          .values = std::make_shared<const std::vector<float>>(std::move(curve.values))});
   }
-  warn_of_first_key(channels, place, context.diagnostics);
+  const bool has_range = take.end > take.start;
+  if (!has_range) warn_of_first_key(channels, place, context.diagnostics);
   source::Clip clip = source::make_keyed_clip(std::move(channels), rest);
+  if (has_range)
+    cut_clip(clip, std::clamp(take.start, 0.0, clip.duration),
+             std::clamp(take.end, 0.0, clip.duration));
   clip.name = take.name;
   clip.file = context.file;
   return clip;
@@ -117,6 +122,7 @@ FlatScene import_or_refuse(const ReadContext& context, std::string_view bytes,
 
 std::vector<SceneNode> scene_nodes(const FlatScene& scene) {
   std::vector<SceneNode> nodes;
+  nodes.reserve(scene.nodes.size());
   for (const FlatScene::Node& node : scene.nodes)
     nodes.push_back({{node.name, node.parent, node.rest}});
   for (const source::Mesh& mesh : scene.meshes) nodes[mesh.joint].wanted = true;

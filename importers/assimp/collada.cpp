@@ -48,24 +48,11 @@ std::set<std::string_view> bone_ids(std::string_view text) {
   return ids;
 }
 
-/// Assimp keeps the order of a file's clips, but not always their names.
-void name_takes(std::vector<FlatScene::Take>& takes, std::string_view text,
-                const ReadContext& context) {
-  const std::vector<std::string_view> clips = tags(text, "<animation_clip ");
-  if (takes.size() < clips.size()) {
-    context.diagnostics.warning(
-        "ignored-curve", {context.file},
-        fmt::format("the file's {} clips come out as {}: some are merged or left out", clips.size(),
-                    takes.size()),
-        "Export as glTF or FBX.");
-  }
+void name_takes(std::vector<FlatScene::Take>& takes) {
   for (std::size_t i = 0; i < takes.size(); ++i) {
     std::string& name = takes[i].name;
-    const bool is_made_up =
-        name.empty() || name == "animation" || name.starts_with("combinedAnim_");
-    if (!is_made_up) continue;
-    name = clips.size() == takes.size() ? xml_attribute(clips[i], "name") : "";
-    if (name.empty()) name = fmt::format("animation_{}", i);
+    const bool is_made_up = name == "animation" || name.starts_with("combinedAnim_");
+    if (name.empty() || is_made_up) name = fmt::format("animation_{}", i);
   }
 }
 
@@ -122,7 +109,7 @@ source::Model read_collada(const ReadContext& context) {
   FlatScene scene = import_or_refuse(context, text, "dae");
   warn_of_losses(text, context);
   if (text.find("<animation_clip") == none) merge_takes(scene.takes);
-  name_takes(scene.takes, text, context);
+  name_takes(scene.takes);
   std::vector<SceneNode> nodes = scene_nodes(scene);
   const std::set<std::string_view> bones = bone_ids(text);
   for (std::size_t i = 0; i < nodes.size(); ++i)

@@ -19,7 +19,9 @@ namespace animkiln::importers {
 
 void fields(auto& message, FlatScene::Node& v) { message(v.id, v.name, v.parent, v.rest); }
 void fields(auto& message, FlatScene::Curve& v) { message(v.path, v.node, v.ticks, v.values); }
-void fields(auto& message, FlatScene::Take& v) { message(v.name, v.ticks_per_second, v.curves); }
+void fields(auto& message, FlatScene::Take& v) {
+  message(v.name, v.ticks_per_second, v.curves, v.start, v.end);
+}
 void fields(auto& message, source::Skin& v) { message(v.name, v.joints, v.inverse_binds); }
 void fields(auto& message, source::Mesh& v) {
   message(v.material, v.color, v.joint, v.skin, v.positions, v.normals, v.uvs, v.indices,
@@ -162,16 +164,31 @@ FlatScene flatten(std::string_view bytes, const char* extension) {
   return Flattener(import(importer, bytes, extension)).flatten();
 }
 
+/// A file with clips is read once for each, with only that clip's animations.
+FlatScene flatten_collada(std::string_view bytes) {
+  const std::string text = mend_collada(bytes), still = with_animations(text, {});
+  const std::vector<ColladaClip> clips = collada_clips(text);
+  FlatScene flat = flatten(clips.empty() ? text : still, "dae");
+  for (const ColladaClip& clip : clips) {
+    FlatScene::Take take{.name = std::string(clip.name), .start = clip.start, .end = clip.end};
+    for (const FlatScene::Take& part :
+         flatten(with_animations(text, clip.animations), "dae").takes) {
+      take.ticks_per_second = part.ticks_per_second;
+      take.curves.insert(take.curves.end(), part.curves.begin(), part.curves.end());
+    }
+    flat.takes.push_back(std::move(take));
+  }
+  add_authored_names(still, flat);
+  return flat;
+}
+
 }  // namespace
 
 Result<FlatScene> import_flat_scene(std::string_view bytes, const char* extension) {
   const Result<std::string> reply = run_isolated(bounds_for(bytes.size()), [&] {
-    const bool is_collada = std::string_view(extension) == "dae";
-    const std::string mended = is_collada ? mend_collada(bytes) : std::string();
-    FlatScene flat = flatten(is_collada ? mended : bytes, extension);
-    if (is_collada) add_authored_names(mended, flat);
     MessageWriter message;
-    message(flat);
+    message(std::string_view(extension) == "dae" ? flatten_collada(bytes)
+                                                 : flatten(bytes, extension));
     return message.take();
   });
   if (!reply) return reply.error();

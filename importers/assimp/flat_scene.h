@@ -31,6 +31,7 @@ struct FlatScene {
     std::string name;
     double ticks_per_second = 0;
     std::vector<Curve> curves;
+    double start = 0, end = 0;  ///< The seconds to keep, if the end is the later.
   };
 
   std::vector<Node> nodes;  ///< Depth first.

@@ -5,8 +5,8 @@
 
 #include "importers/source/model.h"
 
-struct aiMesh;
-struct aiScene;
+struct aiMesh;   // NOLINT(readability-identifier-naming)
+struct aiScene;  // NOLINT(readability-identifier-naming)
 
 namespace animkiln::importers {
 

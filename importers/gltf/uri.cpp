@@ -14,8 +14,8 @@ std::string decode_hex_escapes(std::string_view text, std::string_view prefix) {
     result += text.substr(0, at);
     text.remove_prefix(at + prefix.size());
     unsigned char byte = 0;
-    if (text.size() >= 2 &&
-        std::from_chars(text.data(), text.data() + 2, byte, 16).ptr == text.data() + 2) {
+    const char* digits = text.data();
+    if (text.size() >= 2 && std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2) {
       result += static_cast<char>(byte);
       text.remove_prefix(2);
     } else {
@@ -42,7 +42,10 @@ std::optional<std::string> decode_base64(std::string_view text) {
   int bit_count = 0;
   for (std::size_t at = 0; at < text.size() && text[at] != '='; ++at) {
     // JSON writers escape slashes, and some encoders wrap their lines.
-    if (text[at] == '\\' && (++at == text.size() || text[at] == 'n' || text[at] == 'r')) continue;
+    if (text[at] == '\\') {
+      ++at;
+      if (at == text.size() || text[at] == 'n' || text[at] == 'r') continue;
+    }
     const std::uint8_t value = base64_values[static_cast<unsigned char>(text[at])];
     if (value == not_base64) return std::nullopt;
     bits = (bits << 6 | value) & 0xFFFF;

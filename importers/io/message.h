@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstring>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -53,8 +52,7 @@ class MessageReader {
   template <class T>
   void read(T& value) {
     if constexpr (std::is_trivially_copyable_v<T>) {
-      if (bytes_.size() >= sizeof value) std::memcpy(&value, bytes_.data(), sizeof value);
-      bytes_.remove_prefix(bytes_.size() >= sizeof value ? sizeof value : bytes_.size());
+      bytes_.remove_prefix(bytes_.copy(reinterpret_cast<char*>(&value), sizeof value));
     } else if constexpr (Resizable<T>) {
       std::size_t size = 0;
       read(size);

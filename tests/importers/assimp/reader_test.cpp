@@ -120,14 +120,18 @@ TEST_CASE("collada: joints have their authored names, and curves of two lengths 
   CHECK(source::to_runtime(read.model().skins[0].inverse_binds[0]).position() == Vec3{-3, 0, 0});
 }
 
-TEST_CASE("collada: a file's own clips keep their names") {
+TEST_CASE("collada: a file's own clips keep their names, curves and ranges") {
   std::string text = collada("");
   text.insert(text.find("<library_visual_scenes>"),
               "<library_animation_clips><animation_clip name='hop'><instance_animation "
               "url='#id1-slide'/></animation_clip>"
-              "<animation_clip name='kick'><instance_animation "
+              "<animation_clip name='kick' start='0.5' end='1.5'><instance_animation "
               "url='#id2-slide'/></animation_clip></library_animation_clips>");
-  CHECK(load_bytes(text, "a.dae").clip_names() == "hop kick");
+  const LoadedModel read = load_bytes(text, "a.dae");
+  CHECK(read.clip_names() == "hop kick");
+  CHECK(read.matrix(1, 1, 0).position() == near(Vec3{0, 0, 100}));
+  CHECK(read.clip("kick").duration == 1);
+  CHECK(read.matrix(1, 0, 1).position() == near(Vec3{0, 0, 25}));
 }
 
 TEST_CASE("collada: the unit and the up axis are converted") {
