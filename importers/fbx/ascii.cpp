@@ -57,7 +57,7 @@ template <class T>
 std::optional<T> parse_whole(std::string_view word) {
   T value{};
   const char* end = word.data() + word.size();
-  const auto result = std::from_chars(word.data(), end, value);
+  const auto result = std::from_chars(word.data(), word.data() + word.size(), value);
   return result.ec == std::errc() && result.ptr == end ? std::optional(value) : std::nullopt;
 }
 
@@ -65,7 +65,7 @@ std::optional<double> parse_real(std::string_view word) {
   if (word.starts_with('+')) word.remove_prefix(1);
   double value = 0;
   const char* end = word.data() + word.size();
-  const auto result = std::from_chars(word.data(), end, value);
+  const auto result = std::from_chars(word.data(), word.data() + word.size(), value);
   if (result.ptr == word.data()) return std::nullopt;
   // Visual C++ once printed `1.#INF` and `1.#IND`.
   if (result.ptr != end) {

@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <cstring>
 #include <optional>
 #include <string>
 
@@ -23,9 +22,9 @@ constexpr std::uint64_t best_deflate_ratio = 1032;
 constexpr std::uint64_t inflation_limit = std::uint64_t{1} << 31;
 
 template <class T>
-T load(const char* at, bool big_endian) {
+T load(std::string_view from, bool big_endian) {
   std::array<char, sizeof(T)> bytes{};
-  std::memcpy(bytes.data(), at, sizeof(T));
+  std::copy_n(from.begin(), sizeof(T), bytes.begin());
   if (big_endian != (std::endian::native == std::endian::big)) {
     std::reverse(bytes.begin(), bytes.end());
   }
@@ -35,7 +34,7 @@ T load(const char* at, bool big_endian) {
 template <class T>
 void load_all(std::string_view bytes, bool big_endian, std::vector<double>& numbers) {
   for (std::size_t i = 0; i < numbers.size(); ++i) {
-    numbers[i] = static_cast<double>(load<T>(bytes.data() + i * sizeof(T), big_endian));
+    numbers[i] = static_cast<double>(load<T>(bytes.substr(i * sizeof(T)), big_endian));
   }
 }
 
@@ -90,7 +89,7 @@ class Parser {
 
   template <class T>
   T read() {
-    return load<T>(take(sizeof(T)).data(), header_.big_endian);
+    return load<T>(take(sizeof(T)), header_.big_endian);
   }
 
   std::uint64_t read_size() {
@@ -217,7 +216,7 @@ bool starts_as_binary(std::string_view bytes) {
 BinaryHeader read_binary_header(const Document& document, std::string_view bytes) {
   if (bytes.size() < header_bytes) document.refuse_truncated();
   const bool big_endian = bytes[22] != 0;
-  return {load<std::uint32_t>(bytes.data() + 23, big_endian), big_endian};
+  return {load<std::uint32_t>(bytes.substr(23), big_endian), big_endian};
 }
 
 Record parse_binary(Document& document, std::string_view bytes, BinaryHeader header) {

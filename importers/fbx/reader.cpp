@@ -130,12 +130,13 @@ void add_meshes(Scene& scene, const SceneRig& rig, std::span<const glm::dmat4> r
   const Node& node = rig.rig.nodes[from.node];
   auto skin = read_skin(scene, rig, rest, from.node, *from.geometry, from.surface,
                         scene.place("mesh", node.name));
+  const int skin_index = skin ? static_cast<int>(model.skins.size()) : -1;
   if (skin) model.skins.push_back(*std::move(skin));
   for (Part& part : from.surface.parts) {
     source::Mesh& mesh = model.meshes.emplace_back(std::move(part.mesh));
     mesh.name = node.name;
     mesh.joint = node.joint;
-    mesh.skin = skin ? static_cast<int>(model.skins.size()) - 1 : -1;
+    mesh.skin = skin_index;
     if (!from.materials.empty()) set_material(*from.materials[part.material_slot], mesh);
     std::string* material = &mesh.material;  // Alone, it is only made UTF-8.
     make_names_unique({&material, 1}, "material", model.file, scene.diagnostics);
