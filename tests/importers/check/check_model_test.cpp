@@ -31,7 +31,7 @@ Imported check(source::Model model) {
 
 /// The figure with a clip at 30 frames a second, in which `change` is given each frame's number.
 template <class Change>
-source::Model with_clip(int frames, Change change, LoopMode loop = LoopMode::once) {
+source::Model with_clip(int frames, const Change& change, LoopMode loop = LoopMode::once) {
   source::Model model = figure();
   const auto sample = [change, rest = source::rest_pose(model)](double time, source::Pose& pose) {
     pose = rest;

@@ -42,6 +42,7 @@ TEST_CASE("fbx graph: joints are the bones, meshes and animated nodes, with thei
 
   const Imported imported = import_both_ways(file);
   std::vector<std::string> names;
+  names.reserve(imported.model.joints.size());
   for (const source::Joint& joint : imported.model.joints) names.push_back(joint.name);
   CHECK(names == std::vector<std::string>{"group", "ns:bone", "mesh", "camera"});
   CHECK(imported.model.joints[1].parent == 0);
