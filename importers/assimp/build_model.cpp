@@ -85,9 +85,11 @@ source::Clip build_clip(FlatScene::Take& take, const JointSelection& selection,
   const bool has_range = take.end > take.start;
   if (!has_range) warn_of_first_key(channels, place, context.diagnostics);
   source::Clip clip = source::make_keyed_clip(std::move(channels), rest);
-  if (has_range)
+  // Some exporters count a clip's keys from its start, so that they fill the range already.
+  if (has_range && std::abs(take.end - take.start - clip.duration) > 1e-3) {
     cut_clip(clip, std::clamp(take.start, 0.0, clip.duration),
              std::clamp(take.end, 0.0, clip.duration));
+  }
   clip.name = take.name;
   clip.file = context.file;
   return clip;
