@@ -122,7 +122,8 @@ void Definitions::read_root(const Field& root) {
     return context_.mark_incomplete();
   }
   const Field patterns = object["include"];
-  if (within(includes_ += patterns.size(), max_includes, "includes", patterns)) {
+  includes_ += patterns.size();
+  if (within(includes_, max_includes, "includes", patterns)) {
     for (const Field pattern : patterns.one_or_more()) include(pattern);
   }
   for (const Section& section : definitions::sections()) {

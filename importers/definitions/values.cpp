@@ -84,7 +84,8 @@ std::optional<Ease> parse_css_bezier(std::string_view text) {
     at = after;
     skip_spaces();
     const char close = &handle == &handles.back() ? ')' : ',';
-    if (failure != std::errc() || at == end || *at++ != close) return std::nullopt;
+    if (failure != std::errc() || at == end || *at != close) return std::nullopt;
+    ++at;
   }
   const Ease ease = Ease::cubic_bezier(handles[0], handles[1], handles[2], handles[3]);
   return at == end && ease.valid() ? std::optional(ease) : std::nullopt;
