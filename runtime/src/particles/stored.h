@@ -28,6 +28,7 @@ inline bool texts_fit(const StoredTexts* texts) {
 
 inline std::vector<std::string> read_texts(const StoredTexts* texts) {
   std::vector<std::string> read;
+  read.reserve(count(texts));
   for (flatbuffers::uoffset_t i = 0; i < count(texts); ++i) read.emplace_back(text(texts->Get(i)));
   return read;
 }
