@@ -22,9 +22,13 @@ struct Failure {
 
 /// The value of a result; its error ends the command.
 template <class T>
+  requires(!std::is_void_v<T>)
 T take(Result<T> result) {
   if (!result) fail(result.error().message);
-  if constexpr (!std::is_void_v<T>) return *std::move(result);
+  return *std::move(result);
+}
+inline void take(const Result<>& result) {
+  if (!result) fail(result.error().message);
 }
 
 /// Opens and verifies a bundle, or ends the command with a diagnostic.
