@@ -38,7 +38,7 @@ struct Subject {
 };
 
 template <class Number>
-bool parse_pair(std::string_view text, char separator, Number& first, Number& second) {
+bool parse_pair(const std::string& text, char separator, Number& first, Number& second) {
   const char* end = text.data() + text.size();
   const auto middle = std::from_chars(text.data(), end, first);
   if (middle.ec != std::errc() || middle.ptr == end || *middle.ptr != separator) return false;
@@ -183,14 +183,24 @@ class Preview : public Command {
     }
   }
 
-  std::string shoot(const Asset& asset, FilmOptions options) const {
-    const auto stage = take(Stage::make(asset, options.model));
-    if (!has_character(*stage)) {
+  void choose_camera(FilmOptions& options, const Asset& asset, Stage& stage) const {
+    if (!has_character(stage)) {
       // Sprites face +Z. Their motion, like an effect's, is the very thing that following would
       // hide.
-      if (view_.empty() && stage->world().pool<Sprite>().size() > 0) options.viewpoint = {};
+      if (view_.empty() && stage.world().pool<Sprite>().size() > 0) options.viewpoint = {};
       if (options.tracking == Tracking::automatic) options.tracking = Tracking::fixed;
     }
+    // Otherwise the character would snap back each time that the animation loops.
+    const Result<Clip> clip = Clip::from(asset);
+    if (clip && clip->has_root_motion() && stage.repeats() && format_ != ".png" &&
+        camera_ == "auto") {
+      options.tracking = Tracking::follow;
+    }
+  }
+
+  std::string shoot(const Asset& asset, FilmOptions options) const {
+    const auto stage = take(Stage::make(asset, options.model));
+    choose_camera(options, asset, *stage);
     if (!duration_ && (asset.kind() == Scene::asset_kind || asset.kind() == Sequence::asset_kind)) {
       stage->find_ending();
     }

@@ -44,7 +44,7 @@ void Panels::asset_list(Session& session, Orbit& orbit) {
   AssetKind listed{};
   for (const Asset& asset : session.assets()) {
     std::string name(asset.name());
-    if (has_many_models && asset.owner()) name = std::string(asset.owner()->name()) + ": " + name;
+    if (has_many_models && asset.owner()) name.insert(0, ": ").insert(0, asset.owner()->name());
     if (name.find(filter_) == std::string::npos) continue;
     if (asset.kind() != listed)
       ImGui::TextDisabled("%s", std::string(kind_name(asset.kind())).c_str());

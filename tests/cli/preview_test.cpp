@@ -107,6 +107,17 @@ TEST_CASE("preview: a sheet shows a jump from start to end, all of it in view") 
   CHECK(count_differences(cell(sheet, 0, 200), cell(sheet, 2, 200)) < start.count / 50);
 }
 
+TEST_CASE("preview: a walk cycle stays in the middle, unless the camera is fixed") {
+  const auto drift = [](const std::string& camera) {
+    const Movie walk = read_movie(studio().preview(
+        "--clip walk --view side --size 200 --rate 10 --camera " + camera, "w.gif"));
+    return find_pixels(walk.frames.back(), is_blue).center.x -
+           find_pixels(walk.frames[0], is_blue).center.x;
+  };
+  CHECK(std::abs(drift("auto")) < 8);
+  CHECK(drift("fixed") > 60);
+}
+
 TEST_CASE("preview: views turn the camera") {
   const auto raised_hand_is_right = [](const std::string& view) {
     const Image image =
