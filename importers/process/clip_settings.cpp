@@ -91,6 +91,7 @@ class ClipSettings {
   void make_additives() {
     NameIndex names(std::vector<source::Clip>{}, "clip", model_.file, diagnostics_);
     std::vector<const source::Clip*> clips;
+    clips.reserve(requested_.size() + model_.clips.size());
     for (const Requested& entry : requested_) clips.push_back(&entry.clip);
     for (const source::Clip& clip : model_.clips) clips.push_back(&clip);
     for (const source::Clip* clip : clips) names.add(clip->name);
