@@ -10,6 +10,13 @@ namespace {
 using detail::component_count;
 using Shape = Coding::Shape;
 
+/// Adds a channel to the content, if there is any and the channel is stored at all.
+CodedChannel* add_channel(BlockContent* content, std::size_t channel, Coding coding) {
+  if (content == nullptr || coding.shape == Shape::absent) return nullptr;
+  content->push_back({static_cast<std::uint16_t>(channel), coding.shape});
+  return &content->back();
+}
+
 }  // namespace
 
 BlockSearch::BlockSearch(BlockSource& source)
@@ -39,8 +46,9 @@ Rows BlockSearch::matrix(std::size_t joint) {
 void BlockSearch::code_channels(std::size_t joint, std::size_t first, std::size_t count,
                                 ConstRows wanted, BlockContent* content) {
   for (std::size_t i = 0; i < count; ++i) {
-    source_.coder().code(codings_[joint * component_count + first + i], wanted[i],
-                         decoded_.rows()[first + i], content, detail::channel_of(joint, first + i));
+    const Coding coding = codings_[joint * component_count + first + i];
+    source_.coder().code(coding, wanted[i], decoded_.rows()[first + i],
+                         add_channel(content, detail::channel_of(joint, first + i), coding));
   }
 }
 
@@ -48,8 +56,8 @@ float BlockSearch::encode_joint(std::size_t joint, BlockContent* content) {
   const Rig::Joint& about = source_.rig().joints[joint];
   const bool is_root = about.parent < 0;
   const JointRows rows{&about,
-                       source_.coder().moments(),
-                       source_.motion(joint),
+                       source_.coder().moments(), source_.spins(joint),
+ source_.motion(joint),
                        is_root ? ConstRows{} : source_.motion(about.parent),
                        is_root ? ConstRows{} : matrix(about.parent),
                        source_.values(joint * component_count),
@@ -73,8 +81,10 @@ float BlockSearch::encode_joint(std::size_t joint, BlockContent* content) {
 
 float BlockSearch::encode_morph(std::size_t channel, BlockContent* content) {
   const float* values = source_.values(channel)[0];
-  source_.coder().code(codings_[channel], values, decoded_.rows()[0], content,
-                       source_.rig().layout.first_morph() + channel - joints_ * component_count);
+  const std::size_t stored_as =
+      source_.rig().layout.first_morph() + channel - joints_ * component_count;
+  source_.coder().code(codings_[channel], values, decoded_.rows()[0],
+                       add_channel(content, stored_as, codings_[channel]));
   return largest_difference(values, decoded_.rows()[0], source_.coder().moments());
 }
 

@@ -123,7 +123,7 @@ const CodingOption& BlockSource::choose(std::size_t channel, float share) const 
 }
 
 float BlockSource::score(float share) const {
-  float total = 8 * (sizeof(detail::BlockHeader) + 16);
+  float total = 8 * (sizeof(detail::PartHeader) + 16);
   for (std::size_t channel = 0; channel < channels_.size(); ++channel)
     total += cost(channel, choose(channel, share), share);
   return total;

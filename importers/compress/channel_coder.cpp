@@ -10,10 +10,6 @@ using Shape = Coding::Shape;
 
 constexpr float header_bits = 8 * detail::channel_header_bytes;
 
-detail::Stream stream_of(Shape shape) {
-  return detail::Stream{static_cast<std::size_t>(shape) - static_cast<std::size_t>(Shape::linear)};
-}
-
 std::size_t spline_segments(std::size_t segments, float spacing) {
   return std::max<std::size_t>(1, std::lround(static_cast<float>(segments) / spacing));
 }
@@ -54,9 +50,9 @@ float ChannelCoder::bits(Coding coding) const {
   if (coding.shape == Shape::absent) return 0;
   if (coding.shape == Shape::constant) return header_bits;
   if (coding.shape != Shape::arched) {
-    return header_bits + static_cast<float>(bases_[stream_of(coding.shape)].knots() * coding.width);
+    return header_bits + static_cast<float>(basis_of(coding.shape).knots() * coding.width);
   }
-  return 2 * header_bits +
+  return 2 * header_bits - 16 +
          static_cast<float>((segments_ + 1) * coding.width + segments_ * coding.arch_width);
 }
 
@@ -116,7 +112,7 @@ std::vector<CodingOption> ChannelCoder::options(const float* values, float enoug
   const auto combined = [](float a, float b) { return (std::max(a, b) + a + b) / 2; };
   std::vector<float> drawn(moments_);
   for (const Shape shape : {Shape::linear, Shape::fine_spline, Shape::coarse_spline}) {
-    const KnotBasis& basis = bases_[stream_of(shape)];
+    const KnotBasis& basis = basis_of(shape);
     const Range knots = fit(basis, values, values[moments_ / 2]);
     basis.evaluate(knots_.data(), drawn.data());
     const float misfit = largest_difference(scratch_.data(), drawn.data(), moments_);
@@ -153,41 +149,35 @@ KnotGrid ChannelCoder::round(float* knots, std::size_t count, Range range, unsig
   return grid;
 }
 
-void ChannelCoder::keep(BlockContent* content, detail::Stream stream, std::size_t channel,
-                        const KnotGrid& grid) const {
-  if (content == nullptr) return;
-  const std::size_t segments =
-      stream == detail::arch_stream ? segments_ : bases_[stream].segments();
-  const std::span knots(stored_.data(), segments + detail::stream_order[stream] - 1);
-  content->segments[stream] = segments;
-  content->streams[stream].push_back(
-      {static_cast<std::uint16_t>(channel), grid, {knots.begin(), knots.end()}});
+const KnotBasis& ChannelCoder::basis_of(Shape shape) const {
+  return bases_[static_cast<std::size_t>(shape) - static_cast<std::size_t>(Shape::linear)];
 }
 
-void ChannelCoder::code(Coding coding, const float* values, float* decoded, BlockContent* content,
-                        std::size_t channel) {
+Knots ChannelCoder::stored(const KnotGrid& grid, std::size_t count) const {
+  return {grid, {stored_.data(), stored_.data() + count}};
+}
+
+void ChannelCoder::code(Coding coding, const float* values, float* decoded, CodedChannel* out) {
   if (coding.shape == Shape::absent) {
     std::fill_n(decoded, moments_, 0.0F);
   } else if (coding.shape == Shape::constant) {
     const Range range = range_of(values, moments_);
     std::fill_n(decoded, moments_, (range.low + range.high) / 2);
-    if (content == nullptr) return;
-    content->constant_channels.push_back(static_cast<std::uint16_t>(channel));
-    content->constants.push_back(decoded[0]);
+    if (out != nullptr) out->constant = decoded[0];
   } else if (coding.shape == Shape::arched) {
-    keep(content, detail::linear_stream, channel,
-         round(knots_.data(), segments_ + 1, take_ends(values), coding.width));
-    keep(content, detail::arch_stream, channel,
-         round(arches_.data(), segments_, fit_arches(values), coding.arch_width));
+    const KnotGrid ends = round(knots_.data(), segments_ + 1, take_ends(values), coding.width);
+    if (out != nullptr) out->knots = stored(ends, segments_ + 1);
+    const KnotGrid arches = round(arches_.data(), segments_, fit_arches(values), coding.arch_width);
+    if (out != nullptr) out->arches = stored(arches, segments_);
     draw_arches(decoded);
   } else {
-    const KnotBasis& basis = bases_[stream_of(coding.shape)];
+    const KnotBasis& basis = basis_of(coding.shape);
     const float middle = values[moments_ / 2];
     const Range range = fit(basis, values, middle);
     const KnotGrid grid = KnotGrid::covering(middle + range.low, middle + range.high, coding.width);
     basis.solve(halfway_.data(), middle, grid, knots_.data(), stored_.data());
     basis.evaluate(knots_.data(), decoded);
-    keep(content, stream_of(coding.shape), channel, grid);
+    if (out != nullptr) out->knots = stored(grid, basis.knots());
   }
 }
 

@@ -10,7 +10,8 @@ namespace animkiln::importers {
 
 /// One way to store a channel in a block.
 struct Coding {
-  enum class Shape : std::uint8_t { absent, constant, linear, fine_spline, coarse_spline, arched };
+  /// In the order that a block lists its channels.
+  enum class Shape : std::uint8_t { arched, linear, fine_spline, coarse_spline, constant, absent };
 
   Shape shape = Shape::absent;
   std::uint8_t width = 0;
@@ -25,19 +26,21 @@ struct CodingOption {
   float error = 0;  ///< An estimate, in the channel's own units.
 };
 
-struct StreamedChannel {
-  std::uint16_t channel = 0;
+struct Knots {
   KnotGrid grid;
-  std::vector<std::uint32_t> knots;
+  std::vector<std::uint32_t> fields;
 };
 
-/// What a block holds, before it is packed.
-struct BlockContent {
-  std::vector<std::uint16_t> constant_channels;
-  std::vector<float> constants;
-  std::array<std::size_t, detail::stream_count> segments{};
-  std::array<std::vector<StreamedChannel>, detail::stream_count> streams;
+/// One channel of a block, before it is packed.
+struct CodedChannel {
+  std::uint16_t channel = 0;
+  Coding::Shape shape = Coding::Shape::absent;
+  float constant = 0;
+  Knots knots;
+  Knots arches;
 };
+
+using BlockContent = std::vector<CodedChannel>;
 
 /// How many of a block's segments one segment of each spline stream spans.
 struct SplineSpacing {
@@ -57,9 +60,8 @@ class ChannelCoder {
   /// error is below `enough`.
   std::vector<CodingOption> options(const float* values, float enough);
 
-  /// Writes what the runtime would decode. With `content`, also adds the channel to it.
-  void code(Coding coding, const float* values, float* decoded, BlockContent* content = nullptr,
-            std::size_t channel = 0);
+  /// Writes what the runtime would decode. With `out`, also what to store.
+  void code(Coding coding, const float* values, float* decoded, CodedChannel* out = nullptr);
 
  private:
   struct Range {
@@ -75,13 +77,13 @@ class ChannelCoder {
   Range take_ends(const float* values);
   void draw_arches(float* decoded) const;
   KnotGrid round(float* knots, std::size_t count, Range range, unsigned width);
-  void keep(BlockContent* content, detail::Stream stream, std::size_t channel,
-            const KnotGrid& grid) const;
+  Knots stored(const KnotGrid& grid, std::size_t count) const;
+  const KnotBasis& basis_of(Coding::Shape shape) const;
 
   std::size_t segments_;
   std::size_t per_segment_;
   std::size_t moments_;
-  std::array<KnotBasis, 3> bases_;  ///< By `detail::Stream`.
+  std::array<KnotBasis, 3> bases_;
   std::vector<float> scratch_;
   std::vector<float> halfway_;
   std::vector<float> knots_;

@@ -36,7 +36,7 @@ class SpanEncoder {
   SpanEncoder(const Rig& rig, const CompressSettings& settings, double tolerance)
       : rig_(rig),
         per_segment_(checks_per_segment(settings)),
-        tolerance_(static_cast<float>(tolerance)) {}
+        tolerance_(static_cast<float>(tolerance)), writer_(rig.layout) {}
 
   /// Holds the tolerance at the ends and the middles of the span's own segments.
   void add(const Span& span) {
@@ -168,7 +168,7 @@ ClipKey clip_key(const source::Model& model, const source::Clip& clip,
   hasher.add(
       std::vector<double>{encoder_version, settings.tolerance_mm, settings.exact ? 1.0 : 0.0});
   hasher.add(settings.shell_mm);
-  hasher.add(ClipWriter().finish(model, clip, 0).bytes);
+  hasher.add(ClipWriter({}).finish(model, clip, 0).bytes);
   source::Pose pose = source::rest_pose(model);
   hasher.add(pose.joints);
   for (const Span& span : plan(model, clip, settings)) {

@@ -9,6 +9,7 @@ namespace animkiln::importers {
 struct JointRows {
   const Rig::Joint* joint;
   std::size_t moments;
+  bool spins;
   ConstRows motion;          ///< The joint's own, by `MotionRow`.
   ConstRows parent_motion;   ///< Null for a root, as is the next.
   ConstRows parent_decoded;  ///< The parent's matrix, as the runtime will make it.

@@ -12,7 +12,7 @@ KnotGrid KnotGrid::covering(float low, float high, unsigned width) {
   const double levels = std::ldexp(1, static_cast<int>(width));
   if (width == 0) low = high = (low + high) / 2;
   const auto wanted =
-      static_cast<float>(std::max((double{high} - low) / levels, std::abs(low) / 0x1p26));
+      static_cast<float>(std::max((double{high} - low) / levels, std::abs(low) / 0x1p24));
   const std::uint32_t bits =
       std::max(std::bit_cast<std::uint32_t>(wanted), KnotFormat::smallest_step);
   constexpr unsigned next_step = KnotFormat::step_mask & -KnotFormat::step_mask;
@@ -23,23 +23,23 @@ KnotGrid KnotGrid::covering(float low, float high, unsigned width) {
     const double size = KnotFormat{static_cast<std::uint16_t>(step)}.step();
     double base = std::floor(low / size + 0.5);
     unsigned scale = 0;
-    for (; scale < 3 && std::abs(base) > 32767; ++scale) base = std::floor(base / 16);
+    for (; scale < 3 && std::abs(base) > 8191; ++scale) base = std::floor(base / 16);
     const double levels_needed = std::floor(high / size + 0.5) - base * (1 << 4 * scale) + 1;
-    if (std::abs(base) <= 32767 && levels_needed <= levels) {
-      return {{static_cast<std::uint16_t>(step | scale << 5 | width)},
-              static_cast<std::int16_t>(base)};
+    if (std::abs(base) <= 8191 && levels_needed <= levels) {
+      return {
+          {static_cast<std::uint16_t>(step)}, {static_cast<std::int16_t>(base * 4 + scale)}, width};
     }
   }
-  return {{static_cast<std::uint16_t>(KnotFormat::step_mask | width)}};
+  return {{KnotFormat::step_mask}, {}, width};
 }
 
 std::uint32_t KnotGrid::nearest(float value) const {
-  const double level = double{value} / format.step() - lowest() + 0.5;
-  return static_cast<std::uint32_t>(std::min(std::max(0.0, level), (1 << format.width()) - 1.0));
+  const double level = double{value} / format.step() - base.value() + 0.5;
+  return static_cast<std::uint32_t>(std::min(std::max(0.0, level), (1 << width) - 1.0));
 }
 
 KnotBasis::KnotBasis(std::size_t order, std::size_t segments, std::size_t moments)
-    : order_(order), segments_(segments), factor_(segments + order - 1) {
+    : order_(order), factor_(segments + order - 1) {
   for (std::size_t moment = 0; moment < moments; ++moment) {
     const double position =
         static_cast<double>(moment * segments) / static_cast<double>(moments - 1);

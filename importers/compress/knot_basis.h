@@ -18,12 +18,12 @@ struct KnotGrid {
   /// The bits to store for a value.
   std::uint32_t nearest(float value) const;
   float value(std::uint32_t bits) const {
-    return static_cast<float>(lowest() + static_cast<int>(bits)) * format.step();
+    return static_cast<float>(base.value() + static_cast<int>(bits)) * format.step();
   }
-  int lowest() const { return base * (1 << format.base_shift()); }
 
-  detail::KnotFormat format;
-  std::int16_t base = 0;
+  detail::KnotFormat format;  ///< The step alone: where the field ends depends on its row.
+  detail::KnotBase base;
+  unsigned width = 0;
 };
 
 /// A uniform linear or cubic B-spline over evenly spaced moments, fitted by least squares.
@@ -31,7 +31,6 @@ class KnotBasis {
  public:
   KnotBasis(std::size_t order, std::size_t segments, std::size_t moments);
 
-  std::size_t segments() const { return segments_; }
   std::size_t knots() const { return factor_.size(); }
 
   /// The first half of a fit. `halfway` has a value for each knot.
@@ -60,7 +59,6 @@ class KnotBasis {
   void back_substitute(const float* halfway, Settle settle) const;
 
   std::size_t order_;
-  std::size_t segments_;
   std::vector<Moment> moments_;
   std::vector<Factor> factor_;
 };

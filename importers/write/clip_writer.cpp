@@ -21,25 +21,70 @@ void append(Bytes& bytes, const T& value) {
     bytes.push_back(byte);
 }
 
-detail::StreamHeader header_of(const std::vector<StreamedChannel>& channels, std::size_t segments) {
-  std::size_t bits = 0;
-  for (const StreamedChannel& channel : channels) bits += channel.grid.format.width();
-  const std::size_t row_bytes = (bits + 7) / 8;
-  return {static_cast<std::uint16_t>(channels.size()), static_cast<std::uint16_t>(row_bytes),
-          static_cast<std::uint8_t>(row_bytes >> 16), static_cast<std::uint8_t>(segments)};
+using Channels = std::span<const CodedChannel>;
+using Shape = Coding::Shape;
+
+/// Of channels sorted by shape, those from one shape to another.
+Channels with_shapes(Channels channels, Shape first, Shape last) {
+  return {std::partition_point(channels.begin(), channels.end(),
+                               [&](const auto& c) { return c.shape < first; }),
+          std::partition_point(channels.begin(), channels.end(),
+                               [&](const auto& c) { return c.shape <= last; })};
 }
 
-void append_row(Bytes& bytes, const std::vector<StreamedChannel>& channels, std::size_t knot) {
+void append_row(Bytes& bytes, const std::vector<const Knots*>& columns, std::size_t knot) {
   std::uint64_t pending = 0;
   unsigned pending_bits = 0;
-  for (const StreamedChannel& channel : channels) {
-    pending |= std::uint64_t{channel.knots[knot]} << pending_bits;
-    for (pending_bits += channel.grid.format.width(); pending_bits >= 8;
-         pending_bits -= 8, pending >>= 8) {
+  for (const Knots* column : columns) {
+    pending |= std::uint64_t{column->fields[knot]} << pending_bits;
+    for (pending_bits += column->grid.width; pending_bits >= 8; pending_bits -= 8, pending >>= 8) {
       bytes.push_back(static_cast<std::uint8_t>(pending));
     }
   }
   if (pending_bits > 0) bytes.push_back(static_cast<std::uint8_t>(pending));
+}
+
+detail::StreamHeader append_stream(Bytes& bytes, detail::Stream stream, Channels channels) {
+  if (channels.empty()) return {};
+  std::vector<const Knots*> columns;
+  for (const CodedChannel& c : channels)
+    columns.push_back(stream == detail::arch_stream ? &c.arches : &c.knots);
+
+  detail::KnotFormat format;
+  std::size_t row_bits = 0;
+  append(bytes, format);
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    const KnotGrid& grid = columns[i]->grid;
+    format = {static_cast<std::uint16_t>(grid.format.bits | (format.next_start(i) + grid.width))};
+    append(bytes, format);
+    row_bits += grid.width;
+  }
+  for (const Knots* column : columns) append(bytes, column->grid.base);
+  const std::size_t knots = columns.front()->fields.size();
+  for (std::size_t knot = 0; knot < knots; ++knot) append_row(bytes, columns, knot);
+  return {static_cast<std::uint8_t>(columns.size()),
+          static_cast<std::uint8_t>(knots + 1 - detail::stream_order[stream]),
+          static_cast<std::uint16_t>((row_bits + 7) / 8)};
+}
+
+void append_part(Bytes& bytes, Channels channels, bool more_parts) {
+  const Channels constants = with_shapes(channels, Shape::constant, Shape::constant);
+  const Channels streams[detail::stream_count] = {
+      with_shapes(channels, Shape::arched, Shape::linear),
+      with_shapes(channels, Shape::arched, Shape::arched),
+      with_shapes(channels, Shape::fine_spline, Shape::fine_spline),
+      with_shapes(channels, Shape::coarse_spline, Shape::coarse_spline)};
+
+  detail::PartHeader header{.constants = static_cast<std::uint8_t>(constants.size()),
+                            .more_parts = more_parts};
+  const std::size_t header_at = bytes.size();
+  append(bytes, header);
+  for (const CodedChannel& channel : channels) append(bytes, channel.channel);
+  for (std::size_t stream = 0; stream < detail::stream_count; ++stream) {
+    header.streams[stream] = append_stream(bytes, detail::Stream{stream}, streams[stream]);
+  }
+  for (const CodedChannel& channel : constants) append(bytes, channel.constant);
+  std::memcpy(&bytes[header_at], &header, sizeof header);
 }
 
 /// Sorts markers into the clip, and writes each with `write(marker, time)`. None makes no array.
@@ -59,24 +104,23 @@ flatbuffers::Offset<flatbuffers::Vector<flatbuffers::Offset<Table>>> write_marke
 
 }  // namespace
 
-void ClipWriter::add_block(const Span& span, const BlockContent& content) {
+void ClipWriter::add_block(const Span& span, BlockContent content) {
+  for (const CodedChannel& coded : content) {
+ if (coded.channel >= layout_.first_morph()) continue;
+ activity_.add_channel(coded.channel);
+ spins_ |= detail::component_of(coded.channel) == detail::rotation_w;
+}
   spans_.push_back(span);
   offsets_.push_back(static_cast<std::uint32_t>(data_.size()));
 
-  detail::BlockHeader header{static_cast<std::uint16_t>(content.constants.size())};
-  for (std::size_t stream = 0; stream < detail::stream_count; ++stream) {
-    header.streams[stream] = header_of(content.streams[stream], content.segments[stream]);
-  }
-  append(data_, header);
-  for (const std::uint16_t channel : content.constant_channels) append(data_, channel);
-  for (const float value : content.constants) append(data_, value);
-  for (const std::vector<StreamedChannel>& channels : content.streams) {
-    for (const StreamedChannel& channel : channels) append(data_, channel.channel);
-    for (const StreamedChannel& channel : channels) append(data_, channel.grid.format);
-    for (const StreamedChannel& channel : channels) append(data_, channel.grid.base);
-    const std::size_t knots = channels.empty() ? 0 : channels.front().knots.size();
-    for (std::size_t knot = 0; knot < knots; ++knot) append_row(data_, channels, knot);
-  }
+  std::stable_sort(content.begin(), content.end(),
+                   [](const auto& a, const auto& b) { return a.shape < b.shape; });
+  Channels rest = content;
+  do {
+    const Channels part = rest.first(std::min(rest.size(), detail::max_part_channels));
+    rest = rest.subspan(part.size());
+    append_part(data_, part, !rest.empty());
+  } while (!rest.empty());
 }
 
 EncodedAsset ClipWriter::finish(const source::Model& model, const source::Clip& clip,
@@ -90,10 +134,8 @@ EncodedAsset ClipWriter::finish(const source::Model& model, const source::Clip& 
   }
 
   flatbuffers::FlatBufferBuilder builder(data_.size() + 1024);
-  std::uint8_t* bytes = nullptr;
-  const auto data =
-      builder.CreateUninitializedVector(data_.size() + detail::block_over_read, &bytes);
-  std::fill_n(std::copy(data_.begin(), data_.end(), bytes), detail::block_over_read, 0);
+  const auto data = builder.CreateVector(data_);
+  const auto activity = std::bit_cast<schema::Activity>(activity_);
   const auto block_array = builder.CreateVectorOfStructs(blocks);
   const auto root_motion = detail::write_structs<schema::RootKey>(builder, clip.root_motion);
   const auto events = write_markers<schema::Event>(
@@ -109,7 +151,7 @@ EncodedAsset ClipWriter::finish(const source::Model& model, const source::Clip& 
       schema::CreateClip(builder, skeleton_hash(model), duration,
                          static_cast<float>(frame_rate(clip)), max_error_mm,
                          static_cast<std::uint16_t>(model.joints.size()),
-                         static_cast<std::uint16_t>(model.morphs.size()), block_array, data,
+                         static_cast<std::uint16_t>(model.morphs.size()), block_array, data, &activity, spins_,
                          schema::ClipCodec::blocks, static_cast<schema::LoopMode>(clip.loop),
                          clip.additive, events, sounds, root_motion),
       Clip::asset_kind);

@@ -7,13 +7,16 @@
 
 #include "importers/compress/channel_coder.h"
 #include "importers/compress/spans.h"
+#include "runtime/src/pose/activity.h"
 
 namespace animkiln::importers {
 
 /// Packs a clip's blocks, in order, and then writes the clip round them.
 class ClipWriter {
  public:
-  void add_block(const Span& span, const BlockContent& content);
+  explicit ClipWriter(detail::ChannelLayout layout) : layout_(layout) {}
+
+  void add_block(const Span& span, BlockContent content);
 
   /// The span of each block so far.
   const std::vector<Span>& spans() const { return spans_; }
@@ -22,6 +25,9 @@ class ClipWriter {
                       float max_error_mm) const;
 
  private:
+  detail::ChannelLayout layout_;
+  detail::Activity activity_;
+  bool spins_ = false;
   std::vector<Span> spans_;
   std::vector<std::uint32_t> offsets_;
   std::vector<std::uint8_t> data_;

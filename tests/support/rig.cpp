@@ -1,9 +1,11 @@
 #include "tests/support/rig.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "runtime/src/bundle/flat.h"
 #include "runtime/src/bundle/hash.h"
+#include "runtime/src/pose/activity.h"
 #include "runtime/src/pose/block_format.h"
 #include "runtime/src/pose/joint_values.h"
 #include "schemas/clip_generated.h"
@@ -109,55 +111,73 @@ void append(std::vector<std::uint8_t>& bytes, const std::vector<T>& values) {
   bytes.insert(bytes.end(), start, start + values.size() * sizeof(T));
 }
 
-/// One block, with each channel that moves in the linear stream at the greatest width.
-std::vector<std::uint8_t> encode_block(const std::vector<std::vector<float>>& rows) {
+/// One part of a block, with these channels in the linear stream at the greatest width.
+void append_part(std::vector<std::uint8_t>& bytes, const std::vector<std::vector<float>>& rows,
+                 const std::vector<std::uint16_t>& channels, bool more_parts) {
   constexpr unsigned width = detail::max_knot_bits;
-  std::vector<std::uint16_t> constant_channels;
-  std::vector<float> constants;
-  std::vector<std::uint16_t> channels;
-  std::vector<detail::KnotFormat> formats;
-  for (std::size_t channel = 0; channel < rows[0].size(); ++channel) {
+  constexpr int middle = 1 << (width - 1);
+  std::vector<detail::KnotFormat> formats(1);
+  for (std::size_t i = 0; i < channels.size(); ++i) {
     float largest = 0;
-    bool moves = false;
-    for (const std::vector<float>& row : rows) {
-      largest = std::max(largest, std::abs(row[channel]));
-      moves |= row[channel] != rows[0][channel];
-    }
-    if (moves) {
-      const int exponent = std::max(std::ilogb(largest) + 3 - int{width}, -40);
-      channels.push_back(channel);
-      formats.push_back({static_cast<std::uint16_t>(width | 2 << 5 | (exponent + 40) << 10)});
-    } else if (largest != 0) {
-      constant_channels.push_back(channel);
-      constants.push_back(rows[0][channel]);
-    }
+    for (const std::vector<float>& row : rows)
+      largest = std::max(largest, std::abs(row[channels[i]]));
+    const int exponent = std::max(std::ilogb(largest) + 3 - int{width}, -40);
+    formats.push_back(
+        {static_cast<std::uint16_t>((formats[i].next_start(i) + width) | (exponent + 40) << 10)});
   }
-  const std::size_t row_bytes = (channels.size() * width + 7) / 8;
-  std::vector<detail::BlockHeader> header(1);
-  header[0].constants = constants.size();
-  header[0].streams[detail::linear_stream] = {static_cast<std::uint16_t>(channels.size()),
-                                              static_cast<std::uint16_t>(row_bytes),
-                                              static_cast<std::uint8_t>(row_bytes >> 16), segments};
-
-  std::vector<std::uint8_t> bytes;
+  std::vector<detail::PartHeader> header{{.more_parts = more_parts}};
+  const std::uint16_t row_bytes = (channels.size() * width + 7) / 8;
+  header[0].streams[detail::linear_stream] = {static_cast<std::uint8_t>(channels.size()), segments,
+                                              row_bytes};
   append(bytes, header);
-  append(bytes, constant_channels);
-  append(bytes, constants);
+  if (channels.empty()) return;
   append(bytes, channels);
   append(bytes, formats);
-  constexpr int middle = 1 << (width - 1);
-  append(bytes, std::vector<std::int16_t>(channels.size(), -middle / 256));
+  append(bytes, std::vector<detail::KnotBase>(channels.size(), {-middle / 4096 * 4 + 3}));
   for (const std::vector<float>& row : rows) {
     std::vector<std::uint8_t> packed(row_bytes);
     for (std::size_t i = 0; i < channels.size(); ++i) {
-      const long value = std::lround(row[channels[i]] / formats[i].step()) + middle;
+      const long value = std::lround(row[channels[i]] / formats[i + 1].step()) + middle;
       for (std::size_t bit = i * width; bit < (i + 1) * width; ++bit) {
         packed[bit / 8] |= (value >> (bit - i * width) & 1) << bit % 8;
       }
     }
     append(bytes, packed);
   }
-  bytes.resize(bytes.size() + detail::block_over_read);
+}
+
+/// Channels that never change are stored as they are, in a part of their own.
+void append_constants(std::vector<std::uint8_t>& bytes, const std::vector<float>& row,
+                      const std::vector<std::uint16_t>& channels) {
+  append(bytes, std::vector<detail::PartHeader>{
+                    {.constants = static_cast<std::uint8_t>(channels.size()), .more_parts = 1}});
+  append(bytes, channels);
+  for (const std::uint16_t channel : channels) append(bytes, std::vector{row[channel]});
+}
+
+std::vector<std::uint8_t> encode_block(const std::vector<std::vector<float>>& rows, detail::Activity& activity) {
+  std::vector<std::uint8_t> bytes;
+  std::vector<std::uint16_t> moving;
+  std::vector<std::uint16_t> still;
+  for (std::size_t channel = 0; channel < rows[0].size(); ++channel) {
+    const auto differs = [&](const std::vector<float>& row) {
+      return row[channel] != rows[0][channel];
+    };
+    if (std::any_of(rows.begin(), rows.end(), differs)) {
+      moving.push_back(channel);
+    } else if (rows[0][channel] != 0) {
+      still.push_back(channel);
+    } else {
+ continue;
+ }
+    activity.add_channel(channel);
+    if (moving.size() == detail::max_part_channels)
+      append_part(bytes, rows, std::exchange(moving, {}), true);
+    if (still.size() == detail::max_part_channels)
+      append_constants(bytes, rows[0], std::exchange(still, {}));
+  }
+  append_constants(bytes, rows[0], still);
+  append_part(bytes, rows, moving, false);
   return bytes;
 }
 
@@ -179,11 +199,13 @@ EncodedAsset encode_clip(const TestRig& rig, const RigClip& clip) {
     root[i] = {translation.x, translation.z, yaw};
   }
   const std::vector blocks{schema::Block(0, clip.duration > 0 ? 1 / clip.duration : 0, 0)};
-  const std::vector<std::uint8_t> data = encode_block(sample_channels(rig, clip));
+  detail::Activity moving;
+  const std::vector<std::uint8_t> data = encode_block(sample_channels(rig, clip), moving);
+  const auto activity = std::bit_cast<schema::Activity>(moving);
   return detail::finish_asset(
       builder,
       schema::CreateClipDirect(builder, skeleton_hash(rig), clip.duration, 30, 0, rig.joints.size(),
-                               rig.morphs.size(), &blocks, &data, schema::ClipCodec::blocks,
+                               rig.morphs.size(), &blocks, &data, &activity, true, schema::ClipCodec::blocks,
                                static_cast<schema::LoopMode>(clip.loop), clip.additive, &events,
                                &sounds, &root),
       Clip::asset_kind);

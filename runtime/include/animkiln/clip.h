@@ -62,6 +62,7 @@ class Clip : public Asset {
   std::uint64_t skeleton_hash_ = 0;
   const std::byte* blocks_ = nullptr;
   const std::byte* block_data_ = nullptr;
+  const void* activity_ = nullptr;
   std::uint32_t block_count_ = 0;
   std::uint32_t event_count_ = 0;
   std::uint32_t sound_count_ = 0;
@@ -70,7 +71,7 @@ class Clip : public Asset {
   LoopMode loop_ = LoopMode::once;
   bool additive_ = false;
   bool has_root_motion_ = false;
-  std::uint16_t components_ = 0;  ///< A bit for each component of a transform that it moves.
+  bool spins_ = false;
 };
 
 }  // namespace animkiln

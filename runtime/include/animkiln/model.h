@@ -76,7 +76,6 @@ class Model : public Asset {
   std::size_t morph_count_ = 0;
   std::uint64_t skeleton_hash_ = 0;
   std::size_t max_depth_ = 0;
-  bool rest_has_scale_ = false;
 };
 
 }  // namespace animkiln

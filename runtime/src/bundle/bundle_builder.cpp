@@ -22,6 +22,7 @@ std::vector<std::byte> write_bundle(const std::vector<schema::Entry>& directory,
   flatbuffers::FlatBufferBuilder builder(root_bytes + directory.size() * sizeof(schema::Entry) +
                                          names.size() + data_size);
   std::uint8_t* data = nullptr;
+  data_size += detail::asset_over_read;
   builder.ForceVectorAlignment(data_size, 1, detail::asset_alignment);
   const auto data_vector = builder.CreateUninitializedVector<std::uint8_t>(data_size, &data);
   for (std::size_t i = 0; i < assets.size(); ++i) {
@@ -30,6 +31,7 @@ std::vector<std::byte> write_bundle(const std::vector<schema::Entry>& directory,
     std::fill(std::copy(bytes.begin(), bytes.end(), start),
               start + detail::padded_asset_size(bytes.size()), std::byte{0});
   }
+  std::fill_n(data + data_size - detail::asset_over_read, detail::asset_over_read, 0);
   const auto name_text = builder.CreateString(names);
   const auto entries = builder.CreateVectorOfStructs(directory);
   const schema::Stamp blank;

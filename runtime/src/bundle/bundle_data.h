@@ -11,6 +11,8 @@
 namespace animkiln::detail {
 
 inline constexpr std::size_t asset_alignment = 16;
+/// This many bytes follow the last asset, so that SIMD code may read past the end of any.
+inline constexpr std::size_t asset_over_read = 64;
 
 constexpr std::size_t padded_asset_size(std::size_t size) {
   return (size + asset_alignment - 1) / asset_alignment * asset_alignment;

@@ -64,7 +64,8 @@ bool is_sound(const BundleData& data, std::size_t index, std::size_t data_size) 
     return e.owner() == 0 && AssetKind{e.kind()} == Model::asset_kind;
   };
   if (std::uint64_t{entry.name_offset()} + entry.name_size() > data.names.size() ||
-      std::uint64_t{entry.data_offset()} + entry.data_size() > data_size ||
+      std::uint64_t{entry.data_offset()} + entry.data_size() + detail::asset_over_read >
+          data_size ||
       entry.data_offset() % detail::asset_alignment != 0 || entry.owner() > index) {
     return false;
   }

@@ -10,7 +10,7 @@ void edit_lane(const Model& model, const PoseStep& step, float* lane, std::size_
   const ChannelLayout layout = PoseAccess::layout(model);
   const std::span<const float> rest_values = model.rest_values();
   LocalPose pose(model, scratch);
-  for (std::size_t channel = 0; channel < layout.spare(); ++channel) {
+  for (std::size_t channel = 0; channel < layout.end(); ++channel) {
     lane[channel * stride] = total > 0 ? lane[channel * stride] / total : 0;
     scratch[channel] = lane[channel * stride] + rest_values[channel];
   }
@@ -37,7 +37,7 @@ void edit_lane(const Model& model, const PoseStep& step, float* lane, std::size_
       lane[channel_of(joint, component) * stride] = scratch[channel_of(joint, component)];
     }
   }
-  for (std::size_t morph = layout.first_morph(); morph < layout.spare(); ++morph) {
+  for (std::size_t morph = layout.first_morph(); morph < layout.end(); ++morph) {
     if (std::isfinite(scratch[morph])) lane[morph * stride] = scratch[morph] - rest_values[morph];
   }
 }

@@ -9,16 +9,11 @@
 #include <hwy/cache_control.h>
 
 #include "runtime/src/pose/batch_scratch.h"
+#include "runtime/src/pose/batch_sources-inl.h"
 #include "runtime/src/pose/decode-inl.h"
-#include "runtime/src/pose/lanes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace animkiln::detail::HWY_NAMESPACE {
-
-using Tag = hn::CappedTag<float, pose_batch_size>;
-using V = hn::Vec<Tag>;
-using Joint = JointLanes<V>;
-inline constexpr std::size_t lanes = hn::MaxLanes(Tag());
 
 /// The steps that the lanes take together. A lane that sits out has no step, and a weight of 0.
 struct Round {
@@ -29,13 +24,15 @@ struct Round {
 
 class Passes {
  public:
-  Passes(const Model& model, const BatchScratch& scratch)
-      : model_(model), layout_(PoseAccess::layout(model)), scratch_(scratch) {}
+  Passes(const Model& model, const BatchScratch& scratch, std::span<const PoseJob> jobs)
+      : model_(model), layout_(PoseAccess::layout(model)), scratch_(scratch), jobs_(jobs) {}
 
-  /// Scale and the spin channel are rare, and are skipped unless some step may move them.
-  void expect(unsigned components) {
-    scaled_ |= (components & scale_components) != 0;
-    spins_ |= (components & spin_components) != 0;
+  /// Every step is announced before the first pass.
+  void expect(const PoseStep& step) {
+    if (step.kind == PoseStep::Kind::edit) activity_ = Activity::everything();
+    if (step.kind != PoseStep::Kind::sample || step.clip == nullptr) return;
+    activity_.add(PoseAccess::activity(*step.clip));
+    spins_ |= PoseAccess::spins(*step.clip);
   }
 
   /// Scattering each lane's channels into the sheet transposes them for free.
@@ -49,173 +46,68 @@ class Passes {
     }
     clear(sheet);
     for (std::size_t lane = 0; lane < lanes; ++lane) {
-      if (moments[lane].block != nullptr) {
-        BlockDecoder<lanes>::decode(moments[lane], layout_.spare(), sheet + lane);
-      }
+      if (moments[lane].block != nullptr) decode_block<lanes>(moments[lane], sheet + lane);
     }
   }
 
   void add_sample(const Round& round) const {
-    accumulate(round, Samples(*this, scratch_.decoded(), round));
+    accumulate(round, samples(round, scratch_.decoded()));
   }
 
   void add_slot(const Round& round) const {
-    accumulate(round, Slot(*this, round.leader->slot + 1U, hn::LoadU(Tag(), round.weights)));
+    accumulate(round, Normalized{mean(round.leader->slot + 1U), hn::LoadU(Tag(), round.weights)});
   }
 
   HWY_NOINLINE void lay_over(const Round& round) const {
     const bool additive = round.leader->kind == PoseStep::Kind::additive_layer;
     const std::size_t slot = round.leader->slot;
     const V one = splat<V>(1);
-    const Slot below(*this, slot, one);
-    const Slot above(*this, slot + 1, one);
+    const Normalized below{mean(slot), one};
+    const Normalized above{mean(slot + 1), one};
+    const Sums before = sums(slot);
     const auto active = hn::LoadU(Tag(), round.weights) > splat<V>(0);
     const float* shares = spread_masks(round);
 
     for (std::size_t joint = 0; joint < layout_.joints; ++joint) {
+      if (!activity_.changed.has(joint)) continue;
+      const Parts parts(activity_, joint);
       const V share = hn::Load(Tag(), shares + joint * lanes);
-      const Joint laid = additive ? add_change(joint, below.joint(joint), above.joint(joint), share)
-                                  : blend(below.joint(joint), above.joint(joint), share);
-      float* at = scratch_.slot(slot) + channel_of(joint) * lanes;
-      store_joint(choose(active, laid, load(at)), at, stride, scaled_);
+      const Joint pose = read(below, joint, parts);
+      const Joint layer = read(above, joint, parts);
+      const Joint laid =
+          additive ? add_change(joint, pose, layer, share) : blend(pose, layer, share);
+      write(choose(active, laid, read(before, joint, parts)), scratch_.slot(slot), joint, parts);
     }
     const V share = hn::Load(Tag(), shares + layout_.joints * lanes);
-    for (std::size_t morph = layout_.first_morph(); morph < layout_.spare(); ++morph) {
+    for (std::size_t morph = layout_.first_morph(); morph < layout_.end(); ++morph) {
       const V laid =
           below.morph(morph) * (additive ? one : one - share) + above.morph(morph) * share;
-      float* at = scratch_.slot(slot) + morph * lanes;
-      hn::Store(hn::IfThenElse(active, laid, hn::Load(Tag(), at)), Tag(), at);
+      hn::Store(hn::IfThenElse(active, laid, before.morph(morph)), Tag(),
+                scratch_.slot(slot) + morph * lanes);
     }
-    float* totals = scratch_.totals(slot);
-    hn::Store(hn::IfThenElse(active, one, hn::Load(Tag(), totals)), Tag(), totals);
+    hn::Store(hn::IfThenElse(active, one, total(slot)), Tag(), scratch_.totals(slot));
   }
 
-  void finish_slot(std::span<const PoseJob> jobs) const {
-    finish(Stored{*this, scratch_.slot(0)}, hn::Load(Tag(), scratch_.totals(0)), jobs);
-  }
+  void finish_slot() const { finish(mean(0)); }
 
-  /// For two rounds that were decoded into `decoded` and slot 0. Either may be empty.
-  void finish_samples(const Round& first, const Round& second,
-                      std::span<const PoseJob> jobs) const {
-    if (first.leader == nullptr) clear(scratch_.decoded());
-    const Samples a(*this, scratch_.decoded(), first);
-    const Samples b(*this, scratch_.slot(0), second);
-    if (second.leader == nullptr) return finish(a, a.weight, jobs);
-    finish(Pair{a, b}, a.weight + b.weight, jobs);
+  /// For rounds that were decoded into `decoded` and slot 0, and whose weights sum to 1.
+  void finish_samples(const Round& first, const Round& second) const {
+    const Samples a = samples(first, scratch_.decoded());
+    if (second.leader == nullptr) return finish(a);
+    finish(SamplePair{a, samples(second, scratch_.slot(0))});
   }
 
  private:
-  static constexpr std::size_t stride = group_joints * lanes;
+  HWY_INLINE V total(std::size_t slot) const { return hn::Load(Tag(), scratch_.totals(slot)); }
 
-  // Sources of weighted poses. Each gives `joint(index)` and `morph(channel)`.
-
-  /// A decoded sheet, times its round's weights.
-  struct Samples {
-    HWY_INLINE Samples(const Passes& passes, const float* decoded, const Round& round)
-        : sheet(decoded),
-          weight(hn::LoadU(Tag(), round.weights)),
-          scaled(passes.scaled_),
-          spins(passes.spins_) {}
-
-    HWY_INLINE Joint joint(std::size_t index) const {
-      const float* at = sheet + channel_of(index) * lanes;
-      const V zero = splat<V>(0);
-      QuatLanes<V> p = load_joint(Tag(), at, stride).rotation;
-      p.w = spins ? hn::Load(Tag(), at + rotation_w * stride) : zero;
-      Joint weighted{with_length(unproject(p), weight),
-                     times(load_joint(Tag(), at, stride).position, weight),
-                     {zero, zero, zero}};
-      if (scaled) weighted.scale = times(load_joint(Tag(), at, stride).scale, weight);
-      return weighted;
-    }
-    HWY_INLINE V morph(std::size_t channel) const {
-      return hn::Load(Tag(), sheet + channel * lanes) * weight;
-    }
-
-    const float* sheet;
-    V weight;
-    bool scaled;
-    bool spins;
-  };
-
-  struct Pair {
-    HWY_INLINE Joint joint(std::size_t index) const { return sum(a.joint(index), b.joint(index)); }
-    HWY_INLINE V morph(std::size_t channel) const { return a.morph(channel) + b.morph(channel); }
-
-    Samples a;
-    Samples b;
-  };
-
-  /// A slot's sums as they lie. A lane without weight may hold anything.
-  struct Stored {
-    HWY_INLINE Joint joint(std::size_t index) const {
-      return passes.load(sheet + channel_of(index) * lanes);
-    }
-    HWY_INLINE V morph(std::size_t channel) const {
-      return hn::Load(Tag(), sheet + channel * lanes);
-    }
-
-    const Passes& passes;
-    const float* sheet;
-  };
-
-  /// A slot's normalised pose, times a weight.
-  struct Slot {
-    HWY_INLINE Slot(const Passes& passes, std::size_t slot, V share)
-        : stored{passes, passes.scratch_.slot(slot)},
-          weight(share),
-          total(hn::Load(Tag(), passes.scratch_.totals(slot))) {}
-
-    HWY_INLINE Joint joint(std::size_t index) const {
-      const Joint mean = average(stored.joint(index), total);
-      return {with_length(mean.rotation, weight), times(mean.position, weight),
-              times(mean.scale, weight)};
-    }
-    HWY_INLINE V morph(std::size_t channel) const {
-      return average(stored.morph(channel), total) * weight;
-    }
-
-    Stored stored;
-    V weight;
-    V total;
-  };
-
-  static HWY_INLINE Joint sum(const Joint& a, const Joint& b) {
-    return {add_nearer(a.rotation, b.rotation), add(a.position, b.position), add(a.scale, b.scale)};
+  HWY_INLINE Samples samples(const Round& round, const float* sheet) const {
+    return {hn::LoadU(Tag(), round.weights), sheet, spins_};
   }
-
-  static HWY_INLINE Joint choose(hn::Mask<Tag> mask, const Joint& a, const Joint& b) {
-    return {{hn::IfThenElse(mask, a.rotation.x, b.rotation.x),
-             hn::IfThenElse(mask, a.rotation.y, b.rotation.y),
-             hn::IfThenElse(mask, a.rotation.z, b.rotation.z),
-             hn::IfThenElse(mask, a.rotation.w, b.rotation.w)},
-            {hn::IfThenElse(mask, a.position.x, b.position.x),
-             hn::IfThenElse(mask, a.position.y, b.position.y),
-             hn::IfThenElse(mask, a.position.z, b.position.z)},
-            {hn::IfThenElse(mask, a.scale.x, b.scale.x), hn::IfThenElse(mask, a.scale.y, b.scale.y),
-             hn::IfThenElse(mask, a.scale.z, b.scale.z)}};
+  HWY_INLINE Sums sums(std::size_t slot) const {
+    return {splat<V>(1), total(slot) > splat<V>(0), scratch_.slot(slot), 0};
   }
-
-  static HWY_INLINE Joint nothing(float w) {
-    const V zero = splat<V>(0);
-    return {{zero, zero, zero, splat<V>(w)}, {zero, zero, zero}, {zero, zero, zero}};
-  }
-
-  /// A lane without weight gives the rest pose.
-  static HWY_INLINE Joint average(const Joint& sums, V total) {
-    const V k = splat<V>(1) / total;
-    return choose(total > splat<V>(0),
-                  {times(sums.rotation, k), times(sums.position, k), times(sums.scale, k)},
-                  nothing(1));
-  }
-  static HWY_INLINE V average(V sums, V total) {
-    return hn::IfThenElseZero(total > splat<V>(0), sums * (splat<V>(1) / total));
-  }
-
-  HWY_INLINE Joint load(const float* at) const {
-    Joint joint = load_joint(Tag(), at, stride);
-    joint.scale = scaled_ ? load_joint(Tag(), at, stride).scale : nothing(0).scale;
-    return joint;
+  HWY_INLINE Sums mean(std::size_t slot) const {
+    return {splat<V>(1) / total(slot), total(slot) > splat<V>(0), scratch_.slot(slot), 1};
   }
 
   HWY_INLINE Joint rest(std::size_t joint) const {
@@ -230,28 +122,28 @@ class Passes {
   }
 
   /// An additive layer's scale multiplies the whole scale, not its difference from rest.
-  HWY_INLINE Joint add_change(std::size_t joint, Joint pose, Joint change, V share) const {
-    const V one = splat<V>(1);
-    const Vec3Lanes<V> rest_scale = rest(joint).scale;
-    pose.scale = add(pose.scale, rest_scale);
-    change.scale = add(change.scale, {one, one, one});
+  HWY_INLINE Joint add_change(std::size_t joint, Joint pose, const Joint& change, V share) const {
+    const Vec3Lanes<V> whole = add(pose.scale, rest(joint).scale);
+    const Vec3Lanes<V> growth = times(change.scale, share);
     Joint result = apply(pose, change, share);
-    result.scale = add(result.scale, times(rest_scale, splat<V>(-1)));
+    result.scale = add<V>(pose.scale,
+                          Vec3Lanes<V>{whole.x * growth.x, whole.y * growth.y, whole.z * growth.z});
     return result;
   }
 
   void clear(float* sheet) const {
     const V zero = splat<V>(0);
-    for (std::size_t joint = 0; joint < layout_.joints; ++joint) {
-      float* at = sheet + channel_of(joint) * lanes;
-      for (const std::size_t component :
-           {rotation_x, rotation_y, rotation_z, position_x, position_y, position_z}) {
-        hn::Store(zero, Tag(), at + component * stride);
-      }
-      if (spins_) hn::Store(zero, Tag(), at + rotation_w * stride);
-      for (std::size_t component = scale_x; scaled_ && component <= scale_z; ++component) {
-        hn::Store(zero, Tag(), at + component * stride);
-      }
+    const Activity activity = activity_;
+    const auto clear_rows = [&](std::size_t joint, Component first, std::size_t rows) HWY_ATTR {
+      for (std::size_t row = 0; row < rows; ++row)
+        hn::Store(zero, Tag(), sheet + channel_of(joint, first + row) * lanes);
+    };
+    for (std::size_t joint = 0, joints = layout_.joints; joint < joints; ++joint) {
+      if (!activity.changed.has(joint)) continue;
+      clear_rows(joint, rotation_x, 3);
+      if (spins_) clear_rows(joint, rotation_w, 1);
+      if (activity.moved.has(joint)) clear_rows(joint, position_x, 3);
+      if (activity.scaled.has(joint)) clear_rows(joint, scale_x, 3);
     }
     std::fill_n(sheet + layout_.first_morph() * lanes, layout_.morphs * lanes, 0.0F);
   }
@@ -261,50 +153,48 @@ class Passes {
     float* shares = scratch_.decoded();
     for (std::size_t lane = 0; lane < lanes; ++lane) {
       const float weight = round.weights[lane];
-      const float* mask =
-          weight > 0 && !round.steps[lane]->mask.empty() ? round.steps[lane]->mask.data() : nullptr;
+      const std::span<const float> mask =
+          weight > 0 ? round.steps[lane]->mask : std::span<const float>();
       for (std::size_t joint = 0; joint < layout_.joints; ++joint) {
-        shares[joint * lanes + lane] = mask != nullptr ? weight * mask[joint] : weight;
+        shares[joint * lanes + lane] = mask.empty() ? weight : weight * mask[joint];
       }
-      shares[layout_.joints * lanes + lane] = mask != nullptr ? 0 : weight;
+      shares[layout_.joints * lanes + lane] = mask.empty() ? weight : 0;
     }
     return shares;
   }
 
   template <class Source>
   HWY_NOINLINE void accumulate(const Round& round, const Source source) const {
-    float* sheet = scratch_.slot(round.leader->slot);
-    float* totals = scratch_.totals(round.leader->slot);
-    const V total = hn::Load(Tag(), totals);
-    const auto filled = total > splat<V>(0);
+    const std::size_t slot = round.leader->slot;
+    const Sums before = sums(slot);
+    float* sheet = scratch_.slot(slot);
     for (std::size_t joint = 0; joint < layout_.joints; ++joint) {
-      float* at = sheet + channel_of(joint) * lanes;
-      store_joint(sum(choose(filled, load(at), nothing(0)), source.joint(joint)), at, stride,
-                  scaled_);
+      if (!activity_.changed.has(joint)) continue;
+      const Parts parts(activity_, joint);
+      write(sum(read(before, joint, parts), read(source, joint, parts)), sheet, joint, parts);
     }
-    for (std::size_t morph = layout_.first_morph(); morph < layout_.spare(); ++morph) {
-      float* at = sheet + morph * lanes;
-      hn::Store(hn::IfThenElseZero(filled, hn::Load(Tag(), at)) + source.morph(morph), Tag(), at);
+    for (std::size_t morph = layout_.first_morph(); morph < layout_.end(); ++morph) {
+      hn::Store(before.morph(morph) + source.morph(morph), Tag(), sheet + morph * lanes);
     }
-    hn::Store(total + source.weight, Tag(), totals);
+    hn::Store(total(slot) + source.weight, Tag(), scratch_.totals(slot));
   }
 
   /// Composes parent first, and writes each matrix once.
   template <class Source>
-  HWY_NOINLINE void finish(const Source source, V total, std::span<const PoseJob> jobs) const {
+  HWY_NOINLINE void finish(const Source source) const {
     Matrix* out[lanes];
     for (std::size_t lane = 0; lane < lanes; ++lane) {
-      out[lane] = lane < jobs.size() ? jobs[lane].matrices.data() : scratch_.spare_matrices();
+      out[lane] = lane < jobs_.size() ? jobs_[lane].matrices.data() : scratch_.spare_matrices();
     }
     const std::uint16_t* depths = PoseAccess::depths(model_).data();
     const std::uint16_t* subtree_ends = model_.subtree_ends().data();
+    float* ancestors = scratch_.ancestors();
     for (std::size_t joint = 0; joint < layout_.joints; ++joint) {
-      const Joint change = average(source.joint(joint), total);
-      const Joint base = rest(joint);
       MatrixLanes<V> matrix =
-          to_matrix<V>({multiply(base.rotation, change.rotation),
-                        add(base.position, change.position), add(base.scale, change.scale)});
-      float* own = scratch_.ancestors() + depths[joint] * 12 * lanes;
+          activity_.changed.has(joint)
+              ? to_matrix(rest(joint), read(source, joint, Parts(activity_, joint)))
+              : to_matrix(rest(joint), splat<V>(2));
+      float* own = ancestors + std::size_t{depths[joint]} * 12 * lanes;
       if (depths[joint] > 0) matrix = under(own - 12 * lanes, lanes, matrix);
       if (subtree_ends[joint] > joint + 1) {
         HWY_UNROLL(12)
@@ -317,10 +207,9 @@ class Passes {
     for (std::size_t morph = 0; morph < layout_.morphs; ++morph) {
       const std::size_t channel = layout_.first_morph() + morph;
       HWY_ALIGN float weights[lanes];
-      hn::Store(average(source.morph(channel), total) + splat<V>(model_.rest_values()[channel]),
-                Tag(), weights);
-      for (std::size_t lane = 0; lane < jobs.size(); ++lane) {
-        if (!jobs[lane].morphs.empty()) jobs[lane].morphs[morph] = weights[lane];
+      hn::Store(source.morph(channel) + splat<V>(model_.rest_values()[channel]), Tag(), weights);
+      for (std::size_t lane = 0; lane < jobs_.size(); ++lane) {
+        if (!jobs_[lane].morphs.empty()) jobs_[lane].morphs[morph] = weights[lane];
       }
     }
   }
@@ -328,7 +217,8 @@ class Passes {
   const Model& model_;
   ChannelLayout layout_;
   const BatchScratch& scratch_;
-  bool scaled_ = false;
+  std::span<const PoseJob> jobs_;
+  Activity activity_;
   bool spins_ = false;
 };
 

@@ -11,65 +11,78 @@
 // channels and h in its w channel. While h is 0 that is the stereographic projection, which fails
 // only near a full turn.
 //
-// A block is, without any alignment:
-//   BlockHeader
-//   constants:    u16 channel[n], f32 value[n]
-//   each stream:  u16 channel[n], u16 format[n], i16 base[n], then a row of bits for each knot
+// A block is one part or more, each of 255 channels at most, without any alignment:
+//   PartHeader
+//   u16 channel[]   the linear stream's, each spline stream's, then the constants'
+//   each stream that has channels:  u16 0, KnotFormat[n], KnotBase[n], then a row of bits a knot
+//   f32 constant[]
+// The decoder reads up to 64 bytes past all this, which a bundle allows for.
 namespace animkiln::detail {
 
 /// A stream's segments evenly divide its block.
 enum Stream : std::size_t {
   linear_stream,
+  arch_stream,  ///< Adds knot * 4u(1 - u), within each segment, to the first linear channels.
   fine_spline_stream,  ///< Uniform cubic B-splines, as is the next.
   coarse_spline_stream,
-  arch_stream,  ///< Adds knot * 4u(1 - u) within each segment, to bend a linear channel.
   stream_count,
 };
 
 /// How many knots shape one moment.
-inline constexpr std::array<std::size_t, stream_count> stream_order = {2, 4, 4, 1};
+inline constexpr std::array<std::size_t, stream_count> stream_order = {2, 1, 4, 4};
 
-inline constexpr std::size_t max_segments = 255;
+inline constexpr std::size_t max_part_channels = 255;
 inline constexpr unsigned max_knot_bits = 22;
-/// The decoder may read this far past the end of a block.
-inline constexpr std::size_t block_over_read = 48;
 /// What a constant or a streamed channel costs, apart from its knots.
 inline constexpr std::size_t channel_header_bytes = 6;
 
 struct StreamHeader {
-  std::uint16_t channels = 0;
-  std::uint16_t row_bytes_low = 0;
-  std::uint8_t row_bytes_high = 0;
+  std::uint8_t channels = 0;
   std::uint8_t segments = 0;
+  std::uint16_t row_bytes = 0;
 
-  std::size_t row_bytes() const { return row_bytes_low | std::size_t{row_bytes_high} << 16; }
+  std::size_t knots(Stream stream) const { return segments + stream_order[stream] - 1; }
   std::size_t bytes(Stream stream) const {
-    return channels * channel_header_bytes + (segments + stream_order[stream] - 1) * row_bytes();
+    return channels == 0 ? 0 : 2 + 4 * std::size_t{channels} + knots(stream) * row_bytes;
   }
 };
 
-struct BlockHeader {
-  std::uint16_t constants = 0;
+struct PartHeader {
   std::array<StreamHeader, stream_count> streams;
-};
-static_assert(sizeof(BlockHeader) == 26);
+  std::uint8_t constants = 0;
+  std::uint8_t more_parts = 0;
 
-/// A knot's value is (its bits + base * 16^base_scale) * step. From the low end, the format holds
-/// the width (5 bits), the base's scale (2) and the step (9: a float's exponent and three digits).
+  std::size_t channels() const {
+    return std::size_t{constants} + streams[linear_stream].channels +
+           streams[fine_spline_stream].channels + streams[coarse_spline_stream].channels;
+  }
+};
+static_assert(sizeof(PartHeader) == 18);
+
+/// A knot's value is (its field + base) * step. A row's fields come in fours, and each four counts
+/// its bits from the byte that it starts in. The low 7 bits of a format say where its field ends,
+/// and the rest are the step, as a float's exponent and first three digits.
 struct KnotFormat {
-  static constexpr unsigned width_mask = 0x1f;
-  static constexpr unsigned base_shift_mask = 0x60;
+  static constexpr unsigned end_mask = 0x7f;
   static constexpr unsigned step_mask = 0xff80;
   static constexpr unsigned step_shift = 13;
   static constexpr std::uint32_t smallest_step = (127U - 40) << 23;  ///< The bits of 2^-40.
 
   std::uint16_t bits = 0;
 
-  unsigned width() const { return bits & width_mask; }
-  unsigned base_shift() const { return (bits & base_shift_mask) >> 3; }
+  unsigned end() const { return bits & end_mask; }
+  /// Where the field after this one starts, given that one's place in the row.
+  unsigned next_start(std::size_t next) const { return next % 4 == 0 ? end() % 8 : end(); }
   float step() const {
     return std::bit_cast<float>(((bits & step_mask) << step_shift) + smallest_step);
   }
+};
+
+/// A signed number of 14 bits, over two bits that multiply it by a power of 16.
+struct KnotBase {
+  std::int16_t bits = 0;
+
+  int value() const { return (bits >> 2) * (1 << 4 * (bits & 3)); }
 };
 
 /// The weights of the knots that shape the moment `u`, from 0 to 1, of a segment.

@@ -2,8 +2,8 @@
 
 #include <cstddef>
 
-// A pose is an array of scalar channels. Joints come in groups of eight, each group holding one
-// component of all eight, then the next component; the morph weights follow the last group.
+// A pose is an array of scalar channels. Joints come in groups of 16, each group holding one
+// component of all 16, then the next component; the morph weights follow the last group.
 namespace animkiln::detail {
 
 enum Component : std::size_t {
@@ -20,11 +20,15 @@ enum Component : std::size_t {
   component_count,
 };
 
-inline constexpr std::size_t group_joints = 8;
+inline constexpr std::size_t group_joints = 16;
 inline constexpr std::size_t group_channels = group_joints * component_count;
 
 constexpr std::size_t channel_of(std::size_t joint, std::size_t component = 0) {
   return joint / group_joints * group_channels + component * group_joints + joint % group_joints;
+}
+
+constexpr std::size_t joint_of(std::size_t channel) {
+  return channel / group_channels * group_joints + channel % group_joints;
 }
 
 constexpr std::size_t component_of(std::size_t channel) {
@@ -38,9 +42,8 @@ struct ChannelLayout {
   constexpr std::size_t first_morph() const {
     return (joints + group_joints - 1) / group_joints * group_channels;
   }
-  /// A channel that means nothing, where the decoder's unused lanes land.
-  constexpr std::size_t spare() const { return first_morph() + morphs; }
-  constexpr std::size_t size() const { return (spare() / group_joints + 1) * group_joints; }
+  constexpr std::size_t end() const { return first_morph() + morphs; }
+  constexpr std::size_t size() const { return (end() / group_joints + 1) * group_joints; }
 };
 
 }  // namespace animkiln::detail

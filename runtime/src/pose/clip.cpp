@@ -34,10 +34,8 @@ class BlockChecker {
       if (!in_order || !has_length || block.offset != at_ || !check_block()) return false;
       earliest = block.start;
     }
-    return !blocks.empty() && take(detail::block_over_read) != nullptr;
+    return !blocks.empty();
   }
-
-  unsigned components() const { return components_; }
 
  private:
   const std::byte* take(std::size_t size) {
@@ -46,51 +44,60 @@ class BlockChecker {
     return data_.data() + at_ - size;
   }
 
-  bool check_channels(const std::byte* channels, std::size_t count) {
-    for (std::size_t i = 0; i < count; ++i) {
-      const auto channel = read_unaligned<std::uint16_t>(channels, i);
-      if (channel >= layout_.spare()) return false;
-      if (channel < layout_.first_morph()) components_ |= 1U << detail::component_of(channel);
-    }
-    return true;
+  bool check_channels(std::size_t count) {
+    const std::byte* channels = take(2 * count);
+    if (channels == nullptr || count > detail::max_part_channels) return false;
+    std::uint16_t largest = 0;
+    for (std::size_t i = 0; i < count; ++i)
+      largest = std::max(largest, read_unaligned<std::uint16_t>(channels, i));
+    return count == 0 || largest < layout_.end();
   }
 
   bool check_constants(std::size_t count) {
-    const std::byte* channels = take(count * detail::channel_header_bytes);
-    if (channels == nullptr || !check_channels(channels, count)) return false;
-    for (std::size_t i = 0; i < count; ++i) {
-      if (!(std::abs(read_unaligned<float>(channels + 2 * count, i)) < largest_value)) return false;
-    }
-    return true;
+    const std::byte* values = take(4 * count);
+    bool sound = values != nullptr;
+    for (std::size_t i = 0; sound && i < count; ++i)
+      sound = std::abs(read_unaligned<float>(values, i)) < largest_value;
+    return sound;
   }
 
   bool check_stream(const detail::StreamHeader& header, detail::Stream stream) {
-    const std::byte* channels = take(header.bytes(stream));
-    if (channels == nullptr || !check_channels(channels, header.channels)) return false;
+    if (header.channels == 0) return true;
+    const std::byte* formats = take(header.bytes(stream));
+    if (formats == nullptr || read_unaligned<std::uint16_t>(formats) != 0) return false;
     std::size_t bits = 0;
+    unsigned widest = 0;
     for (std::size_t i = 0; i < header.channels; ++i) {
-      const auto format = read_unaligned<detail::KnotFormat>(channels, header.channels + i);
-      if (format.width() > detail::max_knot_bits) return false;
-      bits += format.width();
+      const unsigned width = read_unaligned<detail::KnotFormat>(formats, i + 1).end() -
+                             read_unaligned<detail::KnotFormat>(formats, i).next_start(i);
+      widest = std::max(widest, width);
+      bits += width;
     }
-    return header.row_bytes() == (bits + 7) / 8 && (header.channels == 0 || header.segments > 0);
+    return widest <= detail::max_knot_bits && header.row_bytes == (bits + 7) / 8 &&
+           header.segments > 0;
   }
 
   bool check_block() {
-    const std::byte* start = take(sizeof(detail::BlockHeader));
-    if (start == nullptr) return false;
-    const auto header = read_unaligned<detail::BlockHeader>(start);
-    bool sound = check_constants(header.constants);
-    for (std::size_t stream = 0; stream < detail::stream_count; ++stream) {
-      sound = sound && check_stream(header.streams[stream], detail::Stream{stream});
+    for (bool more = true; more;) {
+      const std::byte* start = take(sizeof(detail::PartHeader));
+      if (start == nullptr) return false;
+      const auto header = read_unaligned<detail::PartHeader>(start);
+      const auto& streams = header.streams;
+      bool sound =
+          streams[detail::arch_stream].channels <= streams[detail::linear_stream].channels &&
+          check_channels(header.channels());
+      for (std::size_t stream = 0; stream < detail::stream_count; ++stream) {
+        sound = sound && check_stream(streams[stream], detail::Stream{stream});
+      }
+      if (!sound || !check_constants(header.constants)) return false;
+      more = header.more_parts != 0;
     }
-    return sound;
+    return true;
   }
 
   std::span<const std::byte> data_;
   detail::ChannelLayout layout_;
   std::size_t at_ = 0;
-  unsigned components_ = 0;
 };
 
 template <class Marker, class IsSound>
@@ -130,7 +137,8 @@ Result<Clip> Clip::from(const Asset& asset) {
   const bool has_length = duration == 0 || (duration >= time_epsilon && duration < 1e9);
   if (!has_length || !(stored.rate() > 0 && std::isfinite(stored.rate())) ||
       !std::isfinite(stored.max_error_mm()) || stored.loop() > schema::LoopMode::MAX ||
-      stored.joint_count() > max_joints || stored.morph_count() > max_morphs) {
+      stored.joint_count() > max_joints || stored.morph_count() > max_morphs ||
+      reinterpret_cast<std::uintptr_t>(stored.activity()) % alignof(detail::Activity) != 0) {
     return asset.error("is damaged");
   }
   if (!has_sound_markers(stored)) return asset.error("has damaged events");
@@ -155,7 +163,8 @@ Result<Clip> Clip::from(const Asset& asset) {
   clip.loop_ = static_cast<LoopMode>(stored.loop());
   clip.additive_ = stored.additive();
   clip.has_root_motion_ = !root_keys.empty();
-  clip.components_ = static_cast<std::uint16_t>(checker.components());
+  clip.activity_ = stored.activity();
+  clip.spins_ = stored.spins();
   return clip;
 }
 

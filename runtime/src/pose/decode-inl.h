@@ -1,4 +1,4 @@
-// Decodes one moment of a block (see block_format.h), eight channels at once.
+// Decodes one moment of a block (see block_format.h), a channel to a lane.
 #if defined(ANIMKILN_POSE_DECODE_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef ANIMKILN_POSE_DECODE_INL_H
 #undef ANIMKILN_POSE_DECODE_INL_H
@@ -16,32 +16,58 @@ namespace animkiln::detail::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// Writes each channel that the block holds to `out[channel * Stride]`, and leaves the others.
-template <std::size_t Stride>
-class BlockDecoder {
+/// Decodes a part's streams into a dense array, in the order of its list of channels.
+class StreamDecoder {
  public:
-  static HWY_INLINE void decode(BlockMoment moment, std::size_t spare_channel, float* out) {
-    const auto header = read_unaligned<BlockHeader>(moment.block);
-    BlockDecoder decoder(moment, spare_channel, out);
-    decoder.constants(header.constants);
-    decoder.stream<linear_stream>(header.streams[linear_stream]);
-    decoder.stream<fine_spline_stream>(header.streams[fine_spline_stream]);
-    decoder.stream<coarse_spline_stream>(header.streams[coarse_spline_stream]);
-    decoder.stream<arch_stream>(header.streams[arch_stream]);
+  using Floats = hn::CappedTag<float, 16>;
+  static constexpr std::size_t lanes = hn::MaxLanes(Floats());
+
+  /// Reads the stream at `at`, moves past it, and may write a vector's worth past its last value.
+  template <Stream Kind>
+  static HWY_INLINE void decode(const std::byte*& at, StreamHeader header, float fraction,
+                                float* HWY_RESTRICT values) {
+    constexpr std::size_t order = stream_order[Kind];
+    const Floats floats;
+    const std::size_t count = header.channels;
+    if (count == 0) return;
+    const float position = fraction * header.segments;
+    const int segment = std::min(static_cast<int>(position), header.segments - 1);
+    const auto weights = knot_weights<order>(position - static_cast<float>(segment));
+    const std::byte* formats = at + 2;
+    const std::byte* row = formats + 4 * count + segment * std::size_t{header.row_bytes};
+    at += header.bytes(Kind);
+
+    for (std::size_t first = 0; first < count; first += lanes) {
+      const Fields fields(formats, first, row);
+      auto sum = fields.read(0) * hn::Set(floats, weights[0]);
+      for (std::size_t knot = 1; knot < order; ++knot) {
+        sum = sum + fields.read(knot * header.row_bytes) * hn::Set(floats, weights[knot]);
+      }
+      const auto base = bases(formats + 2 * (count + first)) * fields.step;
+      if constexpr (Kind == arch_stream) {
+        const auto bend = sum * fields.shifted_step + base * hn::Set(floats, weights[0]);
+        hn::Store(hn::Load(floats, values + first) +
+                      hn::IfThenElseZero(hn::FirstN(floats, HWY_MIN(count - first, lanes)), bend),
+                  floats, values + first);
+      } else {
+        hn::StoreU(sum * fields.shifted_step + base, floats, values + first);
+      }
+    }
+  }
+
+  static HWY_INLINE void constants(const std::byte*& at, std::size_t count,
+                                   float* HWY_RESTRICT values) {
+    for (std::size_t first = 0; first < count; first += lanes) {
+      hn::StoreU(load(Floats(), at + 4 * first), Floats(), values + first);
+    }
+    at += 4 * count;
   }
 
  private:
-  using Floats = hn::CappedTag<float, 8>;
   using Words = hn::RebindToUnsigned<Floats>;
   using Ints = hn::RebindToSigned<Floats>;
   using WordLanes = hn::Vec<Words>;
-  static constexpr std::size_t lanes = hn::MaxLanes(Floats());
-
-  HWY_INLINE BlockDecoder(BlockMoment moment, std::size_t spare_channel, float* out)
-      : at_(moment.block + sizeof(BlockHeader)),
-        fraction_(moment.fraction),
-        spare_(static_cast<std::uint32_t>(spare_channel)),
-        out_(out) {}
+  using FloatLanes = hn::Vec<Floats>;
 
   template <class D>
   static HWY_INLINE hn::Vec<D> load(D d, const std::byte* bytes) {
@@ -53,153 +79,128 @@ class BlockDecoder {
 #endif
   }
 
-  static HWY_INLINE WordLanes load_shorts(const std::byte* bytes) {
+  static HWY_INLINE WordLanes word(std::uint32_t value) { return hn::Set(Words(), value); }
+
+  static HWY_INLINE WordLanes load_formats(const std::byte* bytes) {
     return hn::PromoteTo(Words(), load(hn::Rebind<std::uint16_t, Floats>(), bytes));
   }
 
-  /// Finds a group's fields in any row. Four fields span 12 bytes at most, so one 16-byte load and
-  /// a shuffle put each in a lane.
+  /// As `KnotBase::value`.
+  static HWY_INLINE FloatLanes bases(const std::byte* bytes) {
+    const auto bits = hn::PromoteTo(Ints(), load(hn::Rebind<std::int16_t, Floats>(), bytes));
+    const WordLanes shift = hn::ShiftLeft<2>(hn::BitCast(Words(), bits)) & word(12);
+    return hn::ConvertTo(
+        Floats(), hn::BitCast(Ints(), hn::BitCast(Words(), hn::ShiftRight<2>(bits)) << shift));
+  }
+
+  /// Finds a vector's fields in any row. Four fields span 12 bytes at most, so one 16-byte load and
+  /// a shuffle put each in a lane. They stay shifted by up to 7 bits, which `shifted_step` undoes.
   class Fields {
    public:
-    /// Moves `bit` past the group.
-    HWY_INLINE Fields(const std::byte* formats, WordLanes widths, std::size_t& bit) {
-      const Words words;
-      const WordLanes one = hn::Set(words, 1);
-      mask_ = (one << widths) - one;
+    /// Moves `row` on to the next vector's first byte.
+    HWY_INLINE Fields(const std::byte* formats, std::size_t first, const std::byte*& row) {
+      const WordLanes format = load_formats(formats + 2 * first);
 #if HWY_TARGET == HWY_SCALAR
-      starts_[0] = bit / 8;
-      shift_ = hn::Set(words, bit % 8);
-      bit += read_unaligned<KnotFormat>(formats).width();
+      const unsigned start_bit = read_unaligned<KnotFormat>(formats - 2, first).next_start(first);
+      const WordLanes start = word(start_bit);
+      fours_[0] = row + start_bit / 8;
+      if (first % 4 == 3) row += read_unaligned<KnotFormat>(formats, first).end() / 8;
 #else
-      const hn::Repartition<std::uint64_t, hn::Rebind<std::uint16_t, Floats>> quads;
-      auto offsets = hn::Set(quads, quad_offsets(formats, 0, bit));
-      if constexpr (lanes == 8) {
-        offsets =
-            hn::InterleaveLower(quads, offsets, hn::Set(quads, quad_offsets(formats, 1, bit)));
+      HWY_ALIGN static constexpr std::uint32_t start_masks[4] = {
+          7, KnotFormat::end_mask, KnotFormat::end_mask, KnotFormat::end_mask};
+      const WordLanes start =
+          load_formats(formats + 2 * first - 2) & hn::LoadDup128(Words(), start_masks);
+      HWY_ALIGN static constexpr std::uint32_t low_bytes[4] = {0, 0x04040404, 0x08080808,
+                                                               0x0c0c0c0c};
+      bytes_ = hn::TableLookupBytes(hn::ShiftRight<3>(start), hn::LoadDup128(Words(), low_bytes)) +
+               word(0x03020100);
+      // Lanes past the stream's end hold any bytes, and only the emulation minds a wild index.
+      if (HWY_TARGET == HWY_EMU128) bytes_ = bytes_ & word(0x0f0f0f0f);
+      for (std::size_t four = 0; four < lanes / 4; ++four) {
+        fours_[four] = row;
+        row += read_unaligned<KnotFormat>(formats, first + 4 * four + 3).end() / 8;
       }
-      const WordLanes bits =
-          hn::PromoteTo(words, hn::BitCast(hn::Rebind<std::uint16_t, Floats>(), offsets));
-      shift_ = bits & hn::Set(words, 7);
-      bytes_ = hn::ShiftRight<3>(bits) * hn::Set(words, 0x01010101) + hn::Set(words, 0x03020100);
 #endif
+      const WordLanes shift = start & word(7);
+      mask_ = (word(1) << ((format - start + shift) & word(31))) - (word(1) << shift);
+      const WordLanes step_bits =
+          hn::ShiftLeft<KnotFormat::step_shift>(format & word(KnotFormat::step_mask)) +
+          word(KnotFormat::smallest_step);
+      step = hn::BitCast(Floats(), step_bits);
+      shifted_step = hn::BitCast(Floats(), step_bits - hn::ShiftLeft<23>(shift));
     }
 
-    HWY_INLINE hn::Vec<Ints> read(const std::byte* row) const {
-#if HWY_TARGET == HWY_SCALAR
-      const WordLanes spread = load(Words(), row + starts_[0]);
-#else
-      const WordLanes spread = hn::TableLookupBytes(load_quads(Words(), row), bytes_);
+    /// The fields of the row that lies `offset` bytes on.
+    HWY_INLINE FloatLanes read(std::size_t offset) const {
+      WordLanes spread = load_fours(Words(), fours_, offset);
+#if HWY_TARGET != HWY_SCALAR
+      spread = hn::TableLookupBytes(spread, bytes_);
 #endif
-      return hn::BitCast(Ints(), (spread >> shift_) & mask_);
+      return hn::ConvertTo(Floats(), hn::BitCast(Ints(), spread & mask_));
     }
+
+    FloatLanes step;
+    FloatLanes shifted_step;
 
    private:
-    /// One multiplication sums four widths that lie 16 bits apart.
-    HWY_INLINE std::uint64_t quad_offsets(const std::byte* formats, std::size_t quad,
-                                          std::size_t& bit) {
-      constexpr std::uint64_t each = 0x0001000100010001;
-      const auto widths =
-          read_unaligned<std::uint64_t>(formats, quad) & (KnotFormat::width_mask * each);
-      const std::uint64_t sums = widths * each;
-      const std::uint64_t offsets = (sums << 16) + bit % 8 * each;
-      starts_[quad] = bit / 8;
-      bit += sums >> 48;
-      return offsets;
-    }
-
-#if HWY_TARGET != HWY_SCALAR
     template <class D>
-    HWY_INLINE hn::Vec<D> load_quads(D d, const std::byte* row) const {
-      if constexpr (hn::MaxLanes(D()) == 8) {
+    static HWY_INLINE hn::Vec<D> load_fours(D d, const std::byte* const* fours,
+                                            std::size_t offset) {
+#if HWY_TARGET != HWY_SCALAR
+      if constexpr (hn::MaxLanes(D()) > 4) {
         const hn::Half<D> half;
-        return hn::Combine(d, load(half, row + starts_[1]), load(half, row + starts_[0]));
-      } else {
-        return load(d, row + starts_[0]);
-      }
-    }
+        return hn::Combine(d, load_fours(half, fours + hn::MaxLanes(half) / 4, offset),
+                           load_fours(half, fours, offset));
+      } else  // NOLINT(readability-else-after-return)
 #endif
+        return load(d, fours[0] + offset);
+    }
 
-    std::size_t starts_[2] = {};
+    const std::byte* fours_[(lanes + 3) / 4];
     WordLanes bytes_;
-    WordLanes shift_;
     WordLanes mask_;
   };
-
-  /// Lanes past `count` hold whatever followed in the block, and go to the spare channel.
-  template <bool Add>
-  HWY_INLINE void scatter(hn::Vec<Floats> values, const std::byte* channels, std::size_t count) {
-    const Words words;
-    const WordLanes targets = hn::IfThenElse(hn::FirstN(words, HWY_MIN(count, lanes)),
-                                             load_shorts(channels), hn::Set(words, spare_));
-    HWY_ALIGN std::uint32_t offsets[lanes];
-    HWY_ALIGN float numbers[lanes];
-    hn::Store(hn::ShiftLeft<std::countr_zero(Stride)>(targets), words, offsets);
-    hn::Store(values, Floats(), numbers);
-    keep_in_memory(offsets, numbers);
-    for (std::size_t lane = 0; lane < lanes; ++lane) {
-      out_[offsets[lane]] = Add ? out_[offsets[lane]] + numbers[lane] : numbers[lane];
-    }
-  }
-
-  /// Reading lanes back from memory is quicker than the shuffles that a compiler would choose.
-  static HWY_INLINE void keep_in_memory([[maybe_unused]] std::uint32_t (&offsets)[lanes],
-                                        [[maybe_unused]] float (&numbers)[lanes]) {
-#ifdef __GNUC__
-    asm("" : "+m"(offsets), "+m"(numbers));
-#endif
-  }
-
-  HWY_INLINE void constants(std::size_t count) {
-    for (std::size_t first = 0; first < count; first += lanes) {
-      scatter<false>(load(Floats(), at_ + 2 * count + 4 * first), at_ + 2 * first, count - first);
-    }
-    at_ += count * channel_header_bytes;
-  }
-
-  template <Stream Kind>
-  HWY_INLINE void stream(const StreamHeader& header) {
-    constexpr std::size_t order = stream_order[Kind];
-    const Floats floats;
-    const Words words;
-    const Ints ints;
-    const std::size_t count = header.channels;
-    const std::size_t row_bytes = header.row_bytes();
-    const float position = fraction_ * header.segments;
-    const int segment = std::min(static_cast<int>(position), header.segments - 1);
-    const auto weights = knot_weights<order>(position - static_cast<float>(segment));
-
-    std::size_t bit = 0;
-    for (std::size_t first = 0; first < count; first += lanes) {
-      const std::byte* rows = at_ + count * channel_header_bytes + segment * row_bytes;
-      const std::byte* channels = at_ + 2 * first;
-      const WordLanes format = load_shorts(channels + 2 * count);
-      const Fields fields(channels + 2 * count, format & hn::Set(words, KnotFormat::width_mask),
-                          bit);
-      const auto base_shift =
-          hn::ShiftRight<3>(format & hn::Set(words, KnotFormat::base_shift_mask));
-      const auto base = hn::BitCast(
-          ints, hn::BitCast(words, hn::PromoteTo(ints, load(hn::Rebind<std::int16_t, Floats>(),
-                                                            channels + 4 * count)))
-                    << base_shift);
-      const auto step = hn::BitCast(floats, hn::ShiftLeft<KnotFormat::step_shift>(
-                                                format & hn::Set(words, KnotFormat::step_mask)) +
-                                                hn::Set(words, KnotFormat::smallest_step));
-
-      auto sum = hn::ConvertTo(floats, fields.read(rows) + base) * hn::Set(floats, weights[0]);
-      for (std::size_t knot = 1; knot < order; ++knot) {
-        sum = sum + hn::ConvertTo(floats, fields.read(rows + knot * row_bytes) + base) *
-                        hn::Set(floats, weights[knot]);
-      }
-      scatter<Kind == arch_stream>(sum * step, channels, count - first);
-    }
-    at_ += header.bytes(Kind);
-  }
-
-  const std::byte* at_;
-  float fraction_;
-  std::uint32_t spare_;
-  float* HWY_RESTRICT out_;
 };
+
+template <std::size_t Stride>
+HWY_INLINE void scatter(const std::byte* channels, const float* values, std::size_t count,
+                        float* HWY_RESTRICT out) {
+  constexpr std::size_t run = 8;
+  const auto put = [&](std::size_t i) {
+    out[read_unaligned<std::uint16_t>(channels, i) * Stride] = values[i];
+  };
+  if (count < run) {
+    for (std::size_t i = 0; i < count; ++i) put(i);
+    return;
+  }
+  // The last run overlaps the one before, which costs less than a loop of its own would.
+  for (std::size_t next = 0; next < count; next += run) {
+    const std::size_t first = std::min(next, count - run);
+    HWY_UNROLL(8)
+    for (std::size_t i = 0; i < run; ++i) put(first + i);
+  }
+}
+
+/// Writes each channel that the block holds to `out[channel * Stride]`, and leaves the others.
+template <std::size_t Stride>
+HWY_INLINE void decode_block(BlockMoment moment, float* out) {
+  HWY_ALIGN float values[max_part_channels + StreamDecoder::lanes];
+  const std::byte* at = moment.block;
+  for (bool more = true; more;) {
+    const auto header = read_unaligned<PartHeader>(at);
+    const auto& [linear, arches, fine, coarse] = header.streams;
+    const std::byte* channels = at + sizeof header;
+    at = channels + 2 * header.channels();
+    StreamDecoder::decode<linear_stream>(at, linear, moment.fraction, values);
+    StreamDecoder::decode<arch_stream>(at, arches, moment.fraction, values);
+    float* next = values + linear.channels;
+    StreamDecoder::decode<fine_spline_stream>(at, fine, moment.fraction, next);
+    StreamDecoder::decode<coarse_spline_stream>(at, coarse, moment.fraction, next += fine.channels);
+    StreamDecoder::constants(at, header.constants, next + coarse.channels);
+    scatter<Stride>(channels, values, header.channels(), out);
+    more = header.more_parts != 0;
+  }
+}
 
 }  // namespace animkiln::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -97,11 +97,20 @@ HWY_INLINE QuatLanes<V> multiply(const QuatLanes<V>& a, const QuatLanes<V>& b) {
           (a.w * b.w - a.x * b.x) - (a.y * b.y + a.z * b.z)};
 }
 
-/// The rotation, not normalised, that a clip's four channels stand for: see block_format.h.
+/// The rotation that a clip's four channels stand for (see block_format.h), times `weight`. Unless
+/// it `may_spin`, the fourth is taken as 0, and the length is known without a square root.
 template <class V>
-HWY_INLINE QuatLanes<V> unproject(const QuatLanes<V>& p) {
-  const V squared = p.x * p.x + p.y * p.y + p.z * p.z;
-  return {p.x, p.y, p.z, (splat<V>(1) + p.w - squared) * splat<V>(0.5F)};
+HWY_INLINE QuatLanes<V> unproject(const QuatLanes<V>& p, V weight, bool may_spin) {
+  const V half = splat<V>(0.5F);
+  const V half_squared = (p.x * p.x + p.y * p.y + p.z * p.z) * half;
+  QuatLanes<V> q{p.x, p.y, p.z, half - half_squared};
+  V length = half + half_squared;
+  if (may_spin) {
+    q.w = q.w + p.w * half;
+    length = hn::IfThenElse(p.w == splat<V>(0), length,
+                            hn::Sqrt(dot(q, q) + splat<V>(least_squared_length)));
+  }
+  return times(q, weight / length);
 }
 
 /// Moves `from` toward `to` by normalised lerp.
@@ -128,12 +137,17 @@ HWY_INLINE JointLanes<V> apply(const JointLanes<V>& pose, const JointLanes<V>& d
       {pose.scale.x * share.scale.x, pose.scale.y * share.scale.y, pose.scale.z * share.scale.z}};
 }
 
-/// The rotation need not be normalised.
+/// What makes a rotation of any length into a matrix.
 template <class V>
-HWY_INLINE MatrixLanes<V> to_matrix(const JointLanes<V>& joint) {
+HWY_INLINE V matrix_factor(const QuatLanes<V>& q) {
+  return splat<V>(2) / (dot(q, q) + splat<V>(least_squared_length));
+}
+
+/// `k` is the rotation's `matrix_factor`.
+template <class V>
+HWY_INLINE MatrixLanes<V> to_matrix(const JointLanes<V>& joint, V k) {
   const auto& [q, p, s] = joint;
   const V one = splat<V>(1);
-  const V k = splat<V>(2) / (dot(q, q) + splat<V>(least_squared_length));
   const V x = q.x * k;
   const V y = q.y * k;
   const V z = q.z * k;
@@ -143,6 +157,15 @@ HWY_INLINE MatrixLanes<V> to_matrix(const JointLanes<V>& joint) {
   return {{{(one - (yy + zz)) * s.x, (xy - wz) * s.y, (xz + wy) * s.z, p.x},
            {(xy + wz) * s.x, (one - (xx + zz)) * s.y, (yz - wx) * s.z, p.y},
            {(xz - wy) * s.x, (yz + wx) * s.y, (one - (xx + yy)) * s.z, p.z}}};
+}
+
+/// The matrix of a rest pose with a difference from it. The factor does not wait for the product,
+/// as the rest rotation is of unit length.
+template <class V>
+HWY_INLINE MatrixLanes<V> to_matrix(const JointLanes<V>& rest, const JointLanes<V>& change) {
+  return to_matrix<V>({multiply(rest.rotation, change.rotation),
+                       add(rest.position, change.position), add(rest.scale, change.scale)},
+                      matrix_factor(change.rotation));
 }
 
 /// The parent's twelve cells lie `stride` apart.
@@ -179,19 +202,22 @@ HWY_INLINE JointLanes<hn::Vec<D>> load_joint(D d, const float* at, std::size_t s
 
 template <class V>
 HWY_INLINE void store_joint(const JointLanes<V>& joint, float* at, std::size_t stride,
-                            bool with_scale = true) {
+                            bool with_position = true, bool with_scale = true) {
   const hn::DFromV<V> d;
   hn::StoreU(joint.rotation.x, d, at + rotation_x * stride);
   hn::StoreU(joint.rotation.y, d, at + rotation_y * stride);
   hn::StoreU(joint.rotation.z, d, at + rotation_z * stride);
   hn::StoreU(joint.rotation.w, d, at + rotation_w * stride);
-  hn::StoreU(joint.position.x, d, at + position_x * stride);
-  hn::StoreU(joint.position.y, d, at + position_y * stride);
-  hn::StoreU(joint.position.z, d, at + position_z * stride);
-  if (!with_scale) return;
-  hn::StoreU(joint.scale.x, d, at + scale_x * stride);
-  hn::StoreU(joint.scale.y, d, at + scale_y * stride);
-  hn::StoreU(joint.scale.z, d, at + scale_z * stride);
+  if (with_position) {
+    hn::StoreU(joint.position.x, d, at + position_x * stride);
+    hn::StoreU(joint.position.y, d, at + position_y * stride);
+    hn::StoreU(joint.position.z, d, at + position_z * stride);
+  }
+  if (with_scale) {
+    hn::StoreU(joint.scale.x, d, at + scale_x * stride);
+    hn::StoreU(joint.scale.y, d, at + scale_y * stride);
+    hn::StoreU(joint.scale.z, d, at + scale_z * stride);
+  }
 }
 
 #if HWY_TARGET != HWY_SCALAR

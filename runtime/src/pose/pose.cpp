@@ -23,9 +23,9 @@ constexpr std::size_t lanes = hn::MaxLanes(Tag());
 
 void sample(const Model& model, const Clip& clip, double time, float* out) {
   const ChannelLayout layout = PoseAccess::layout(model);
+  const BlockMoment moment = PoseAccess::locate(clip, time);
   std::fill_n(out, layout.size(), 0.0F);
-  BlockDecoder<1>::decode(PoseAccess::locate(clip, time), layout.spare(), out);
-  out[layout.spare()] = 0;
+  decode_block<1>(moment, out);
 
   const float* rest = model.rest_values().data();
   const V zero = splat<V>(0);
@@ -37,12 +37,13 @@ void sample(const Model& model, const Clip& clip, double time, float* out) {
     const JointLanes<V> base =
         additive ? JointLanes<V>{identity<V>(), {zero, zero, zero}, {one, one, one}}
                  : load_joint(Tag(), rest + channel, group_joints);
-    store_joint<V>({multiply(base.rotation, with_length(unproject(change.rotation), one)),
-                    add(base.position, change.position), add(base.scale, change.scale)},
-                   out + channel, group_joints);
+    store_joint<V>(
+        {multiply(base.rotation, unproject(change.rotation, one, PoseAccess::spins(clip))),
+         add(base.position, change.position), add(base.scale, change.scale)},
+        out + channel, group_joints);
   }
   if (additive) return;
-  for (std::size_t morph = layout.first_morph(); morph < layout.spare(); ++morph) {
+  for (std::size_t morph = layout.first_morph(); morph < layout.end(); ++morph) {
     out[morph] += rest[morph];
   }
 }
@@ -88,8 +89,8 @@ void compose(const Model& model, const float* values, Matrix* out) {
     for (std::size_t lane = 0; lane < lanes; ++lane) {
       targets[lane] = joint + lane < count ? out + joint + lane : &spare;
     }
-    store_matrices(to_matrix(load_joint(Tag(), values + channel_of(joint), group_joints)), targets,
-                   0);
+    const JointLanes<V> locals = load_joint(Tag(), values + channel_of(joint), group_joints);
+    store_matrices(to_matrix(locals, matrix_factor(locals.rotation)), targets, 0);
   }
   const std::int16_t* parents = model.parents().data();
   for (std::size_t joint = 0; joint < count; ++joint) {

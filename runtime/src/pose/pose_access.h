@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "runtime/src/pose/channels.h"
+#include "runtime/src/pose/activity.h"
 
 namespace animkiln::detail {
 
@@ -22,9 +22,6 @@ struct BlockMoment {
   float fraction = 0;
 };
 
-inline constexpr unsigned spin_components = 1U << rotation_w;
-inline constexpr unsigned scale_components = 7U << scale_x;
-
 /// What the kernels need from inside the views.
 struct PoseAccess {
   static ChannelLayout layout(const Model& model) {
@@ -32,7 +29,10 @@ struct PoseAccess {
   }
   static std::span<const std::uint16_t> depths(const Model& model) { return model.depths_; }
   static std::size_t max_depth(const Model& model) { return model.max_depth_; }
-  static unsigned components(const Clip& clip) { return clip.components_; }
+  static const Activity& activity(const Clip& clip) {
+    return *static_cast<const Activity*>(clip.activity_);
+  }
+  static bool spins(const Clip& clip) { return clip.spins_; }
 
   /// Clamps the time, and takes NaN as 0.
   static BlockMoment locate(const Clip& clip, double time) {

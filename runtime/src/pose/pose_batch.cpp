@@ -23,38 +23,48 @@ using Kind = PoseStep::Kind;
 class Batch {
  public:
   Batch(const Model& model, const BatchScratch& scratch, std::span<const PoseJob> jobs)
-      : model_(model), scratch_(scratch), jobs_(jobs), passes_(model, scratch) {
-    for (std::size_t lane = 0; lane < jobs.size(); ++lane) {
-      pending_[lane] = jobs[lane].steps;
-      std::size_t steps = 0;
-      for (const PoseStep& step : jobs[lane].steps) {
-        if (!is_valid(step)) continue;
-        if (step.kind == Kind::edit) passes_.expect(scale_components);
-        if (step.kind == Kind::sample && step.clip != nullptr) {
-          passes_.expect(PoseAccess::components(*step.clip));
-        }
-        is_plain_ &= step.kind == Kind::sample && step.slot == 0 && ++steps <= 2;
-        slots_ = std::max<std::size_t>(slots_, last_slot(step) + 1);
-      }
-    }
+      : model_(model), scratch_(scratch), passes_(model, scratch, jobs) {
+    for (std::size_t lane = 0; lane < jobs.size(); ++lane) admit(lane, jobs[lane].steps);
   }
 
   void run() {
-    Round round;
-    if (is_plain_) {
-      // Two samples at most, as in a crowd: blend them on the way to the matrices.
-      Round second;
-      if (next(round)) passes_.decode(round, scratch_.decoded());
-      if (next(second)) passes_.decode(second, scratch_.slot(0));
-      return passes_.finish_samples(round, second, jobs_);
+    // A crowd's samples are blended on the way to the matrices, without a slot.
+    if (all_plain_) {
+      passes_.decode(plain_[0], scratch_.decoded());
+      if (plain_[1].leader != nullptr) passes_.decode(plain_[1], scratch_.slot(0));
+      return passes_.finish_samples(plain_[0], plain_[1]);
     }
     for (std::size_t slot = 0; slot < slots_; ++slot)
       std::fill_n(scratch_.totals(slot), lanes, 0.0F);
-    while (next(round)) run(round);
-    passes_.finish_slot(jobs_);
+    for (Round round; next(round);) run(round);
+    passes_.finish_slot();
   }
 
  private:
+  /// A lane is plain if it has two samples at most, and nothing else. Its weights are made to sum
+  /// to exactly 1, so that it gives the same bits in a batch of any kind.
+  void admit(std::size_t lane, std::span<const PoseStep> steps) {
+    pending_[lane] = steps;
+    std::size_t count = 0;
+    bool plain = true;
+    for (const PoseStep& step : steps) {
+      if (!is_valid(step)) continue;
+      passes_.expect(step);
+      slots_ = std::max(slots_, last_slot(step) + 1);
+      plain = plain && step.kind == Kind::sample && step.slot == 0 && count < 2;
+      if (plain) plain_[count].leader = plain_[count].steps[lane] = &step;
+      ++count;
+    }
+    all_plain_ &= plain;
+    if (!plain) {
+      plain_[0].steps[lane] = plain_[1].steps[lane] = nullptr;
+      return;
+    }
+    const float first = count == 2 ? plain_[0].steps[lane]->weight : 1;
+    plain_[0].weights[lane] = count == 2 ? first / (first + plain_[1].steps[lane]->weight) : 1;
+    plain_[1].weights[lane] = 1 - plain_[0].weights[lane];
+  }
+
   static std::size_t last_slot(const PoseStep& step) {
     return step.slot + (step.kind == Kind::sample || step.kind == Kind::edit ? 0U : 1U);
   }
@@ -87,6 +97,9 @@ class Batch {
         continue;
       round.steps[lane] = &steps.front();
       round.weights[lane] = usable_weight(steps.front());
+      for (const Round& plain : plain_) {
+        if (plain.steps[lane] == &steps.front()) round.weights[lane] = plain.weights[lane];
+      }
       steps = steps.subspan(1);
     }
     return leader != nullptr;
@@ -121,11 +134,11 @@ class Batch {
 
   const Model& model_;
   const BatchScratch& scratch_;
-  std::span<const PoseJob> jobs_;
   Passes passes_;
   std::span<const PoseStep> pending_[lanes];
   std::size_t slots_ = 1;
-  bool is_plain_ = true;
+  Round plain_[2];
+  bool all_plain_ = true;
 };
 
 void run_jobs(const Model& model, const BatchScratch& scratch, std::span<const PoseJob> jobs) {

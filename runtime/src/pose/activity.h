@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "runtime/src/pose/channels.h"
+
+namespace animkiln::detail {
+
+/// Joints by their index modulo 128, so in a larger skeleton it holds a few too many.
+struct JointSet {
+  std::uint64_t words[2] = {};
+
+  bool has(std::size_t joint) const { return (words[joint / 64 % 2] >> joint % 64 & 1) != 0; }
+  void add(std::size_t joint) { words[joint / 64 % 2] |= std::uint64_t{1} << joint % 64; }
+  void add(const JointSet& other) {
+    words[0] |= other.words[0];
+    words[1] |= other.words[1];
+  }
+};
+
+/// What leaves the rest pose in a clip, or in any clip of a batch. Kernels skip the rest.
+/// The twin of the schema's `Activity`.
+struct Activity {
+  JointSet changed;
+  JointSet moved;
+  JointSet scaled;
+
+  static Activity everything() {
+    const JointSet all{{~std::uint64_t{0}, ~std::uint64_t{0}}};
+    return {all, all, all};
+  }
+
+  void add(const Activity& other) {
+    changed.add(other.changed);
+    moved.add(other.moved);
+    scaled.add(other.scaled);
+  }
+
+  void add_channel(std::size_t channel) {
+    changed.add(joint_of(channel));
+    if (component_of(channel) >= position_x)
+      (component_of(channel) < scale_x ? moved : scaled).add(joint_of(channel));
+  }
+};
+
+}  // namespace animkiln::detail
