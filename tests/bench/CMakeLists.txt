@@ -19,4 +19,4 @@ if(ANIMKILN_OZZ_ROOT)
 endif()
 
 # Not a test of speed: it shows that the sides of these workloads agree.
-add_test(NAME bench COMMAND animkiln-bench --seconds 0 --only forward,random,skinning,open)
+add_test(NAME bench COMMAND animkiln-bench --seconds 0 --only forward,random,crowd,skinning,open)

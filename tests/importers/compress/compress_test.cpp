@@ -1,0 +1,238 @@
+#include "importers/compress/compress.h"
+
+#include <animkiln/bundle.h>
+#include <animkiln/limits.h>
+#include <animkiln/pose.h>
+#include <animkiln/pose_batch.h>
+
+#include "importers/write/model_writer.h"
+#include "tests/support/near.h"
+#include "tests/support/simd.h"
+
+namespace animkiln::importers {
+namespace {
+
+using test::must;
+using Motion = std::function<void(double, source::Pose&)>;
+
+glm::dquat turn(double angle, glm::dvec3 axis) {
+  return glm::angleAxis(angle, glm::normalize(axis));
+}
+
+source::Model chain(int joints, double bone = 0.3) {
+  source::Model model{.morphs = {{"face/smile", 0.25}}};
+  for (int j = 0; j < joints; ++j)
+    model.joints.push_back(
+        {std::to_string(j), j - 1, {{0, bone, 0}, turn(0.1 * (j % 7), {1, 2, 3})}});
+  return model;
+}
+
+source::Clip clip_of(const source::Model& model, double duration, const Motion& motion) {
+  return {.duration = duration,
+          .rate = 30,
+          .sample = [rest = source::rest_pose(model), motion](double time, source::Pose& pose) {
+            pose = rest;
+            motion(time, pose);
+          }};
+}
+
+/// A slow sway, a quick one, and one with a corner at each frame.
+void sway(double time, source::Pose& pose) {
+  for (std::size_t j = 0; j < std::min<std::size_t>(pose.joints.size(), 100); ++j) {
+    const double angles[] = {std::sin(time + j), 0.5 * std::sin(9 * time + j),
+                             0.2 * std::abs(std::fmod(30 * time, 2) - 1)};
+    pose.joints[j].rotation *= turn(angles[j % 3], {1, j, -1});
+  }
+  pose.joints[0].position += glm::dvec3(2 * time, 0.5, std::cos(3 * time));
+  pose.morphs[0] = std::sin(5 * time);
+}
+
+/// A clip as the runtime plays it, held to the contract's metric.
+struct Baked {
+  Baked(source::Model from, source::Clip motion, const CompressSettings& settings = {})
+      : source_model(std::move(from)), source_clip(std::move(motion)), bundle(build(settings)) {}
+
+  Bundle build(const CompressSettings& settings) const {
+    BundleBuilder builder;
+    builder.add("model", encode_model(source_model));
+    builder.add("clip", compress_clip(source_model, source_clip, settings), "model");
+    return must(builder.finish());
+  }
+
+  double error_mm(double time, double shell = 0.03) const {
+    source::Pose pose = source::rest_pose(source_model);
+    const auto rest = source::model_matrices(source_model, pose);
+    source_clip.sample(time, pose);
+    const auto truth = source::model_matrices(source_model, pose);
+
+    std::vector<Matrix> matrices(model.joint_count());
+    std::vector<float> scratch(pose_scratch_size(model, 1));
+    float morph = 0;
+    const PoseStep step{.clip = &clip, .time = time};
+    const PoseJob job{{&step, 1}, matrices, {&morph, 1}};
+    REQUIRE(pose_batch(model, {&job, 1}, scratch));
+    REQUIRE(std::abs(morph - pose.morphs[0]) <= 0.001);
+    double worst = 0;
+    for (std::size_t j = 0; j < matrices.size(); ++j) {
+      for (int axis = 0; axis < 3; ++axis) {
+        const double reach = shell / glm::length(rest[j][axis]);
+        const Vec3 got = matrices[j].position() + matrices[j].column(axis) * reach;
+        worst = std::max(worst, glm::distance(glm::dvec3(got.x, got.y, got.z),
+                                              glm::dvec3(truth[j][3] + truth[j][axis] * reach)));
+      }
+    }
+    return worst * 1000;
+  }
+
+  double worst_mm(double checks_a_second = 60, double shell = 0.03) const {
+    double worst = error_mm(source_clip.duration, shell);
+    for (int i = 0; i / checks_a_second < source_clip.duration; ++i)
+      worst = std::max(worst, error_mm(i / checks_a_second, shell));
+    return worst;
+  }
+
+  source::Model source_model;
+  source::Clip source_clip;
+  Bundle bundle;
+  Model model = must(bundle.model("model"));
+  Clip clip = must(bundle.clip("clip"));
+};
+
+/// The test's own float sums add this much.
+constexpr double noise_mm = 0.001;
+
+TEST_CASE("compress: the tolerance holds at frames and half frames, and a looser one is smaller") {
+  const source::Model model = chain(6);
+  std::size_t last_size = 181 * 6 * 28;
+  for (const double tolerance : {0.02, 0.1, 2.0}) {
+    const Baked baked(model, clip_of(model, 3, sway), {.tolerance_mm = tolerance});
+    CHECK(baked.worst_mm() <= tolerance + noise_mm);
+    CHECK(std::abs(baked.clip.max_error_mm() - baked.worst_mm()) <= noise_mm);
+    CHECK(baked.clip.stored_size() < std::exchange(last_size, baked.clip.stored_size()));
+  }
+}
+
+TEST_CASE("compress: a clip that ends between frames keeps to its grid") {
+  const source::Model model = chain(3);
+  for (const double duration : {0.0, 0.004, 0.025, 0.51, 0.527, 9.01}) {
+    CAPTURE(duration);
+    CHECK(Baked(model, clip_of(model, duration, sway)).worst_mm() <= 0.1 + noise_mm);
+  }
+}
+
+TEST_CASE("compress: exact holds between frames, at corners off the grid and through fast motion") {
+  const source::Model model = chain(3);
+  source::Clip clip = clip_of(model, 0.7, [](double time, source::Pose& pose) {
+    sway(time, pose);
+    pose.joints[1].position.x = 3 * std::abs(time - 0.2137);
+    pose.joints[2].rotation = turn(3 * std::tanh(200 * (time - 0.45)), {0, 0, 1});
+  });
+  for (int frame = 0; frame <= 21; ++frame) clip.keys.push_back(frame / 30.0);
+  clip.keys.insert(clip.keys.begin() + 7, 0.2137);
+  const Baked baked(model, clip, {.tolerance_mm = 0.02, .exact = true});
+  CHECK(baked.worst_mm(3001) <= 0.02 + noise_mm);
+  CHECK(baked.error_mm(0.2137) <= 0.02 + noise_mm);
+}
+
+TEST_CASE("compress: steps stay steps, on a frame, between frames and at the end") {
+  const source::Model model = chain(2);
+  const std::vector<double> steps = {0.2, 0.4567, 1};
+  source::Clip clip = clip_of(model, 1, [&](double time, source::Pose& pose) {
+    for (const double step : steps) pose.joints[1].position.x += time >= step ? 1 : 0;
+    pose.joints[0].position.z = time;
+  });
+  clip.keys = clip.steps = steps;
+  for (const bool exact : {false, true}) {
+    const Baked baked(model, clip, {.exact = exact});
+    CHECK(baked.worst_mm() <= 0.1 + noise_mm);
+    for (const double step : steps) {
+      CHECK(baked.error_mm(step - 1e-5) <= 0.1 + noise_mm);
+      CHECK(baked.error_mm(step) <= 0.1 + noise_mm);
+    }
+  }
+}
+
+TEST_CASE("compress: spins, mirrors, stretched and giant parents, and a scale through zero") {
+  source::Model model = chain(5);
+  model.joints[0].rest.scale = {-1, 1, 1};
+  model.joints[1].rest.scale = {3, 1, 0.5};
+  model.joints[3].rest.scale = glm::dvec3(200);
+  model.joints[4].rest.position /= 200;
+  const Baked baked(model, clip_of(model, 1, [](double time, source::Pose& pose) {
+                      sway(time, pose);
+                      pose.joints[2].rotation = turn(25 * time, {0, 1, 0.2});
+                      pose.joints[2].scale = {1 - 2 * time, 1, 1 + time};
+                      pose.joints[4].position.x = 0.0005 * time;
+                    }));
+  CHECK(baked.worst_mm() <= 0.1 + noise_mm);
+}
+
+TEST_CASE("compress: a wider shell holds points farther out") {
+  const source::Model model = chain(2);
+  CHECK(Baked(model, clip_of(model, 1, sway)).worst_mm(60, 1) > 0.1);
+  CHECK(Baked(model, clip_of(model, 1, sway), {.shell_mm = {1000, 1000}}).worst_mm(60, 1) <=
+        0.1 + noise_mm);
+}
+
+TEST_CASE("compress: a tolerance that floats cannot meet gives the error reached") {
+  const source::Model model = chain(2, 30000);
+  const Baked baked(model, clip_of(model, 0.2, sway), {.tolerance_mm = 0.001, .exact = true});
+  CHECK(baked.clip.max_error_mm() > 0.001);
+  CHECK(baked.clip.max_error_mm() < 100);
+}
+
+TEST_CASE("compress: a chain of the most joints, with more channels than one part holds") {
+  const source::Model model = chain(max_joints, 0.0002);
+  CHECK(Baked(model, clip_of(model, 0.1, sway)).worst_mm() <= 0.1 + noise_mm);
+}
+
+TEST_CASE("compress: every SIMD target writes and reads the same bits") {
+  const source::Model model = chain(20, 0.1);
+  const Baked first(model, clip_of(model, 1, sway));
+  const auto sampled = [&] {
+    std::vector<float> values(LocalPose::size_for(first.model));
+    sample_clip(first.model, first.clip, 0.4321, LocalPose(first.model, values));
+    return values;
+  };
+  const std::vector<float> wanted = sampled();
+  test::on_each_simd_target([&] {
+    CHECK(first.build({}).content_hash() == first.bundle.content_hash());
+    CHECK((sampled() == wanted));
+  });
+}
+
+TEST_CASE("compress: the frame rate is the grid that the keys follow, or else 30") {
+  const auto rate_of = [](std::vector<double> keys) {
+    return frame_rate({.duration = keys.back(), .keys = keys});
+  };
+  const auto frames = [](double rate) {
+    std::vector<double> keys(100);
+    for (std::size_t i = 0; i < keys.size(); ++i) keys[i] = static_cast<float>(i / rate);
+    return keys;
+  };
+  for (const double rate : {24.0, 25.0, 29.97, 60.0, 120.0})
+    CHECK(rate_of(frames(rate)) == doctest::Approx(rate));
+  CHECK(rate_of({0, 1}) == 30);
+  CHECK(rate_of({0, 7 / 24.0, 1}) == 24);
+  CHECK(rate_of({0, 0.123, 0.5678, 1}) == 30);
+}
+
+TEST_CASE("compress: the cache key follows the motion and the settings, and not the name") {
+  const source::Model model = chain(2);
+  const auto key = [&](const source::Clip& clip, const CompressSettings& settings = {}) {
+    return clip_key(model, clip, settings).low;
+  };
+  const source::Clip clip = clip_of(model, 1, sway);
+  source::Clip other = clip;
+  other.name = "renamed";
+  CHECK(key(other) == key(clip));
+  other.events = {{0.5, "step"}};
+  CHECK(key(other) != key(clip));
+  CHECK(key(clip, {.tolerance_mm = 0.2}) != key(clip));
+  CHECK(key(clip_of(model, 1, [](double time, source::Pose& pose) {
+          sway(time == 0.5 ? 0 : time, pose);
+        })) != key(clip));
+}
+
+}  // namespace
+}  // namespace animkiln::importers
