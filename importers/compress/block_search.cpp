@@ -56,8 +56,9 @@ float BlockSearch::encode_joint(std::size_t joint, BlockContent* content) {
   const Rig::Joint& about = source_.rig().joints[joint];
   const bool is_root = about.parent < 0;
   const JointRows rows{&about,
-                       source_.coder().moments(), source_.spins(joint),
- source_.motion(joint),
+                       source_.coder().moments(),
+                       source_.spins(joint),
+                       source_.motion(joint),
                        is_root ? ConstRows{} : source_.motion(about.parent),
                        is_root ? ConstRows{} : matrix(about.parent),
                        source_.values(joint * component_count),
@@ -112,10 +113,10 @@ bool BlockSearch::try_cheaper(std::size_t channel) {
   const Coding now = codings_[channel];
   const BlockSource::Channel& about = source_.channels()[channel];
   if (now.width > 1 &&
-      try_coding(channel, {now.shape, static_cast<std::uint8_t>(now.width - 1), now.arch_width}))
+      try_coding(channel, {now.shape, static_cast<std::uint8_t>(now.width - 1), now.second_width}))
     return true;
-  if (now.arch_width > 0 &&
-      try_coding(channel, {now.shape, now.width, static_cast<std::uint8_t>(now.arch_width - 1)}))
+  if (now.second_width > 0 &&
+      try_coding(channel, {now.shape, now.width, static_cast<std::uint8_t>(now.second_width - 1)}))
     return true;
   return std::any_of(about.options.rbegin(), about.options.rend(), [&](const CodingOption& option) {
     return option.coding.shape != now.shape &&

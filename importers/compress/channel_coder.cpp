@@ -9,6 +9,11 @@ namespace {
 using Shape = Coding::Shape;
 
 constexpr float header_bits = 8 * detail::channel_header_bytes;
+/// A second stream's header is 32 bits. The rest stands for the time that it takes to decode.
+constexpr float second_stream_bits = 32 + 16;
+
+/// Rounding errors seldom peak where the fit's own error does.
+float combined(float a, float b) { return (std::max(a, b) + a + b) / 2; }
 
 std::size_t spline_segments(std::size_t segments, float spacing) {
   return std::max<std::size_t>(1, std::lround(static_cast<float>(segments) / spacing));
@@ -37,10 +42,12 @@ ChannelCoder::ChannelCoder(std::size_t segments, std::size_t per_segment, Spline
     : segments_(segments),
       per_segment_(per_segment),
       moments_(segments * per_segment + 1),
-      bases_{KnotBasis(2, segments, moments_),
-             KnotBasis(4, spline_segments(segments, spacing.fine), moments_),
-             KnotBasis(4, spline_segments(segments, spacing.coarse), moments_)},
+      linear_(2, segments, moments_),
+      coarse_(4, spline_segments(segments, spacing.coarse), moments_),
+      fine_(4, spline_segments(segments, spacing.fine), moments_),
       scratch_(moments_),
+      trend_(moments_),
+      detail_(moments_),
       halfway_(segments + 3),
       knots_(segments + 3),
       arches_(segments),
@@ -49,11 +56,11 @@ ChannelCoder::ChannelCoder(std::size_t segments, std::size_t per_segment, Spline
 float ChannelCoder::bits(Coding coding) const {
   if (coding.shape == Shape::absent) return 0;
   if (coding.shape == Shape::constant) return header_bits;
-  if (coding.shape != Shape::arched) {
-    return header_bits + static_cast<float>(basis_of(coding.shape).knots() * coding.width);
-  }
-  return 2 * header_bits - 16 +
-         static_cast<float>((segments_ + 1) * coding.width + segments_ * coding.arch_width);
+  const auto first = static_cast<float>(basis_of(coding.shape).knots() * coding.width);
+  if (coding.shape != Shape::arched && coding.shape != Shape::trended) return header_bits + first;
+  const std::size_t second_knots = coding.shape == Shape::arched ? segments_ : coarse_.knots();
+  return header_bits + first + second_stream_bits +
+         static_cast<float>(second_knots * coding.second_width);
 }
 
 ChannelCoder::Range ChannelCoder::range_of(const float* values, std::size_t count) {
@@ -95,48 +102,57 @@ void ChannelCoder::draw_arches(float* decoded) const {
   decoded[moments_ - 1] = knots_[segments_];
 }
 
-std::vector<CodingOption> ChannelCoder::options(const float* values, float enough) {
-  const Range range = range_of(values, moments_);
-  std::vector<CodingOption> options;
-  const auto offer = [&](Coding coding, float error) {
-    options.push_back({coding, bits(coding), error});
-  };
-  offer({}, std::max(-range.low, range.high));
-  offer({Shape::constant}, (range.high - range.low) / 2);
-  if (options.back().error <= enough) {
-    keep_best(options, enough);
-    return options;
+float ChannelCoder::offer_spline(Coding coding, const float* values, float enough,
+                                 std::vector<CodingOption>& options) {
+  const KnotBasis& basis = basis_of(coding.shape);
+  const Range knots = fit(basis, values, values[moments_ / 2]);
+  basis.evaluate(knots_.data(), trend_.data());
+  const float misfit = largest_difference(scratch_.data(), trend_.data(), moments_);
+  // A cubic smooths its knots' rounding.
+  float rounding = (knots.high - knots.low) * (&basis == &linear_ ? 0.25F : 0.2F);
+  for (coding.width = 1; coding.width <= detail::max_knot_bits; ++coding.width, rounding /= 2) {
+    options.push_back({coding, bits(coding), combined(misfit, rounding)});
+    if (rounding < std::max(misfit / 8, enough / 2)) break;
   }
+  return (knots.high - knots.low) / std::max(misfit, enough);
+}
 
-  // Rounding errors seldom peak where the fit's own error does.
-  const auto combined = [](float a, float b) { return (std::max(a, b) + a + b) / 2; };
-  std::vector<float> drawn(moments_);
-  for (const Shape shape : {Shape::linear, Shape::fine_spline, Shape::coarse_spline}) {
-    const KnotBasis& basis = basis_of(shape);
-    const Range knots = fit(basis, values, values[moments_ / 2]);
-    basis.evaluate(knots_.data(), drawn.data());
-    const float misfit = largest_difference(scratch_.data(), drawn.data(), moments_);
-    float rounding = (knots.high - knots.low) * (shape == Shape::linear ? 0.25F : 0.17F);
-    for (std::uint8_t width = 1; width <= detail::max_knot_bits; ++width, rounding /= 2) {
-      offer({shape, width}, combined(misfit, rounding));
-      if (rounding < std::max(misfit / 8, enough / 2)) break;
-    }
-  }
-
+void ChannelCoder::offer_arches(const float* values, float enough,
+                                std::vector<CodingOption>& options) {
   const Range ends = take_ends(values);
   const Range arches = fit_arches(values);
-  draw_arches(drawn.data());
-  const float misfit = largest_difference(values, drawn.data(), moments_);
+  draw_arches(trend_.data());
+  const float misfit = largest_difference(values, trend_.data(), moments_);
   float rounding = (ends.high - ends.low) / 4;
   for (std::uint8_t width = 1; width <= detail::max_knot_bits; ++width, rounding /= 2) {
-    std::uint8_t arch_width = 0;
+    Coding coding{Shape::arched, width};
     float arch_rounding = (arches.high - arches.low) / 2 + rounding * 0.7F;
-    for (; arch_rounding > std::max(rounding * 1.4F, enough / 2) &&
-           arch_width < detail::max_knot_bits;
-         arch_rounding /= 2)
-      ++arch_width;
-    offer({Shape::arched, width, arch_width}, combined(misfit, std::max(rounding, arch_rounding)));
+    while (arch_rounding > std::max(rounding * 1.4F, enough / 2) &&
+           coding.second_width < detail::max_knot_bits) {
+      ++coding.second_width;
+      arch_rounding /= 2;
+    }
+    options.push_back({coding, bits(coding), combined(misfit, std::max(rounding, arch_rounding))});
     if (rounding < enough / 2) break;
+  }
+}
+
+std::vector<CodingOption> ChannelCoder::options(const float* values, float enough) {
+  const Range range = range_of(values, moments_);
+  std::vector<CodingOption> options{{{}, 0, std::max(-range.low, range.high)},
+                                    {{Shape::constant}, header_bits, (range.high - range.low) / 2}};
+  if (options.back().error > enough) {
+    offer_arches(values, enough, options);
+    offer_spline({Shape::linear}, values, enough, options);
+    offer_spline({Shape::fine_spline}, values, enough, options);
+    const float smoothness = offer_spline({Shape::coarse_spline}, values, enough, options);
+    if (smoothness > 8) {
+      // Fine enough that its rounding hardly widens what it misses.
+      const auto width = static_cast<std::uint8_t>(
+          std::min<int>(std::ilogb(smoothness) + 1, detail::max_knot_bits));
+      code_trend(width, values, nullptr);
+      offer_spline({Shape::trended, 0, width}, detail_.data(), enough, options);
+    }
   }
   keep_best(options, enough);
   return options;
@@ -150,11 +166,33 @@ KnotGrid ChannelCoder::round(float* knots, std::size_t count, Range range, unsig
 }
 
 const KnotBasis& ChannelCoder::basis_of(Shape shape) const {
-  return bases_[static_cast<std::size_t>(shape) - static_cast<std::size_t>(Shape::linear)];
+  if (shape == Shape::coarse_spline) return coarse_;
+  return shape == Shape::fine_spline ? fine_ : linear_;
 }
 
 Knots ChannelCoder::stored(const KnotGrid& grid, std::size_t count) const {
   return {grid, {stored_.data(), stored_.data() + count}};
+}
+
+void ChannelCoder::code_spline(const KnotBasis& basis, unsigned width, const float* values,
+                               float* decoded, Knots* out) {
+  const float middle = values[moments_ / 2];
+  const Range range = fit(basis, values, middle);
+  const KnotGrid grid = KnotGrid::covering(middle + range.low, middle + range.high, width);
+  if (&basis == &linear_) {
+    // Lines pass through their knots, so plain rounding leaves the lowest peaks.
+    for (std::size_t i = 0; i <= segments_; ++i)
+      knots_[i] = grid.value(stored_[i] = grid.nearest(knots_[i] + middle));
+  } else {
+    basis.solve(halfway_.data(), middle, grid, knots_.data(), stored_.data());
+  }
+  basis.evaluate(knots_.data(), decoded);
+  if (out != nullptr) *out = stored(grid, basis.knots());
+}
+
+void ChannelCoder::code_trend(unsigned width, const float* values, Knots* out) {
+  code_spline(coarse_, width, values, trend_.data(), out);
+  for (std::size_t i = 0; i < moments_; ++i) detail_[i] = values[i] - trend_[i];
 }
 
 void ChannelCoder::code(Coding coding, const float* values, float* decoded, CodedChannel* out) {
@@ -167,17 +205,18 @@ void ChannelCoder::code(Coding coding, const float* values, float* decoded, Code
   } else if (coding.shape == Shape::arched) {
     const KnotGrid ends = round(knots_.data(), segments_ + 1, take_ends(values), coding.width);
     if (out != nullptr) out->knots = stored(ends, segments_ + 1);
-    const KnotGrid arches = round(arches_.data(), segments_, fit_arches(values), coding.arch_width);
-    if (out != nullptr) out->arches = stored(arches, segments_);
+    const KnotGrid arches =
+        round(arches_.data(), segments_, fit_arches(values), coding.second_width);
+    if (out != nullptr) out->second_knots = stored(arches, segments_);
     draw_arches(decoded);
+  } else if (coding.shape == Shape::trended) {
+    code_trend(coding.second_width, values, out != nullptr ? &out->second_knots : nullptr);
+    code_spline(linear_, coding.width, detail_.data(), decoded,
+                out != nullptr ? &out->knots : nullptr);
+    for (std::size_t i = 0; i < moments_; ++i) decoded[i] += trend_[i];
   } else {
-    const KnotBasis& basis = basis_of(coding.shape);
-    const float middle = values[moments_ / 2];
-    const Range range = fit(basis, values, middle);
-    const KnotGrid grid = KnotGrid::covering(middle + range.low, middle + range.high, coding.width);
-    basis.solve(halfway_.data(), middle, grid, knots_.data(), stored_.data());
-    basis.evaluate(knots_.data(), decoded);
-    if (out != nullptr) out->knots = stored(grid, basis.knots());
+    code_spline(basis_of(coding.shape), coding.width, values, decoded,
+                out != nullptr ? &out->knots : nullptr);
   }
 }
 

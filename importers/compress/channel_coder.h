@@ -11,11 +11,19 @@ namespace animkiln::importers {
 /// One way to store a channel in a block.
 struct Coding {
   /// In the order that a block lists its channels.
-  enum class Shape : std::uint8_t { arched, linear, fine_spline, coarse_spline, constant, absent };
+  enum class Shape : std::uint8_t {
+    arched,  ///< Linear, and an arch in each segment: for half frames that lie off the line.
+    linear,
+    trended,  ///< Linear, over a coarse spline: for wide, smooth motion with small noise.
+    coarse_spline,
+    fine_spline,
+    constant,
+    absent,
+  };
 
   Shape shape = Shape::absent;
   std::uint8_t width = 0;
-  std::uint8_t arch_width = 0;
+  std::uint8_t second_width = 0;  ///< Of the arches or the trend.
 
   bool operator==(const Coding&) const = default;
 };
@@ -37,7 +45,7 @@ struct CodedChannel {
   Coding::Shape shape = Coding::Shape::absent;
   float constant = 0;
   Knots knots;
-  Knots arches;
+  Knots second_knots;
 };
 
 using BlockContent = std::vector<CodedChannel>;
@@ -77,14 +85,27 @@ class ChannelCoder {
   Range take_ends(const float* values);
   void draw_arches(float* decoded) const;
   KnotGrid round(float* knots, std::size_t count, Range range, unsigned width);
+  void code_spline(const KnotBasis& basis, unsigned width, const float* values, float* decoded,
+                   Knots* out);
+  /// Draws the coarse spline into `trend_`, and leaves what it misses in `detail_`.
+  void code_trend(unsigned width, const float* values, Knots* out);
+  /// Offers `coding` at each width that is worth it, and returns the best knots' range over the
+  /// largest error that they leave.
+  float offer_spline(Coding coding, const float* values, float enough,
+                     std::vector<CodingOption>& options);
+  void offer_arches(const float* values, float enough, std::vector<CodingOption>& options);
   Knots stored(const KnotGrid& grid, std::size_t count) const;
   const KnotBasis& basis_of(Coding::Shape shape) const;
 
   std::size_t segments_;
   std::size_t per_segment_;
   std::size_t moments_;
-  std::array<KnotBasis, 3> bases_;
+  KnotBasis linear_;
+  KnotBasis coarse_;
+  KnotBasis fine_;
   std::vector<float> scratch_;
+  std::vector<float> trend_;
+  std::vector<float> detail_;
   std::vector<float> halfway_;
   std::vector<float> knots_;
   std::vector<float> arches_;

@@ -17,7 +17,7 @@ constexpr int encoder_version = 1;
 /// About how much of the tolerance one channel ends up using.
 constexpr float usual_share = 0.4F;
 constexpr std::size_t shortest_block = 6;
-constexpr SplineSpacing spacings[] = {{1.3F, 2.5F}, {1.5F, 4}, {2, 5}, {3, 8}, {5, 15}};
+constexpr SplineSpacing spacings[] = {{1.3F, 2.5F}, {1.5F, 4}, {2, 5}, {2, 8}, {4, 14}};
 constexpr SplineSpacing usual_spacing = spacings[2];
 
 /// Half frames; or quarters, where the error between an arch's three points peaks.
@@ -36,7 +36,8 @@ class SpanEncoder {
   SpanEncoder(const Rig& rig, const CompressSettings& settings, double tolerance)
       : rig_(rig),
         per_segment_(checks_per_segment(settings)),
-        tolerance_(static_cast<float>(tolerance)), writer_(rig.layout) {}
+        tolerance_(static_cast<float>(tolerance)),
+        writer_(rig.layout) {}
 
   /// Holds the tolerance at the ends and the middles of the span's own segments.
   void add(const Span& span) {

@@ -37,7 +37,7 @@ glm::dvec3 aim(const Rig::Joint& joint, const std::vector<glm::dmat4>& matrices,
     const glm::dvec3 bone(matrices[child][3] - matrices[index][3]);
     const glm::dvec3 shell = glm::dvec3(matrices[index][0]) * double{joint.shell[0]};
     sum += bone;
-    weight += glm::dot(bone, bone) + 2 * glm::dot(shell, shell);
+    weight += glm::dot(bone, bone) + 3 * glm::dot(shell, shell);
   }
   return sum / weight;
 }

@@ -47,8 +47,11 @@ void append_row(Bytes& bytes, const std::vector<const Knots*>& columns, std::siz
 detail::StreamHeader append_stream(Bytes& bytes, detail::Stream stream, Channels channels) {
   if (channels.empty()) return {};
   std::vector<const Knots*> columns;
-  for (const CodedChannel& c : channels)
-    columns.push_back(stream == detail::arch_stream ? &c.arches : &c.knots);
+  for (const CodedChannel& c : channels) {
+    const bool second = stream == detail::arch_stream ||
+                        (stream == detail::coarse_spline_stream && c.shape == Shape::trended);
+    columns.push_back(second ? &c.second_knots : &c.knots);
+  }
 
   detail::KnotFormat format;
   std::size_t row_bits = 0;
@@ -70,12 +73,14 @@ detail::StreamHeader append_stream(Bytes& bytes, detail::Stream stream, Channels
 void append_part(Bytes& bytes, Channels channels, bool more_parts) {
   const Channels constants = with_shapes(channels, Shape::constant, Shape::constant);
   const Channels streams[detail::stream_count] = {
-      with_shapes(channels, Shape::arched, Shape::linear),
+      with_shapes(channels, Shape::arched, Shape::trended),
       with_shapes(channels, Shape::arched, Shape::arched),
-      with_shapes(channels, Shape::fine_spline, Shape::fine_spline),
-      with_shapes(channels, Shape::coarse_spline, Shape::coarse_spline)};
+      with_shapes(channels, Shape::trended, Shape::coarse_spline),
+      with_shapes(channels, Shape::fine_spline, Shape::fine_spline)};
 
   detail::PartHeader header{.constants = static_cast<std::uint8_t>(constants.size()),
+                            .trends = static_cast<std::uint8_t>(
+                                with_shapes(channels, Shape::trended, Shape::trended).size()),
                             .more_parts = more_parts};
   const std::size_t header_at = bytes.size();
   append(bytes, header);
@@ -106,10 +111,10 @@ flatbuffers::Offset<flatbuffers::Vector<flatbuffers::Offset<Table>>> write_marke
 
 void ClipWriter::add_block(const Span& span, BlockContent content) {
   for (const CodedChannel& coded : content) {
- if (coded.channel >= layout_.first_morph()) continue;
- activity_.add_channel(coded.channel);
- spins_ |= detail::component_of(coded.channel) == detail::rotation_w;
-}
+    if (coded.channel >= layout_.first_morph()) continue;
+    activity_.add_channel(coded.channel);
+    spins_ |= detail::component_of(coded.channel) == detail::rotation_w;
+  }
   spans_.push_back(span);
   offsets_.push_back(static_cast<std::uint32_t>(data_.size()));
 
@@ -148,12 +153,12 @@ EncodedAsset ClipWriter::finish(const source::Model& model, const source::Clip& 
       });
   return detail::finish_asset(
       builder,
-      schema::CreateClip(builder, skeleton_hash(model), duration,
-                         static_cast<float>(frame_rate(clip)), max_error_mm,
-                         static_cast<std::uint16_t>(model.joints.size()),
-                         static_cast<std::uint16_t>(model.morphs.size()), block_array, data, &activity, spins_,
-                         schema::ClipCodec::blocks, static_cast<schema::LoopMode>(clip.loop),
-                         clip.additive, events, sounds, root_motion),
+      schema::CreateClip(
+          builder, skeleton_hash(model), duration, static_cast<float>(frame_rate(clip)),
+          max_error_mm, static_cast<std::uint16_t>(model.joints.size()),
+          static_cast<std::uint16_t>(model.morphs.size()), block_array, data, &activity, spins_,
+          schema::ClipCodec::blocks, static_cast<schema::LoopMode>(clip.loop), clip.additive,
+          events, sounds, root_motion),
       Clip::asset_kind);
 }
 

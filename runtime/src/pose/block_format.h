@@ -23,8 +23,10 @@ namespace animkiln::detail {
 enum Stream : std::size_t {
   linear_stream,
   arch_stream,  ///< Adds knot * 4u(1 - u), within each segment, to the first linear channels.
-  fine_spline_stream,  ///< Uniform cubic B-splines, as is the next.
+  /// A uniform cubic B-spline. Its first `trends` channels are the last linear ones, and add to
+  /// them.
   coarse_spline_stream,
+  fine_spline_stream,
   stream_count,
 };
 
@@ -50,14 +52,15 @@ struct StreamHeader {
 struct PartHeader {
   std::array<StreamHeader, stream_count> streams;
   std::uint8_t constants = 0;
-  std::uint8_t more_parts = 0;
+  std::uint8_t trends = 0;
+  std::uint16_t more_parts = 0;
 
   std::size_t channels() const {
     return std::size_t{constants} + streams[linear_stream].channels +
-           streams[fine_spline_stream].channels + streams[coarse_spline_stream].channels;
+           streams[fine_spline_stream].channels + streams[coarse_spline_stream].channels - trends;
   }
 };
-static_assert(sizeof(PartHeader) == 18);
+static_assert(sizeof(PartHeader) == 20);
 
 /// A knot's value is (its field + base) * step. A row's fields come in fours, and each four counts
 /// its bits from the byte that it starts in. The low 7 bits of a format say where its field ends,

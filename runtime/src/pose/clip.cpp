@@ -83,9 +83,10 @@ class BlockChecker {
       if (start == nullptr) return false;
       const auto header = read_unaligned<detail::PartHeader>(start);
       const auto& streams = header.streams;
-      bool sound =
-          streams[detail::arch_stream].channels <= streams[detail::linear_stream].channels &&
-          check_channels(header.channels());
+      const std::size_t linear = streams[detail::linear_stream].channels;
+      bool sound = streams[detail::arch_stream].channels <= linear && header.trends <= linear &&
+                   header.trends <= streams[detail::coarse_spline_stream].channels &&
+                   check_channels(header.channels());
       for (std::size_t stream = 0; stream < detail::stream_count; ++stream) {
         sound = sound && check_stream(streams[stream], detail::Stream{stream});
       }

@@ -23,9 +23,10 @@ class StreamDecoder {
   static constexpr std::size_t lanes = hn::MaxLanes(Floats());
 
   /// Reads the stream at `at`, moves past it, and may write a vector's worth past its last value.
+  /// Its first `added` values add to those that are there.
   template <Stream Kind>
   static HWY_INLINE void decode(const std::byte*& at, StreamHeader header, float fraction,
-                                float* HWY_RESTRICT values) {
+                                float* HWY_RESTRICT values, std::size_t added = 0) {
     constexpr std::size_t order = stream_order[Kind];
     const Floats floats;
     const std::size_t count = header.channels;
@@ -49,6 +50,10 @@ class StreamDecoder {
         hn::Store(hn::Load(floats, values + first) +
                       hn::IfThenElseZero(hn::FirstN(floats, HWY_MIN(count - first, lanes)), bend),
                   floats, values + first);
+      } else if (Kind == coarse_spline_stream && first < added) {
+        const auto kept = hn::IfThenElseZero(hn::FirstN(floats, HWY_MIN(added - first, lanes)),
+                                             hn::LoadU(floats, values + first));
+        hn::StoreU(sum * fields.shifted_step + base + kept, floats, values + first);
       } else {
         hn::StoreU(sum * fields.shifted_step + base, floats, values + first);
       }
@@ -188,15 +193,16 @@ HWY_INLINE void decode_block(BlockMoment moment, float* out) {
   const std::byte* at = moment.block;
   for (bool more = true; more;) {
     const auto header = read_unaligned<PartHeader>(at);
-    const auto& [linear, arches, fine, coarse] = header.streams;
+    const auto& [linear, arches, coarse, fine] = header.streams;
     const std::byte* channels = at + sizeof header;
     at = channels + 2 * header.channels();
     StreamDecoder::decode<linear_stream>(at, linear, moment.fraction, values);
     StreamDecoder::decode<arch_stream>(at, arches, moment.fraction, values);
-    float* next = values + linear.channels;
+    float* next = values + linear.channels - header.trends;
+    StreamDecoder::decode<coarse_spline_stream>(at, coarse, moment.fraction, next, header.trends);
+    next += coarse.channels;
     StreamDecoder::decode<fine_spline_stream>(at, fine, moment.fraction, next);
-    StreamDecoder::decode<coarse_spline_stream>(at, coarse, moment.fraction, next += fine.channels);
-    StreamDecoder::constants(at, header.constants, next + coarse.channels);
+    StreamDecoder::constants(at, header.constants, next + fine.channels);
     scatter<Stride>(channels, values, header.channels(), out);
     more = header.more_parts != 0;
   }
