@@ -27,6 +27,7 @@ function(animkiln_add_tests folder)
 endfunction()
 
 animkiln_add_tests(runtime)
+add_subdirectory(golden)
 if(ANIMKILN_TOOLS)
   find_package(ZLIB REQUIRED)
   animkiln_add_tests(importers animkiln::importers animkiln_importers_private ZLIB::ZLIB)

@@ -104,8 +104,11 @@ float compose_joint_lanes(const JointRows& rows, Rows out) {
   for (std::size_t at = 0; at < rows.moments; at += lanes) {
     const JointLanes<V> change = load_joint(Tag(), rows.decoded[0] + at, rows.decoded.stride);
     MatrixLanes<V> matrix = to_matrix<V>(
-        {{splat<V>(rest.x), splat<V>(rest.y), splat<V>(rest.z), splat<V>(rest.w)}, spread(joint.rest.position), spread(joint.rest.scale)},
-        JointLanes<V>{unproject(change.rotation, splat<V>(1), rows.spins), change.position, each_times(change.scale, spread(joint.scale_unit))});
+        {{splat<V>(rest.x), splat<V>(rest.y), splat<V>(rest.z), splat<V>(rest.w)},
+         spread(joint.rest.position),
+         spread(joint.rest.scale)},
+        JointLanes<V>{unproject(change.rotation, splat<V>(1), rows.spins), change.position,
+                      each_times(change.scale, spread(joint.scale_unit))});
     if (rows.parent_decoded.first != nullptr)
       matrix = under(rows.parent_decoded[0] + at, rows.parent_decoded.stride, matrix);
     for (std::size_t cell = 0; cell < 12; ++cell)

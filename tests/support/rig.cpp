@@ -155,7 +155,8 @@ void append_constants(std::vector<std::uint8_t>& bytes, const std::vector<float>
   for (const std::uint16_t channel : channels) append(bytes, std::vector{row[channel]});
 }
 
-std::vector<std::uint8_t> encode_block(const std::vector<std::vector<float>>& rows, detail::Activity& activity) {
+std::vector<std::uint8_t> encode_block(const std::vector<std::vector<float>>& rows,
+                                       detail::Activity& activity) {
   std::vector<std::uint8_t> bytes;
   std::vector<std::uint16_t> moving;
   std::vector<std::uint16_t> still;
@@ -168,8 +169,8 @@ std::vector<std::uint8_t> encode_block(const std::vector<std::vector<float>>& ro
     } else if (rows[0][channel] != 0) {
       still.push_back(channel);
     } else {
- continue;
- }
+      continue;
+    }
     activity.add_channel(channel);
     if (moving.size() == detail::max_part_channels)
       append_part(bytes, rows, std::exchange(moving, {}), true);
@@ -205,9 +206,9 @@ EncodedAsset encode_clip(const TestRig& rig, const RigClip& clip) {
   return detail::finish_asset(
       builder,
       schema::CreateClipDirect(builder, skeleton_hash(rig), clip.duration, 30, 0, rig.joints.size(),
-                               rig.morphs.size(), &blocks, &data, &activity, true, schema::ClipCodec::blocks,
-                               static_cast<schema::LoopMode>(clip.loop), clip.additive, &events,
-                               &sounds, &root),
+                               rig.morphs.size(), &blocks, &data, &activity, true,
+                               schema::ClipCodec::blocks, static_cast<schema::LoopMode>(clip.loop),
+                               clip.additive, &events, &sounds, &root),
       Clip::asset_kind);
 }
 

@@ -46,9 +46,9 @@ inline constexpr std::size_t pose_batch_size = 16;
 std::size_t pose_scratch_size(const Model& model, std::size_t slots);
 
 /// Writes each job's model-space matrices. Jobs need not have like steps, and a job's result does
-/// not depend on the others. A step adds nothing if its weight is not above 0, and is skipped if its
-/// clip does not fit the model or the scratch lacks its slots. Returns false, and writes nothing, if
-/// the scratch lacks even one slot or an output is too short.
+/// not depend on the others. A step adds nothing if its weight is not above 0, and is skipped if
+/// its clip does not fit the model or the scratch lacks its slots. Returns false, and writes
+/// nothing, if the scratch lacks even one slot or an output is too short.
 bool pose_batch(const Model& model, std::span<const PoseJob> jobs, std::span<float> scratch);
 
 }  // namespace animkiln

@@ -191,10 +191,13 @@ TEST_CASE("compress: every SIMD target writes and reads the same bits") {
   const Baked first(model, clip_of(model, 1, sway));
   const auto sampled = [&] {
     std::vector<float> values(LocalPose::size_for(first.model));
-    sample_clip(first.model, first.clip, 0.4321, LocalPose(first.model, values));
-    return values;
+    const LocalPose pose(first.model, values);
+    sample_clip(first.model, first.clip, 0.4321, pose);
+    std::vector<Matrix> matrices(first.model.joint_count());
+    model_matrices(first.model, pose, matrices);
+    return matrices;
   };
-  const std::vector<float> wanted = sampled();
+  const std::vector<Matrix> wanted = sampled();
   test::on_each_simd_target([&] {
     CHECK(first.build({}).content_hash() == first.bundle.content_hash());
     CHECK((sampled() == wanted));

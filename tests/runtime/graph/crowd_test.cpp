@@ -176,6 +176,9 @@ TEST_CASE("crowds: a character with a two-clip blend holds at most 256 bytes bes
   constexpr std::size_t count = 4000;
   for (const auto& start : ways) {
     World world;
+    // The first character brings the world's scratch, which all of them share.
+    start(world.get<Animator>(spawn_model(world, model)));
+    world.update(0.1);
     const std::size_t before = allocated_bytes();
     for (std::size_t i = 0; i < count; ++i) start(world.get<Animator>(spawn_model(world, model)));
     world.update(0.1);
