@@ -25,6 +25,8 @@ function(animkiln_configure target)
     target_compile_options(${target} PRIVATE
       -Wall -Wextra -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
       -ffp-contract=off -fno-math-errno $<$<BOOL:${ANIMKILN_WERROR}>:-Werror>)
+    # Clang 19 reports what libstdc++ 12 itself does inside std::stable_sort.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
   endif()
 endfunction()
 
