@@ -92,22 +92,22 @@ class RunWriter {
         size_(desc_.size.min, desc_.size.max),
         rotation_(desc_.rotation.min, desc_.rotation.max),
         spin_(desc_.spin.min, desc_.spin.max),
-        color_{{desc_.color.min.r, desc_.color.max.r},
-               {desc_.color.min.g, desc_.color.max.g},
-               {desc_.color.min.b, desc_.color.max.b},
-               {desc_.color.min.a, desc_.color.max.a}} {
+        color_width_(desc_.color.max - desc_.color.min) {
     if (run.space != nullptr) space_ = to_matrix(*run.space);
   }
 
-  HWY_INLINE void write(std::size_t first, Lookahead& ahead) {
+  HWY_INLINE void write(std::size_t first, Lookahead<false>& reads, Lookahead<true>& writes) {
     const std::size_t count = std::min(run_.count - first, stage_size);
     const std::size_t last_block = (run_.count - 1) / block_lanes;
     for (std::size_t at = 0; at < (count + lanes - 1) / lanes * lanes; at += block_lanes) {
       find_ages(run_.blocks[std::min((first + at) / block_lanes, last_block)].birth, age_ + at);
     }
-    for (std::size_t at = 0; at < count; at += lanes) find_times(Group(run_, first + at), at);
     for (std::size_t at = 0; at < count; at += lanes) {
-      ahead.advance();
+      reads.advance();
+      find_times(Group(run_, first + at), at);
+    }
+    for (std::size_t at = 0; at < count; at += lanes) {
+      writes.advance();
       ParticleInstance* out = run_.out + first + at;
       const bool whole = at + lanes <= count;
       write_group(Group(run_, first + at), at, whole ? reinterpret_cast<float*>(out) : last_);
@@ -150,13 +150,16 @@ class RunWriter {
     hn::Store(drag.pulled, d, pulled_ + at);
   }
 
-  // The four floats at `member` of the first row of a table, but from each lane's own row.
-  HWY_INLINE Quads look_up(const void* member, std::size_t at) const {
+  // Finds the four floats at `member` of the first row of a table, but in each lane's own row.
+  HWY_INLINE auto in_own_row(const void* member, std::size_t at) const {
     static_assert(sizeof(LookRow) == sizeof(DriftRow));
-    return load_quads([&](std::size_t lane) {
-      return reinterpret_cast<const float*>(static_cast<const char*>(member) +
-                                            row_offset_[at + lane]);
-    });
+    return [member, offsets = row_offset_ + at](std::size_t lane) {
+      return reinterpret_cast<const float*>(static_cast<const char*>(member) + offsets[lane]);
+    };
+  }
+
+  HWY_INLINE Quads look_up(const void* member, std::size_t at) const {
+    return load_quads(in_own_row(member, at));
   }
 
   HWY_INLINE void add_drift(std::size_t at, Vec3s& position, Vec3s& velocity) const {
@@ -206,7 +209,6 @@ class RunWriter {
     const V cell = hn::BitCast(Floats(), hn::ConvertTo(Ints(), frame + frame_change * within));
     store_quads({cell, cell, cell, cell},
                 field(offsetof(ParticleInstance, frame) - 3 * sizeof(float)));
-    const Quads tint_change = times(look_up(&rows.color_change, at), within);
 
     const V width = size_.at(share<0, 16>(key)) * (size + size_change * within);
     const V rotation = rotation_.at(share<0, 11>(look)) +
@@ -219,18 +221,17 @@ class RunWriter {
     store_quads({velocity.x, velocity.y, velocity.z, rotation},
                 field(offsetof(ParticleInstance, velocity)));
 
-    const V shade = share<22, 10>(look);
-    const Quads tint = add(look_up(&rows.color, at), tint_change);
-    store_quads({color_[0].at(shade) * tint.x, color_[1].at(shade) * tint.y,
-                 color_[2].at(shade) * tint.z, color_[3].at(shade) * tint.w},
-                field(offsetof(ParticleInstance, color)));
+    store_products(in_own_row(&rows.color, at), in_own_row(&rows.color_change, at), within,
+                   desc_.color.min, color_width_, share<22, 10>(look),
+                   field(offsetof(ParticleInstance, color)));
   }
 
   const ParticleRun run_;
   const Species& species_;
   const ParticleDesc& desc_;
   float inverse_drag_;
-  Spread lifetime_, size_, rotation_, spin_, color_[4];
+  Spread lifetime_, size_, rotation_, spin_;
+  Color color_width_;
   Matrix space_;
 
   alignas(64) float age_[stage_size], life_[stage_size], within_[stage_size];
@@ -240,11 +241,16 @@ class RunWriter {
 };
 
 void write_runs(const ParticleRun* runs, std::size_t count) {
-  Lookahead ahead(runs, count);
-  for (std::size_t i = 0; i < 3 * stage_size; i += lanes) ahead.advance();
+  Lookahead<false> reads(runs, count);
+  Lookahead<true> writes(runs, count);
+  for (std::size_t i = 0; i < 3 * stage_size; i += lanes) {
+    reads.advance();
+    writes.advance();
+  }
   for (const ParticleRun& run : std::span(runs, count)) {
     RunWriter writer(run);
-    for (std::size_t first = 0; first < run.count; first += stage_size) writer.write(first, ahead);
+    for (std::size_t first = 0; first < run.count; first += stage_size)
+      writer.write(first, reads, writes);
   }
 }
 

@@ -47,6 +47,17 @@ HWY_INLINE void store_quads(const Quads& q, At at) {
   std::copy_n(quad, 4, at(0));
 }
 
+/// As below.
+template <class Start, class Change, class At>
+HWY_INLINE void store_products(Start start, Change change, V within, Color low, Color width,
+                               V shade, At at) {
+  const Quads tint = add(load_quads(start), times(load_quads(change), within));
+  store_quads(
+      {(all(low.r) + all(width.r) * shade) * tint.x, (all(low.g) + all(width.g) * shade) * tint.y,
+       (all(low.b) + all(width.b) * shade) * tint.z, (all(low.a) + all(width.a) * shade) * tint.w},
+      at);
+}
+
 #else
 
 template <class D, class At>
@@ -87,6 +98,25 @@ HWY_INLINE void store_quads(const Quads& q, At at) {
   store_every_fourth(Floats(), rows.w, at, 3);
 }
 
+/// For each lane, stores (low + width * shade) * (start + change * within). The colours stay four
+/// to a block from load to store, so they need no transpose.
+template <class Start, class Change, class At>
+HWY_INLINE void store_products(Start start, Change change, V within, const Color& low,
+                               const Color& width, V shade, At at) {
+  const Floats d;
+  const V lows = hn::LoadDup128(d, &low.r);
+  const V widths = hn::LoadDup128(d, &width.r);
+  const auto store = [&](std::size_t lane, V own_within, V own_shade) HWY_ATTR {
+    const V tint =
+        load_every_fourth(d, start, lane) + load_every_fourth(d, change, lane) * own_within;
+    store_every_fourth(d, (lows + widths * own_shade) * tint, at, lane);
+  };
+  store(0, hn::Broadcast<0>(within), hn::Broadcast<0>(shade));
+  store(1, hn::Broadcast<1>(within), hn::Broadcast<1>(shade));
+  store(2, hn::Broadcast<2>(within), hn::Broadcast<2>(shade));
+  store(3, hn::Broadcast<3>(within), hn::Broadcast<3>(shade));
+}
+
 #endif
 
 /// The particles that fill one vector: part of a block, a whole one, or two.
@@ -122,7 +152,9 @@ class Group {
   const ParticleBlock* high_;
 };
 
-/// Walks the runs some way ahead of the work, and asks for what it will read and write.
+/// Walks the runs some way ahead of the work, and asks for what it will read, or will write. Each
+/// pass drives one of the two, so that memory is never left idle.
+template <bool Writes>
 class Lookahead {
  public:
   Lookahead(const ParticleRun* runs, std::size_t count) : run_(runs), end_(runs + count) {}
@@ -130,8 +162,11 @@ class Lookahead {
   HWY_INLINE void advance() {
     if (run_ == end_) return;
     constexpr std::size_t bytes = sizeof(ParticleBlock) / block_lanes;
-    prefetch(reinterpret_cast<const char*>(run_->blocks) + done_ * bytes, lanes * bytes);
-    prefetch(run_->out + done_, lanes * sizeof(ParticleInstance));
+    if constexpr (Writes) {
+      prefetch(run_->out + done_, lanes * sizeof(ParticleInstance));
+    } else {
+      prefetch(reinterpret_cast<const char*>(run_->blocks) + done_ * bytes, lanes * bytes);
+    }
     done_ += lanes;
     if (done_ < run_->count) return;
     ++run_;

@@ -66,26 +66,32 @@ class Passes {
     const Normalized above{mean(slot + 1), one};
     const Sums before = sums(slot);
     const auto active = hn::LoadU(Tag(), round.weights) > splat<V>(0);
+    // The slot keeps its total, so that what a mask leaves out needs no work.
+    const auto starts = hn::AndNot(before.filled, active);
+    const V new_total = hn::IfThenElse(starts, one, total(slot));
     const float* shares = spread_masks(round);
 
     for (std::size_t joint = 0; joint < layout_.joints; ++joint) {
-      if (!activity_.changed.has(joint)) continue;
-      const Parts parts(activity_, joint);
       const V share = hn::Load(Tag(), shares + joint * lanes);
+      const auto changes = hn::Or(share > splat<V>(0), starts);
+      if (!activity_.changed.has(joint) || hn::AllFalse(Tag(), changes)) continue;
+      const Parts parts(activity_, joint);
       const Joint pose = read(below, joint, parts);
       const Joint layer = read(above, joint, parts);
-      const Joint laid =
+      const auto [rotation, position, scale] =
           additive ? add_change(joint, pose, layer, share) : blend(pose, layer, share);
-      write(choose(active, laid, read(before, joint, parts)), scratch_.slot(slot), joint, parts);
+      const Joint laid{times(rotation, new_total), times(position, new_total),
+                       times(scale, new_total)};
+      write(choose(changes, laid, read(before, joint, parts)), scratch_.slot(slot), joint, parts);
     }
     const V share = hn::Load(Tag(), shares + layout_.joints * lanes);
     for (std::size_t morph = layout_.first_morph(); morph < layout_.end(); ++morph) {
       const V laid =
           below.morph(morph) * (additive ? one : one - share) + above.morph(morph) * share;
-      hn::Store(hn::IfThenElse(active, laid, before.morph(morph)), Tag(),
+      hn::Store(hn::IfThenElse(active, laid * new_total, before.morph(morph)), Tag(),
                 scratch_.slot(slot) + morph * lanes);
     }
-    hn::Store(hn::IfThenElse(active, one, total(slot)), Tag(), scratch_.totals(slot));
+    hn::Store(new_total, Tag(), scratch_.totals(slot));
   }
 
   void finish_slot() const { finish(mean(0)); }
@@ -151,14 +157,21 @@ class Passes {
   /// Each lane's weight for each joint, and then for the morphs.
   const float* spread_masks(const Round& round) const {
     float* shares = scratch_.decoded();
+    const V weights = hn::LoadU(Tag(), round.weights);
+    const float* usual =
+        round.leader->mask.size() >= layout_.joints ? round.leader->mask.data() : nullptr;
+    for (std::size_t joint = 0; joint < layout_.joints; ++joint) {
+      hn::Store(weights * splat<V>(usual != nullptr ? usual[joint] : 1), Tag(),
+                shares + joint * lanes);
+    }
     for (std::size_t lane = 0; lane < lanes; ++lane) {
       const float weight = round.weights[lane];
-      const std::span<const float> mask =
-          weight > 0 ? round.steps[lane]->mask : std::span<const float>();
-      for (std::size_t joint = 0; joint < layout_.joints; ++joint) {
-        shares[joint * lanes + lane] = mask.empty() ? weight : weight * mask[joint];
+      const float* mask =
+          weight > 0 && !round.steps[lane]->mask.empty() ? round.steps[lane]->mask.data() : nullptr;
+      shares[layout_.joints * lanes + lane] = mask == nullptr ? weight : 0;
+      for (std::size_t joint = 0; weight > 0 && mask != usual && joint < layout_.joints; ++joint) {
+        shares[joint * lanes + lane] = mask == nullptr ? weight : weight * mask[joint];
       }
-      shares[layout_.joints * lanes + lane] = mask.empty() ? weight : 0;
     }
     return shares;
   }

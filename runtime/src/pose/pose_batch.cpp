@@ -48,7 +48,10 @@ class Batch {
     std::size_t count = 0;
     bool plain = true;
     for (const PoseStep& step : steps) {
-      if (!is_valid(step)) continue;
+      if (!is_valid(step)) {
+        all_valid_ = false;
+        continue;
+      }
       passes_.expect(step);
       slots_ = std::max(slots_, last_slot(step) + 1);
       plain = plain && step.kind == Kind::sample && step.slot == 0 && count < 2;
@@ -82,7 +85,7 @@ class Batch {
     // Samples go first, so that lanes with more of them catch up and share the later rounds.
     const PoseStep* leader = nullptr;
     for (std::span<const PoseStep>& steps : pending_) {
-      while (!steps.empty() && !is_valid(steps.front())) steps = steps.subspan(1);
+      while (!all_valid_ && !steps.empty() && !is_valid(steps.front())) steps = steps.subspan(1);
       if (steps.empty()) continue;
       const PoseStep& step = steps.front();
       if (leader == nullptr || (step.kind == Kind::sample) > (leader->kind == Kind::sample) ||
@@ -139,6 +142,7 @@ class Batch {
   std::size_t slots_ = 1;
   Round plain_[2];
   bool all_plain_ = true;
+  bool all_valid_ = true;
 };
 
 void run_jobs(const Model& model, const BatchScratch& scratch, std::span<const PoseJob> jobs) {
