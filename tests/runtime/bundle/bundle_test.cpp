@@ -168,5 +168,31 @@ TEST_CASE("bundle: a kind from a later release is carried, and passes unread") {
   CHECK(must(bundle.find(make_asset_kind("ZZZZ"), "new")).bytes().size() == 5);
 }
 
+#ifdef __linux__
+std::size_t resident_file_bytes() {
+  const std::string status = read_file("/proc/self/status");
+  return std::stoul(status.substr(status.find("RssFile:") + 8)) * 1024;
+}
+
+TEST_CASE("bundle: playing one clip of a mapped bundle leaves the rest on disk") {
+  const Bundle small = walker().bundle();
+  const std::span<const std::byte> walk = must(small.clip("walk")).bytes();
+  EncodedAsset padded{Clip::asset_kind, {walk.begin(), walk.end()}};
+  padded.bytes.resize(50'000);
+  BundleBuilder builder;
+  walker().add_to(builder);
+  for (int i = 0; i < 3'000; ++i) builder.add(std::to_string(i), padded, "rig");
+  const ScratchFolder folder;
+  const std::string path = folder.write("large.akb", text_of(must(builder.finish())));
+
+  const std::size_t before = resident_file_bytes();
+  const Bundle bundle = must(Bundle::open(path));
+  const Model model = must(bundle.model("rig"));
+  std::vector<float> values(LocalPose::size_for(model));
+  REQUIRE(sample_clip(model, must(bundle.clip("1234")), 0.5, LocalPose(model, values)));
+  CHECK(resident_file_bytes() < before + bundle.bytes().size() / 10);
+}
+#endif
+
 }  // namespace
 }  // namespace animkiln::test

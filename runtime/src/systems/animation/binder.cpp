@@ -246,7 +246,8 @@ std::optional<std::uint32_t> Binder::find_type(const void* tag) const {
 }
 
 void Binder::rebind() {
-  std::vector<double>& durations = past_durations_.emplace_back();
+  std::vector<double>& durations = past_durations_[epoch_++ % kept_epochs];
+  durations.clear();
   for (std::uint32_t id = 0; id < library_.clips.size(); ++id) {
     durations.push_back(library_.clips[id].timeline.duration);
     resolve(AssetId{id});

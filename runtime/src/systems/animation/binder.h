@@ -2,6 +2,7 @@
 
 #include <animkiln/model.h>
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -28,11 +29,16 @@ class Binder {
 
   /// Finds everything again after a reload, and so begins a new epoch.
   void rebind();
-  std::size_t epoch() const { return past_durations_.size(); }
-  /// Of each clip, as an earlier epoch ended.
-  std::span<const double> durations(std::size_t epoch) const { return past_durations_[epoch]; }
+  std::size_t epoch() const { return epoch_; }
+  /// Of each clip, as an earlier epoch ended. Only the latest are kept, so that reloading does not
+  /// use up memory; the oldest of them stands in for the rest.
+  std::span<const double> durations(std::size_t epoch) const {
+    return past_durations_[(epoch + kept_epochs < epoch_ ? epoch_ : epoch) % kept_epochs];
+  }
 
  private:
+  static constexpr std::size_t kept_epochs = 16;
+
   struct Key {
     AssetId asset;
     AssetId model;
@@ -63,7 +69,8 @@ class Binder {
   std::vector<Key> blend_keys_;
   std::vector<Key> controller_keys_;
   std::vector<MaskKey> mask_keys_{1};
-  std::vector<std::vector<double>> past_durations_;
+  std::array<std::vector<double>, kept_epochs> past_durations_;
+  std::size_t epoch_ = 0;
 };
 
 }  // namespace animkiln::detail
