@@ -1,7 +1,7 @@
 #include <animkiln/blend.h>
 
 #include <algorithm>
-#include <bit>
+#include <array>
 #include <cmath>
 
 #include "runtime/src/bundle/flat.h"
@@ -105,31 +105,33 @@ void weigh_line(const Stored* nodes, std::size_t space, double value, float tota
 /// way that is left, and the other to the part that is gone. Doubles hold any product of floats.
 void weigh_plane(const Stored* nodes, std::size_t space, double x, double y, float total,
                  float* out) {
-  const std::size_t first = space + 1;
-  const std::size_t end = nodes[space].end;
-  for (std::size_t i = first; i < end; i = nodes[i].end) {
-    const double own_x = nodes[i].at.x;
-    const double own_y = nodes[i].at.y;
-    float weight = 1;
-    for (std::size_t j = first; j < i; j = nodes[j].end) {
-      const double toward_x = nodes[j].at.x - own_x;
-      const double toward_y = nodes[j].at.y - own_y;
-      const auto gone = static_cast<float>(((x - own_x) * toward_x + (y - own_y) * toward_y) /
-                                           (toward_x * toward_x + toward_y * toward_y));
-      weight = std::min(weight, 1 - gone);
-      out[j] = std::min(out[j], gone);
+  // Gathered as they come, so that the inner loop follows no links and can run in SIMD lanes.
+  std::array<double, max_blend_nodes> xs;
+  std::array<double, max_blend_nodes> ys;
+  std::array<double, max_blend_nodes> weights;
+  std::size_t count = 0;
+  for (std::size_t i = space + 1; i < nodes[space].end; i = nodes[i].end, ++count) {
+    const double own_x = xs[count] = nodes[i].at.x;
+    const double own_y = ys[count] = nodes[i].at.y;
+    double most_gone = 0;
+    for (std::size_t j = 0; j < count; ++j) {
+      const double toward_x = xs[j] - own_x;
+      const double toward_y = ys[j] - own_y;
+      const double gone = ((x - own_x) * toward_x + (y - own_y) * toward_y) /
+                          (toward_x * toward_x + toward_y * toward_y);
+      most_gone = std::max(most_gone, gone);
+      weights[j] = std::min(weights[j], gone);
     }
-    out[i] = weight;
+    weights[count] = 1 - most_gone;
   }
-  float sum = 0;
-  for (std::size_t i = first; i < end; i = nodes[i].end) {
-    // Whether it is above 0 differs from one character to the next, so a branch would often miss.
-    const std::uint32_t keep = out[i] > 0 ? ~0U : 0U;
-    sum += out[i] = std::bit_cast<float>(std::bit_cast<std::uint32_t>(out[i]) & keep);
-  }
+  double sum = 0;
+  // Whether it is above 0 differs from one character to the next, so a branch would often miss.
+  for (std::size_t j = 0; j < count; ++j)
+    sum += weights[j] = (weights[j] + std::abs(weights[j])) / 2;
   // The nearest child has at least a half, unless rounding lost it at an absurd distance.
-  if (sum == 0) sum = out[first] = 1;
-  for (std::size_t i = first; i < end; i = nodes[i].end) out[i] = out[i] / sum * total;
+  if (sum == 0) sum = weights[0] = 1;
+  for (std::size_t i = space + 1, j = 0; j < count; i = nodes[i].end, ++j)
+    out[i] = static_cast<float>(weights[j] / sum) * total;
 }
 
 }  // namespace
