@@ -11,9 +11,15 @@
 namespace animkiln::importers {
 namespace {
 
-/// How far a joint turns, in degrees, and moves, in metres, between two poses.
-using Change = std::array<double, 2>;
-constexpr std::array<const char*, 2> units = {"degrees", "m"};
+enum Part : std::size_t { turn, move, stretch, part_count };
+/// From one pose to another: a joint's turn as an axis times degrees, its move in metres, and its
+/// change of scale as a share of the largest of those two and the rest pose.
+using Change = std::array<glm::dvec3, part_count>;
+using Amounts = std::array<double, part_count>;
+constexpr std::array<const char*, part_count> verbs = {"turns", "moves", "changes scale by"};
+constexpr std::array<const char*, part_count> units = {" degrees", " m", ""};
+/// For jumps in scale, which are how exporters show and hide things.
+constexpr double never = HUGE_VAL;
 
 /// A change that stands out, and by how many times its threshold.
 struct Finding {
@@ -41,6 +47,8 @@ class ClipChecker {
       if (frame <= last_frame_ && !advance_to(frame)) return;
       if (frame >= 2) look_for_jump(frame - 2);
       if (frame >= 3) look_for_spike(frame - 2);
+      if (frame >= 4 && frame <= last_frame_) look_for_slight_spike(frame - 2);
+      if (frame >= 5 && frame <= last_frame_) look_for_slight_jump(frame - 3);
     }
     if (pop_) {
       diagnostics_.warning(
@@ -117,15 +125,38 @@ class ClipChecker {
   Change change(const source::Pose& from, const source::Pose& to, std::size_t joint) const {
     const source::Transform& a = from.joints[joint];
     const source::Transform& b = to.joints[joint];
-    const double cosine = std::min(std::abs(glm::dot(a.rotation, b.rotation)), 1.0);
-    return {glm::degrees(2 * std::acos(cosine)),
-            glm::distance(a.position, b.position) * proportions_.parent_scale[joint]};
+    const glm::dquat between = b.rotation * glm::conjugate(a.rotation);
+    const glm::dvec3 axis(between.x, between.y, between.z);
+    const double sine = glm::length(axis);
+    const double short_arc = std::copysign(2 * std::atan2(sine, std::abs(between.w)), between.w);
+    const glm::dvec3 at_rest =
+        glm::max(glm::abs(model_.joints[joint].rest.scale), glm::dvec3(0.01));
+    const glm::dvec3 unit = glm::max(glm::max(glm::abs(a.scale), glm::abs(b.scale)), at_rest);
+    return {sine > 0 ? axis * glm::degrees(short_arc / sine) : axis,
+            (b.position - a.position) * proportions_.parent_scale[joint],
+            (b.scale - a.scale) / unit};
   }
 
   /// From `frame` to the next; nothing outside the clip.
-  double step(int frame, std::size_t joint, std::size_t part) const {
-    if (frame < 0 || frame >= last_frame_) return 0;
+  glm::dvec3 velocity(int frame, std::size_t joint, std::size_t part) const {
+    if (frame < 0 || frame >= last_frame_) return glm::dvec3(0);
     return changes_[frame % changes_.size()][joint][part];
+  }
+
+  double step(int frame, std::size_t joint, std::size_t part) const {
+    return glm::length(velocity(frame, joint, part));
+  }
+
+  /// How much the velocity changes at `frame`.
+  double swerve(int frame, std::size_t joint, std::size_t part) const {
+    return glm::distance(velocity(frame - 1, joint, part), velocity(frame, joint, part));
+  }
+
+  /// A knee that IK straightens snaps too, but then so does its hip.
+  bool parent_joins_in(int frame, std::size_t joint, std::size_t part) const {
+    const int parent = model_.joints[joint].parent;
+    return part == turn && parent >= 0 &&
+           swerve(frame, parent, part) > 0.25 * swerve(frame, joint, part);
   }
 
   bool has_step_key(int from, int to) const {
@@ -138,15 +169,15 @@ class ClipChecker {
             double amount) const {
     if (excess <= finding.excess) return;
     finding = {excess, time_of(frame),
-               fmt::format("\"{}\" {} {:.3g} {}", model_.joints[joint].name,
-                           part == 0 ? "turns" : "moves", amount, units[part])};
+               fmt::format("\"{}\" {} {:.3g}{}", model_.joints[joint].name, verbs[part], amount,
+                           units[part])};
   }
 
   /// A long way from one frame to the next, between calm ones. A fast blow winds up or follows
   /// through, so its neighbours are not calm, and a knee that IK straightens snaps by less.
   void look_for_jump(int frame) {
     if (last_frame_ < 3 || has_step_key(frame, frame + 1)) return;
-    const Change least = {75, 0.3 * size_};
+    const Amounts least = {75, 0.3 * size_, never};
     for (std::size_t joint = 0; joint < model_.joints.size(); ++joint) {
       for (std::size_t part = 0; part < least.size(); ++part) {
         const double jump = step(frame, joint, part);
@@ -156,17 +187,56 @@ class ClipChecker {
     }
   }
 
+  /// What the velocity would be at `frame`, were that frame left out.
+  glm::dvec3 velocity_past(int frame, std::size_t joint, std::size_t part) const {
+    return change(at(frame - 1), at(frame + 1), joint)[part] / 2.0;
+  }
+
   /// One frame that leaves the path which the frames round it follow.
   void look_for_spike(int frame) {
     if (has_step_key(frame - 1, frame + 1)) return;
-    const Change least = {29, 0.04 * size_};
+    const Amounts least = {29, 0.04 * size_, 0.3};
     for (std::size_t joint = 0; joint < model_.joints.size(); ++joint) {
       for (std::size_t part = 0; part < least.size(); ++part) {
         const double spike = std::min(step(frame - 1, joint, part), step(frame, joint, part));
         if (spike <= least[part]) continue;
         const double beside = std::max({step(frame - 2, joint, part), step(frame + 1, joint, part),
-                                        change(at(frame - 1), at(frame + 1), joint)[part] / 2});
+                                        glm::length(velocity_past(frame, joint, part))});
         if (beside < 0.25 * spike) note(pop_, spike / least[part], frame, joint, part, spike);
+      }
+    }
+  }
+
+  /// Where motion is steady, however fast, a far smaller spike shows.
+  void look_for_slight_spike(int frame) {
+    if (has_step_key(frame - 1, frame + 1)) return;
+    const Amounts least = {9, 0.015 * size_, 0.1};
+    for (std::size_t joint = 0; joint < model_.joints.size(); ++joint) {
+      for (std::size_t part = 0; part < least.size(); ++part) {
+        const double spike = swerve(frame, joint, part) / 2;
+        if (spike <= least[part] || parent_joins_in(frame, joint, part)) continue;
+        const glm::dvec3 steady = velocity_past(frame, joint, part);
+        const double unrest = std::max(glm::distance(velocity(frame - 2, joint, part), steady),
+                                       glm::distance(velocity(frame + 1, joint, part), steady));
+        if (unrest < 0.22 * spike) note(pop_, spike / least[part], frame, joint, part, spike);
+      }
+    }
+  }
+
+  /// So does a far smaller jump, from `frame` to the next.
+  void look_for_slight_jump(int frame) {
+    if (has_step_key(frame, frame + 1)) return;
+    const Amounts least = {25, 0.05 * size_, never};
+    for (std::size_t joint = 0; joint < model_.joints.size(); ++joint) {
+      for (std::size_t part = 0; part < least.size(); ++part) {
+        const glm::dvec3 before = velocity(frame - 1, joint, part);
+        const glm::dvec3 after = velocity(frame + 1, joint, part);
+        const double jump = glm::distance(velocity(frame, joint, part), (before + after) / 2.0);
+        if (jump <= least[part] || parent_joins_in(frame, joint, part)) continue;
+        const double unrest =
+            std::max({swerve(frame - 1, joint, part), glm::distance(before, after),
+                      swerve(frame + 2, joint, part)});
+        if (unrest < 0.15 * jump) note(pop_, jump / least[part], frame + 1, joint, part, jump);
       }
     }
   }
@@ -180,30 +250,23 @@ class ClipChecker {
       return gap / std::max(least, 1.5 * std::max(at_start, at_end));
     };
     Finding seam;
-    const Change least = {2, 0.005 * size_};
+    const Amounts least = {2, 0.005 * size_, 0.05};
     for (std::size_t joint = 0; joint < model_.joints.size(); ++joint) {
       const Change gap = change(last, first, joint);
       const Change start = change(first, second, joint), end = change(before_last, last, joint);
       for (std::size_t part = 0; part < least.size(); ++part) {
-        note(seam, excess(gap[part], least[part], start[part], end[part]), 0, joint, part,
-             gap[part]);
+        const double size = glm::length(gap[part]);
+        note(seam, excess(size, least[part], glm::length(start[part]), glm::length(end[part])), 0,
+             joint, part, size);
       }
     }
-    const auto compare = [&](const std::string& name, const char* what, auto value_in) {
-      const auto apart = [&](const source::Pose& a, const source::Pose& b) {
-        return glm::distance(value_in(a), value_in(b));
+    for (std::size_t i = 0; i < model_.morphs.size() && !seam; ++i) {
+      const auto apart = [i](const source::Pose& a, const source::Pose& b) {
+        return std::abs(a.morphs[i] - b.morphs[i]);
       };
       const double gap = apart(last, first);
-      if (seam || excess(gap, 0.05, apart(first, second), apart(before_last, last)) <= 1) return;
-      seam.what = fmt::format("the {} of \"{}\" changes by {:.3g}", what, name, gap);
-    };
-    for (std::size_t i = 0; i < model_.joints.size(); ++i) {
-      const double rest = std::max(glm::length(model_.joints[i].rest.scale), 1e-9);
-      compare(model_.joints[i].name, "scale",
-              [&](const source::Pose& pose) { return pose.joints[i].scale / rest; });
-    }
-    for (std::size_t i = 0; i < model_.morphs.size(); ++i) {
-      compare(model_.morphs[i].name, "weight", [&](const source::Pose& p) { return p.morphs[i]; });
+      if (excess(gap, 0.05, apart(first, second), apart(before_last, last)) <= 1) continue;
+      seam.what = fmt::format("the weight of \"{}\" changes by {:.3g}", model_.morphs[i].name, gap);
     }
     if (!seam) return;
     diagnostics_.warning(
@@ -223,7 +286,7 @@ class ClipChecker {
   int last_frame_ = 0;
   // The latest poses, and the changes between them, each by its frame modulo the size.
   std::array<source::Pose, 4> window_;
-  std::array<std::vector<Change>, 4> changes_;
+  std::array<std::vector<Change>, 5> changes_;
   Finding pop_;
 };
 

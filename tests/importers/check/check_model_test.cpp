@@ -125,6 +125,22 @@ TEST_CASE("checks: a pop is one frame astray, or one jump between calm frames") 
   CHECK(is_quiet(stepped));
 }
 
+TEST_CASE("checks: in steady motion, however fast, a modest pop shows") {
+  CHECK(check(swinging({0, 8, 16, 36, 32, 40, 48})).reports("pop", "0.100 s: \"arm\" turns 12"));
+  CHECK(check(swinging({0, 8, 16, 54, 62, 70, 78})).reports("pop", "0.100 s: \"arm\" turns 30"));
+  CHECK(is_quiet(swinging({0, 20, 40, 60, 40, 20, 0})));  // A bounce.
+  const auto trip = [](int frame, source::Pose& pose) {
+    pose.joints[0].position += glm::dvec3(0, frame == 5 ? 0.05 : 0, frame * 0.1);
+  };
+  CHECK(check(with_clip(9, trip)).reports("pop", "\"hips\" moves 0.05 m"));
+  const auto swell = [](int frame, source::Pose& pose) { pose.joints[1].scale.x += frame == 5; };
+  CHECK(check(with_clip(9, swell)).reports("pop", "\"arm\" changes scale"));
+  const auto hide = [](int frame, source::Pose& pose) {
+    pose.joints[1].scale = glm::dvec3(frame < 5 ? 1 : 0);
+  };
+  CHECK(is_quiet(with_clip(9, hide)));
+}
+
 TEST_CASE("checks: a seam matters only in a loop") {
   const std::vector<double> open = {0, 5, 10, 15, 20};
   CHECK(check(swinging(open, LoopMode::loop)).reports("loop-seam", "\"arm\" turns 20 degrees"));
