@@ -12,7 +12,7 @@ namespace animkiln::importers {
 namespace {
 
 /// Raise this when the same input would give other bytes, so that caches miss.
-constexpr int encoder_version = 1;
+constexpr int encoder_version = 2;
 
 /// About how much of the tolerance one channel ends up using.
 constexpr float usual_share = 0.4F;
@@ -22,6 +22,12 @@ constexpr SplineSpacing usual_spacing = spacings[2];
 
 /// Half frames; or quarters, where the error between an arch's three points peaks.
 std::size_t checks_per_segment(const CompressSettings& settings) { return settings.exact ? 4 : 2; }
+
+/// Where the frames are in doubt, the tolerance holds whichever they are.
+CompressSettings settings_for(const source::Clip& clip, CompressSettings asked) {
+  asked.exact = asked.exact || frames_in_doubt(clip);
+  return asked;
+}
 
 std::vector<Span> plan(const source::Model& model, const source::Clip& clip,
                        const CompressSettings& settings) {
@@ -144,7 +150,8 @@ class Hasher {
 }  // namespace
 
 EncodedAsset compress_clip(const source::Model& model, const source::Clip& clip,
-                           const CompressSettings& settings) {
+                           const CompressSettings& asked) {
+  const CompressSettings settings = settings_for(clip, asked);
   const Rig rig(model, clip, settings);
   const std::vector<Span> spans = plan(model, clip, settings);
   const double tolerance = settings.tolerance_mm / 1000;
@@ -164,7 +171,8 @@ EncodedAsset compress_clip(const source::Model& model, const source::Clip& clip,
 }
 
 ClipKey clip_key(const source::Model& model, const source::Clip& clip,
-                 const CompressSettings& settings) {
+                 const CompressSettings& asked) {
+  const CompressSettings settings = settings_for(clip, asked);
   Hasher hasher;
   hasher.add(
       std::vector<double>{encoder_version, settings.tolerance_mm, settings.exact ? 1.0 : 0.0});

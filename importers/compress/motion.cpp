@@ -73,7 +73,10 @@ void Motion::record(std::size_t moment, const source::Pose& pose) {
     const Matrix matrix = source::to_runtime(matrices[j]);
     for (std::size_t cell = 0; cell < 12; ++cell)
       rows[matrix_rows + cell][moment] = matrix.rows[cell / 4][cell % 4];
-    for (const auto& row : matrix.rows) extent_ = std::max(extent_, std::abs(row[3]));
+    for (const auto& row : matrix.rows) {
+      for (std::size_t axis = 0; axis < 3; ++axis)
+        extent_ = std::max(extent_, std::abs(row[3]) + std::abs(row[axis]) * joint.shell[axis]);
+    }
     const bool parent_mirrors =
         joint.parent >= 0 && glm::determinant(glm::dmat3(matrices[joint.parent])) < 0;
     put(rows.from(unit_rows), moment, unit_factors(matrices[j], local.scale, parent_mirrors));

@@ -28,7 +28,7 @@ class Motion {
   const Rig& rig() const { return rig_; }
   const Span& span() const { return span_; }
   std::size_t per_segment() const { return per_segment_; }
-  /// The farthest that any joint gets from the origin along an axis.
+  /// The farthest that any joint's shell gets from the origin along an axis.
   float extent() const { return extent_; }
 
   ConstRows joint(std::size_t index) const { return table_.rows(index * motion_rows); }

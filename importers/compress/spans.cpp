@@ -11,6 +11,13 @@
 namespace animkiln::importers {
 namespace {
 
+constexpr double usual_rate = 30;
+constexpr double slowest_rate = 9.5;
+/// The share of a frame by which a key can miss it, and be on it.
+constexpr double near_frame = 0.002;
+/// Fewer keys than this fit some odd grid by chance.
+constexpr std::size_t least_pattern = 3;
+
 /// How far two moments can lie apart and be the same: key times are often floats.
 double slack(double time) { return time_epsilon + time * 2e-7; }
 
@@ -30,10 +37,65 @@ bool follows(const std::vector<double>& keys, double rate, double within_frames)
   });
 }
 
+/// The rate of frames from time 0 that sorted keys lie on, or 0.
+double rate_followed(const std::vector<double>& keys) {
+  double nearest = keys.front();
+  for (std::size_t i = 1; i < keys.size(); ++i) nearest = std::min(nearest, keys[i] - keys[i - 1]);
+
+  // Keys as close as frames are frames. Each later key pins their rate down further.
+  if (nearest < 1 / slowest_rate && nearest > 1 / 1001.0) {
+    double rate = 1 / nearest;
+    for (const double key : keys) rate = std::round(key * rate) / key;
+    const auto fits = [&](double candidate, double within_frames) {
+      return follows(keys, candidate, within_frames) &&
+             (candidate > 20 || !follows(keys, usual_rate, near_frame)) &&
+             candidate * keys.back() <= max_clip_frames;
+    };
+    if (fits(std::round(rate), near_frame)) return std::round(rate);
+    if (keys.size() >= least_pattern && fits(rate, 0.02)) return rate;
+  }
+  for (const double candidate : {usual_rate, 24.0, 25.0, 60.0, 50.0, 48.0}) {
+    if (follows(keys, candidate, near_frame)) return candidate;
+  }
+  return 0;
+}
+
+struct Grid {
+  double rate = usual_rate;
+  double origin = 0;  ///< The time of one of its frames.
+};
+
+Grid grid_of(const source::Clip& clip) {
+  std::vector<double> keys = inner_keys(clip);
+  double rate = clip.rate;
+  if (rate > 0) {
+    if (follows(keys, rate, 0.02)) return {rate};
+  } else {
+    keys.push_back(clip.duration);
+    rate = rate_followed(keys);
+    keys.pop_back();
+    if (rate > 0) return {rate};
+  }
+  const Grid plain{rate > 0 ? rate : usual_rate};
+  if (keys.size() <= least_pattern) return plain;
+
+  // A late first key, or a range, can put a clip's ends between its frames.
+  if (const double inner = rate > 0 ? 0 : rate_followed(keys); inner > 0) return {inner};
+  const double origin = keys.front();
+  keys.erase(keys.begin());
+  for (double& key : keys) key -= origin;
+  if (rate == 0) rate = rate_followed(keys);
+  return rate > 0 && follows(keys, rate, near_frame) ? Grid{rate, origin} : plain;
+}
+
 class Planner {
  public:
   Planner(const source::Clip& clip, bool exact, std::size_t longest)
-      : keys_(inner_keys(clip)), rate_(frame_rate(clip)), exact_(exact), longest_(longest) {
+      : keys_(inner_keys(clip)), exact_(exact), longest_(longest) {
+    const Grid grid = grid_of(clip);
+    rate_ = grid.rate;
+    origin_ = grid.origin;
+    if (origin_ != 0) return;
     // A rate such as 29.97 is never stated exactly, but the duration tells what was meant.
     const double frames = std::round(clip.duration * rate_);
     const double off = std::abs(clip.duration * rate_ - frames);
@@ -60,18 +122,23 @@ class Planner {
   std::vector<Span> take() { return std::move(spans_); }
 
  private:
+  /// Keys that a range has moved keep the rounding of their old, later times.
+  double leeway(double time) const { return slack(origin_ == 0 ? time : time + 60); }
+  double frame_at(double time) const { return (time - origin_) * rate_; }
+  double time_of(double frame) const { return origin_ + frame / rate_; }
+
   bool is_frame(double time) const {
-    return std::abs(time - std::round(time * rate_) / rate_) <= slack(time);
+    return std::abs(time - time_of(std::round(frame_at(time)))) <= leeway(time);
   }
 
   void add_run(double start, double end, bool keeps_to_frames) {
     if (!keeps_to_frames)
       return add_even(start, end, std::ceil((end - start - 2 * slack(end)) * rate_));
-    const double first = std::ceil((start - slack(start)) * rate_);
-    const double last = std::floor((end + slack(end)) * rate_);
+    const double first = std::ceil(frame_at(start - leeway(start)));
+    const double last = std::floor(frame_at(end + leeway(end)));
     if (first > last) return add_part_of_frame(start, end);
-    const double body_start = is_frame(start) ? start : first / rate_;
-    const double body_end = is_frame(end) ? end : last / rate_;
+    const double body_start = is_frame(start) ? start : time_of(first);
+    const double body_end = is_frame(end) ? end : time_of(last);
     if (is_frame(start) && is_frame(end)) return add_even(start, end, last - first);
     if (!is_frame(start)) add_part_of_frame(start, last > first ? body_start : body_end);
     if (last > first) add_even(body_start, body_end, last - first);
@@ -79,7 +146,7 @@ class Planner {
   }
 
   void add_part_of_frame(double start, double end) {
-    const double half = (std::floor((start + end) / 2 * rate_) + 0.5) / rate_;
+    const double half = time_of(std::floor(frame_at((start + end) / 2)) + 0.5);
     if (!exact_ && half > start + slack(half) && half < end - slack(half)) {
       add_even(start, half, 1);
       start = half;
@@ -97,7 +164,8 @@ class Planner {
   }
 
   std::vector<double> keys_;
-  double rate_;
+  double rate_ = 0;
+  double origin_ = 0;
   bool exact_;
   std::size_t longest_;
   std::vector<Span> spans_;
@@ -119,31 +187,13 @@ double playable_duration(const source::Clip& clip) {
   return clip.duration >= time_epsilon ? clip.duration : 0;
 }
 
-double frame_rate(const source::Clip& clip) {
-  constexpr double usual = 30;
-  if (clip.rate > 0) return clip.rate;
-  std::vector<double> keys = inner_keys(clip);
-  keys.push_back(clip.duration);
-  double nearest = keys.front();
-  for (std::size_t i = 1; i < keys.size(); ++i) nearest = std::min(nearest, keys[i] - keys[i - 1]);
-  if (!(nearest > 0)) return usual;
+double frame_rate(const source::Clip& clip) { return grid_of(clip).rate; }
 
-  // Keys as close as frames are frames. Each later key pins their rate down further.
-  if (nearest < 1 / 9.5 && nearest > 1 / 1001.0) {
-    double rate = 1 / nearest;
-    for (const double key : keys) rate = std::round(key * rate) / key;
-    for (const double candidate : {std::round(rate), rate}) {
-      if (follows(keys, candidate, candidate == rate ? 0.02 : 0.002) &&
-          (candidate > 20 || !follows(keys, usual, 0.002)) &&
-          candidate * clip.duration <= max_clip_frames) {
-        return candidate;
-      }
-    }
-  }
-  for (const double candidate : {usual, 24.0, 25.0, 60.0, 50.0, 48.0}) {
-    if (follows(keys, candidate, 0.002)) return candidate;
-  }
-  return usual;
+bool frames_in_doubt(const source::Clip& clip) {
+  const Grid grid = grid_of(clip);
+  const std::vector<double> keys = inner_keys(clip);
+  const bool sparse = static_cast<double>(keys.size()) < clip.duration * slowest_rate;
+  return grid.origin != 0 || (clip.rate == 0 && sparse && !follows(keys, grid.rate, near_frame));
 }
 
 std::vector<Span> plan_spans(const source::Clip& clip, bool exact, std::size_t longest) {

@@ -29,6 +29,10 @@ struct Span {
 /// A clip too short to have two moments is a pose.
 double playable_duration(const source::Clip& clip);
 
+/// Whether it is unclear which moments the source calls frames: its keys follow a grid that misses
+/// time 0, or are few and follow none that is usual.
+bool frames_in_doubt(const source::Clip& clip);
+
 /// Covers a clip with spans of `longest` segments at most, cut at every step. Their segments' ends
 /// and middles include every frame and half frame; if `exact`, their ends include every key.
 std::vector<Span> plan_spans(const source::Clip& clip, bool exact, std::size_t longest);

@@ -218,6 +218,38 @@ TEST_CASE("compress: the frame rate is the grid that the keys follow, or else 30
   CHECK(rate_of({0, 1}) == 30);
   CHECK(rate_of({0, 7 / 24.0, 1}) == 24);
   CHECK(rate_of({0, 0.123, 0.5678, 1}) == 30);
+  CHECK(rate_of({0, 0.043}) == 30);
+  CHECK(rate_of({0, 0.04, 0.08, 0.12, 0.16, 0.177}) == 25);
+  CHECK(rate_of({0.51, 0.55, 0.59, 0.63, 0.67, 0.71}) == 25);
+}
+
+TEST_CASE("compress: the tolerance holds at keys on a slow grid, or on one that misses time 0") {
+  const source::Model model = chain(3);
+  for (const auto& grid : {std::pair{0.0, 7.0}, {0.51, 24.0}, {0.013, 60.0}}) {
+    const double first = grid.first, rate = grid.second;
+    CAPTURE(rate);
+    source::Clip clip = clip_of(model, first + 12 / rate, [=](double time, source::Pose& pose) {
+      const double frame = std::max(time - first, 0.0) * rate;
+      pose.joints[0].rotation = turn(0.2 * std::abs(std::fmod(frame, 2) - 1), {1, 0, 1});
+    });
+    clip.rate = 0;
+    for (int frame = 0; frame <= 12; ++frame) clip.keys.push_back(first + frame / rate);
+    const Baked baked(model, clip);
+    CHECK(baked.worst_mm() <= 0.1 + noise_mm);
+    for (int half = 0; half <= 24; ++half)
+      CHECK(baked.error_mm(first + half / rate / 2) <= 0.1 + noise_mm);
+  }
+}
+
+TEST_CASE("compress: exact does not chase the rounding of a joint that is tiny at rest") {
+  source::Model model = chain(2);
+  model.joints[0].rest.scale = glm::dvec3(1e-5);
+  const source::Clip clip = clip_of(model, 0.5, [](double time, source::Pose& pose) {
+    pose.joints[0].scale = glm::dvec3(1 + time);
+    pose.joints[1].rotation = turn(time, {1, 0, 1});
+  });
+  const std::size_t as_floats = 16 * 2 * 40;
+  CHECK(Baked(model, clip, {.exact = true}).clip.stored_size() < 2 * as_floats);
 }
 
 TEST_CASE("compress: the cache key follows the motion and the settings, and not the name") {
