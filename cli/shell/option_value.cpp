@@ -18,8 +18,12 @@ namespace {
 }
 
 std::string describe_range(const Option& option, std::string_view number) {
-  if (option.excludes_min) return fmt::format("{} above {}", number, option.min);
-  if (option.max == Option().max) return std::string(number);
+  const bool has_max = option.max != Option().max;
+  if (option.excludes_min) {
+    return fmt::format("{} above {}{}", number, option.min,
+                       has_max ? fmt::format(" and up to {}", option.max) : "");
+  }
+  if (!has_max) return std::string(number);
   return fmt::format("{} from {} to {}", number, option.min, option.max);
 }
 

@@ -1,3 +1,6 @@
+#include <fmt/core.h>
+
+#include <charconv>
 #include <cmath>
 
 #include "importers/assimp/build_model.h"
@@ -29,6 +32,21 @@ bool loses_positions(std::string_view text) {
   return false;
 }
 
+/// Assimp makes room for all the frames that are claimed before it reads one.
+void check_frame_count(const ReadContext& context) {
+  constexpr std::string_view keyword = "Frames:";
+  std::string_view text = context.bytes;
+  const std::size_t at = text.rfind(keyword);
+  if (at == text.npos) return;
+  text.remove_prefix(std::min(text.find_first_not_of(" \t", at + keyword.size()), text.size()));
+  std::uint64_t frames = 0;
+  std::from_chars(text.data(), text.data() + text.size(), frames);
+  if (frames <= text.size()) return;
+  refuse("damaged-file", {context.file},
+         fmt::format("the file claims {} frames, more than it holds", frames),
+         "Mend the number after \"Frames:\", or export it again.");
+}
+
 }  // namespace
 
 bool looks_like_bvh(std::string_view bytes) {
@@ -38,6 +56,7 @@ bool looks_like_bvh(std::string_view bytes) {
 }
 
 source::Model read_bvh(const ReadContext& context) {
+  check_frame_count(context);
   FlatScene scene = import_or_refuse(context, without_byte_order_mark(context.bytes), "bvh");
   if (loses_positions(context.bytes)) {
     context.diagnostics.warning(

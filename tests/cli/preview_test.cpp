@@ -251,7 +251,7 @@ TEST_CASE("preview: bad input is refused with its cause, and writes nothing") {
       {"--clip walk --size 100000x100000 -o x.gif", 2, "2048"},
       {"--clip walk --size 0x10 -o x.gif", 2, "--size"},
       {"--clip walk --size big -o x.gif", 2, "640x480"},
-      {"--clip walk --duration 1e9 -o x.gif", 2, "--duration"},
+      {"--clip walk --duration 1e9 -o x.gif", 2, "and up to"},
       {"--clip walk --duration 0 -o x.gif", 2, "--duration"},
       {"--clip walk --duration nan -o x.gif", 2, "--duration"},
       {"--clip walk --duration 500 -o x.gif", 2, "15000 frames"},

@@ -38,7 +38,8 @@ TEST_CASE("bvh: every joint and end site is kept, and channels turn in their own
 
 TEST_CASE("bvh: damaged motion ends in an error that names the file") {
   CHECK(load_bvh("Frames: 3\nFrame Time: .01").text() == Contains("Jump.BVH: error[damaged-file]"));
-  CHECK(load_bvh("Frames: 2000000000\nFrame Time: .01").codes() == "damaged-file");
+  CHECK(load_bvh("Frames: 2000000000\nFrame Time: .01").text() ==
+        Contains("error[damaged-file]: the file claims 2000000000 frames"));
   CHECK(load_bvh("Frames: 2\nFrame Time: 0").text() == Contains("Frame Time"));
   CHECK(load_bvh("Frames: 1\nFrame Time: .01", "nan 0 0 0 0 0 0 0 0 0 0 0").text() ==
         Contains("not-finite"));
