@@ -16,6 +16,8 @@ void Clock::seek(const Timeline& timeline, double time) {
 }
 
 void Clock::reach_end(const Timeline& timeline, Sweep& sweep) {
+  // A step that rounding has swallowed has no direction, and must not pass for one backwards.
+  if (sweep.to == sweep.from) return;
   const bool forward = sweep.to > sweep.from;
   if (timeline.repeats()) {
     const double period = timeline.period();

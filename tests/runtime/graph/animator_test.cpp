@@ -98,6 +98,17 @@ TEST_CASE("animator: a clip of no length is a pose") {
   CHECK(actor.count("pose") == 1);
 }
 
+TEST_CASE("animator: a step too small to move the clock neither reopens a clip nor wraps it") {
+  Actor actor;
+  actor.play("walk");
+  for (const double dt : {1.0, 1e-17, 1.0}) actor.run(dt);
+  CHECK(actor.count("walk") == 1);
+
+  actor.play("walk", {.loop = LoopMode::loop});
+  for (const double dt : {1.0000005, 1e-30}) actor.run(dt);
+  CHECK(actor.moved() == near(Vec3{}));
+}
+
 TEST_CASE("animator: seeking fires nothing, and a start part of the way in reaches its moment") {
   Actor actor;
   actor.play("walk");
