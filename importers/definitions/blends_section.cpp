@@ -57,21 +57,23 @@ class TreeReader {
       const Field at = object.required("at");
       child.at = is_plane ? read_vec2(at) : Vec2{at.real(), 0};
       if (!at || item.error_count() != errors) continue;
-      check_place(space, places, child.at, at);
+      check_place(space, places, child, at);
       places.push_back(at);
       space.children.push_back(std::move(child));
     }
   }
 
-  static void check_place(const BlendTree& space, std::span<const Field> places, Vec2 point,
-                          const Field& at) {
+  static void check_place(const BlendTree& space, std::span<const Field> places,
+                          const BlendTree& child, const Field& at) {
+    const auto label = [](const BlendTree& tree) {
+      return tree.clip.empty() ? "a tree" : fmt::format("\"{}\"", tree.clip);
+    };
     for (std::size_t i = 0; i < places.size(); ++i) {
-      if (space.children[i].at != point) continue;
-      return at.error(
-          "same-point",
-          fmt::format("two clips are at one point of this space; the other is on line {}",
-                      places[i].place().line),
-          "Give each a different \"at\", or remove one.");
+      if (space.children[i].at != child.at) continue;
+      return at.error("same-point",
+                      fmt::format("{} is at the same point of this space as {}, on line {}",
+                                  label(child), label(space.children[i]), places[i].place().line),
+                      "Give each a different \"at\", or remove one.");
     }
   }
 

@@ -44,6 +44,12 @@ Between<float> read_angles(const Field& field) {
   });
 }
 
+Color read_color_or_grey(const Field& field, Color fallback) {
+  if (!field.is_number()) return read_effect_color(field, fallback);
+  const float grey = field.real(1, effect_number);
+  return {grey, grey, grey, 1};
+}
+
 Vec3 read_vector(const Field& field, Range range) {
   const int errors = field.error_count();
   const Vec3 vector = read_vec3(field);
@@ -166,7 +172,7 @@ void read_motion(Context& context, Object& object, ParticleDesc& desc) {
 
 void read_look(Context& context, Object& object, ParticleDesc& desc) {
   desc.size = read_numbers(object["size"], desc.size, effect_amount);
-  desc.color = read_between(object["color"], desc.color, read_effect_color);
+  desc.color = read_between(object["color"], desc.color, read_color_or_grey);
   desc.rotation = read_angles(object["rotation"]);
   desc.spin = read_angles(object["spin"]);
   desc.size_over_life = read_life_curve(context, object["size_over_life"], ValueType::scalar);

@@ -77,6 +77,11 @@ TEST_CASE("particles section: each key reaches the effect") {
   CHECK(encode(got).bytes == encode(want).bytes);
 }
 
+TEST_CASE("particles section: one number is a grey") {
+  CHECK(effect_of(R"("color": 0.5)").color.max == Color{0.5F, 0.5F, 0.5F, 1});
+  CHECK(effect_of(R"("color": {"min": 0, "max": 1})").color.min == Color{0, 0, 0, 1});
+}
+
 TEST_CASE("particles section: each shape takes its own keys") {
   CHECK(effect_of(R"("shape": "Sphere")").shape.radius == 1);
   CHECK(effect_of(R"("shape": {"type": "box", "size": [1, 2, 3]})").shape.size == Vec3{1, 2, 3});
