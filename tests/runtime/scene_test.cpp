@@ -1,6 +1,7 @@
 #include <animkiln/animator.h>
 #include <animkiln/blend.h>
 #include <animkiln/character.h>
+#include <animkiln/particles.h>
 #include <animkiln/play.h>
 #include <animkiln/scene.h>
 #include <animkiln/sequence.h>
@@ -32,6 +33,10 @@ Result<Bundle> bundle_of(const SceneDesc& scene, float slide_reach = 1) {
   builder.add("line", encode(line_spline()));
   builder.add("arc", encode(arc_spline()));
   builder.add("missile", encode(SequenceDesc{{step::wait(1), fly, step::destroy()}}));
+  const TweenDesc dash{TweenType::move_to, {2, 0, 6}, {.from = Vec3{2, 0, 0}}};
+  builder.add("dash", encode(SequenceDesc{{step::tween(dash)}}));
+  builder.add("shoot", encode(SequenceDesc{{fly}}));
+  builder.add("jet", encode(ParticleDesc{.rate = 2, .lifetime = 100, .speed = 1}));
   builder.add("main", encode(scene));
   return builder.finish();
 }
@@ -68,6 +73,32 @@ TEST_CASE("scene: children may come before their parents, and ride on joints") {
   CHECK(stage.at("gem") == near(Vec3{11.5F, 2.5F, 1}));
   CHECK_FALSE(parent_of(stage.world, stage.named("hero")));
   CHECK_FALSE(stage.named("nobody"));
+}
+
+TEST_CASE("scene: nothing is emitted on the way to where a step starts, nor by what rides along") {
+  for (const char* sequence : {"dash", "shoot"}) {
+    for (const int updates : {1, 7, 60}) {
+      SceneDesc desc = duel();
+      desc.entities[0] = {.name = "shot", .play = sequence, .emitter = "jet"};
+      desc.entities.push_back({.name = "tail", .parent = "shot", .emitter = "jet"});
+      Spawned stage(desc);
+      must(stage.spawn());
+      stage.run(1, updates);
+      for (const char* name : {"shot", "tail"}) {
+        const auto jet = list_particles(stage.world, stage.named(name));
+        CHECK(jet.at(0).position == near(Vec3{2, 0, 1}));
+        CHECK(jet.at(1).position.z == near(3.5F));
+      }
+    }
+  }
+}
+
+TEST_CASE("scene: an emitter starts turned as its tween does") {
+  const TweenDesc turn{TweenType::rotate_to, {0, pi, 0}, {.from = Vec3{0, pi / 2, 0}}};
+  Spawned stage({{{.name = "nozzle", .tweens = {turn}, .emitter = "jet"}}});
+  must(stage.spawn());
+  stage.run(1);
+  CHECK(list_particles(stage.world, stage.named("nozzle")).at(0).position == near(Vec3{1, 0, 0}));
 }
 
 TEST_CASE("scene: every part of an entity comes back from the bundle") {

@@ -218,6 +218,28 @@ TEST_CASE("sequence: a burst and the end of an emitter happen where and when the
   }
 }
 
+TEST_CASE("sequence: a burst stays where its step was, though the entity moves on") {
+  for (const int updates : {1, 7, 60}) {
+    Running stage({move_by({1, 0, 0}, 0.5), step::burst("dust", 1), move_by({0, 4, 0})});
+    stage.entity = stage.entity_at();
+    must(stage.start());
+    stage.run(1, updates);
+    CHECK(list_particles(stage.world, stage.entity).at(0).position == near(Vec3{1, 0, 0}));
+  }
+}
+
+TEST_CASE("sequence: a follower sees where its target's steps took it, and where they lost it") {
+  for (const int updates : {1, 7, 60}) {
+    Running stage({move_by({1, 0, 8}, 0.25), move_by({1, 0, 0}, 0.25), step::destroy()});
+    must(stage.start());
+    const Entity missile = stage.entity_at();
+    must(follow(stage.world, missile, must(stage.bundle.find<Spline>("arc")),
+                {.target = stage.entity}));
+    stage.run(1, updates);
+    CHECK(stage.place(missile) == near(Vec3{2, 0, 8}));
+  }
+}
+
 TEST_CASE("sequence: it homes on entities given in code, even one that is lost before its step") {
   Running stage({step::wait(1), step::follow("arc")});
   const Entity target = stage.entity_at({4, 0, 8});

@@ -127,6 +127,7 @@ class Births {
 void Emitter::advance(double dt, const Transform& pose, double travel_time) {
   dt = std::min(dt, longest_update);
   const Transform from = state.teleported ? pose : state.pose;
+  const double moving = std::min(std::exchange(state.pose_age, never), dt);
   state.teleported = false;
   state.pose = pose;
 
@@ -142,7 +143,8 @@ void Emitter::advance(double dt, const Transform& pose, double travel_time) {
     state.stop_time += asked_at;
   }
 
-  const Passage passage(from, pose, state.clock - dt, std::min(dt, travel_time));
+  const Passage passage(from, pose, state.clock - moving,
+                        std::min(dt, travel_time) - (dt - moving));
   Population population(*this, passage);
   population.age();
   Births births(*this, population);

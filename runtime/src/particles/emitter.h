@@ -25,6 +25,7 @@ struct EmitterState {
 
   double clock = 0;  ///< Below 0 until it starts.
   double stop_time = never;
+  double pose_age = never;  ///< Set if `pose` is from inside this update: how long before its end.
 
   // Particle n of the rate is born at `rate_time + (n - rate_count) / rate` after the delay.
   double rate = 0;

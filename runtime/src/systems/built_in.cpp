@@ -30,7 +30,8 @@ void install_systems(World& world) {
   core.install<FlipbookSystem>(world);
   register_built_in_properties(world);
 
-  // Followers, then sequences.
+  // Followers and sequences. What homes goes last, to see its target where that is now.
+  core.install<Stage<SequenceSystem, &SequenceSystem::perform_unguided>>(world);
   core.install<FollowerSystem>(world);
   core.install<SequenceSystem>(world);
 

@@ -1,10 +1,12 @@
 #include <animkiln/animator.h>
 #include <animkiln/character.h>
+#include <animkiln/hierarchy.h>
 #include <animkiln/skinning.h>
 
 #include "runtime/src/ecs/world_core.h"
 #include "runtime/src/systems/animation/system.h"
 #include "runtime/src/systems/editable_pose.h"
+#include "runtime/src/systems/ik/ik_system.h"
 
 namespace animkiln {
 namespace {
@@ -23,6 +25,12 @@ detail::EditablePose detail::editable_pose(const AnimationSystem& system, Entity
   const Seat seat = system.find(entity);
   if (!seat) return {};
   return {seat.crowd->model, seat.matrices(), seat.morphs(), seat.character().fresh};
+}
+
+void detail::pose_carriers(World& world, Entity entity) {
+  for (; entity; entity = parent_of(world, entity)) {
+    if (animation_system(world).pose_if_new(entity)) world.core().system<IkSystem>().reach(entity);
+  }
 }
 
 Entity spawn_model(World& world, const Model& model, const Transform& transform) {

@@ -26,4 +26,8 @@ AnimationSystem& animation_system(const World& world);
 /// Any thread may call this, and edit the poses of different entities at once.
 EditablePose editable_pose(const AnimationSystem& system, Entity entity);
 
+/// Gives the entity and those that it rides on their first pose, if they have had none. Whatever
+/// starts on a joint calls this, so that it does not set out from the rest pose.
+void pose_carriers(World& world, Entity entity);
+
 }  // namespace animkiln::detail

@@ -140,6 +140,21 @@ TEST_CASE("particles: they leave a joint that IK moved, in the same update") {
   CHECK(list_particles(walker.world, walker.entity).at(0).position == near(Vec3{0, 1, 1}));
 }
 
+TEST_CASE("particles: on a new character they set out from its first pose, not from rest") {
+  for (const int updates : update_counts) {
+    Walker walker(steady_effect(10));
+    must(add_ik(walker.world, walker.entity,
+                IkGoal::two_bone({"hip", "knee", "foot"}, Vec3{0, 1, 1}, Vec3{0, 1, 5})));
+    const Entity boot = walker.world.create();
+    must(attach(walker.world, boot, walker.entity, "foot"));
+    must(start_emitter(walker.world, boot, walker.effect()));
+    for (int i = 0; i < updates; ++i) walker.world.update(0.45 / updates);
+    const auto sparks = list_particles(walker.world, boot);
+    CHECK(sparks.size() == 5);
+    for (const Particle& spark : sparks) CHECK(spark.position == near(Vec3{0, 1, 1}));
+  }
+}
+
 TEST_CASE("particles: a clip's event fires an effect at its own moment") {
   ParticleDesc desc = burst_effect(2);
   desc.on_events = {"step"};

@@ -64,6 +64,19 @@ Entity AnimationSystem::spawn(const Model& model, const Transform& transform) {
   return entity;
 }
 
+bool AnimationSystem::pose_if_new(Entity entity) {
+  const Seat seat = find(entity);
+  if (!seat || !seat.character().at_rest || !is_due(seat.character(), updates_)) return false;
+  if (workers_.empty()) workers_.resize(world_.core().workers());
+  Worker& worker = workers_.front();
+  worker.mixer.forget();
+  seat.character().at_rest = false;
+  worker.queue.add({seat.character().cells, binder_.library(), worker.mixer}, *seat.crowd->model,
+                   seat.matrices(), seat.morphs());
+  worker.queue.flush(*seat.crowd->model);
+  return true;
+}
+
 void AnimationSystem::update(double dt) {
   ++updates_;
   chunks_.clear();

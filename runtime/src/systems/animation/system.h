@@ -25,6 +25,9 @@ class AnimationSystem final : public System {
     return seat && seat.crowd->model != nullptr ? seat : Seat{};
   }
 
+  /// Poses a character that has yet to have its first update, and says whether it did.
+  bool pose_if_new(Entity entity);
+
   Binder& binder() { return binder_; }
   std::span<const Voice> voices() const { return voices_; }
   std::vector<Matrix>& skinning_scratch() { return skinning_; }

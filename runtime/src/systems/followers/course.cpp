@@ -1,8 +1,11 @@
 #include "runtime/src/systems/followers/course.h"
 
 #include <animkiln/hierarchy.h>
-#include <animkiln/particles.h>
 #include <animkiln/trails.h>
+
+#include "runtime/src/ecs/world_core.h"
+#include "runtime/src/systems/particles/particle_system.h"
+#include "runtime/src/systems/scenes/scene_system.h"
 
 namespace animkiln::detail {
 
@@ -65,13 +68,17 @@ void move_follower(World& world, Entity entity, const Flight& flight, const Tran
   if (face) transform->rotation = local.rotation;
 }
 
-void jump_follower(World& world, Entity entity, const Flight& flight, const Transform& place,
-                   bool face) {
-  const Vec3 before = world.get<Transform>(entity).position;
-  move_follower(world, entity, flight, place, face);
-  if (approximately(world.get<Transform>(entity).position, before, 1e-3F)) return;
-  teleport_emitter(world, entity);
-  teleport_trail(world, entity);
+void note_jump(World& world, Entity entity, const Transform& before, double age) {
+  constexpr float slack = 1e-3F;
+  const Transform& now = world.get<Transform>(entity);
+  const bool moved = !approximately(now.position, before.position, slack);
+  if (!moved && approximately(now.rotation, before.rotation, slack)) return;
+  const auto set_out = [&](Entity each) {
+    world.core().system<ParticleSystem>().set_out(each, age);
+    if (moved) teleport_trail(world, each);
+  };
+  set_out(entity);
+  world.core().system<SceneSystem>().for_each_rider(entity, set_out);
 }
 
 std::vector<Vec3> course_points(const World& world, Entity entity, const Flight& flight) {

@@ -43,9 +43,9 @@ bool rides_on(const World& world, Entity rider, Entity carrier);
 void move_follower(World& world, Entity entity, const Flight& flight, const Transform& place,
                    bool face);
 
-/// The same at the start of a flight. If that is elsewhere, nothing is emitted along the way.
-void jump_follower(World& world, Entity entity, const Flight& flight, const Transform& place,
-                   bool face);
+/// If the entity is no longer at `before`, it has jumped, `age` before the end of this update.
+/// Nothing is emitted along the way, by it or by what its scene has attached to it.
+void note_jump(World& world, Entity entity, const Transform& before, double age);
 
 /// In world space.
 std::vector<Vec3> course_points(const World& world, Entity entity, const Flight& flight);

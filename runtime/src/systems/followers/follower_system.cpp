@@ -23,7 +23,7 @@ float Follower::progress() const {
 }
 
 void FollowerSystem::start(Entity entity, AssetId spline, const FollowOptions& options,
-                           const Course& course) {
+                           const Course& course, double age) {
   solver_.reserve(*world_.core().assets.get<Spline>(spline));
   if (!world_.has<Transform>(entity)) world_.add<Transform>(entity);
   world_.add(entity, Follower{.course = course,
@@ -33,17 +33,18 @@ void FollowerSystem::start(Entity entity, AssetId spline, const FollowOptions& o
                               .spline = spline,
                               .loop = static_cast<std::uint32_t>(options.loop),
                               .face = options.face ? 1U : 0U});
-  if (options.delay <= 0) move(entity, *followers_.find(entity), 0);
+  if (options.delay <= 0) move(entity, *followers_.find(entity), 0, age);
 }
 
 std::uint64_t FollowerSystem::next_seed() { return derive_seed(0, seeds_given_++); }
 
-bool FollowerSystem::move(Entity entity, Follower& follower, double dt) {
+bool FollowerSystem::move(Entity entity, Follower& follower, double dt, double age) {
   Course& course = follower.course;
   course.refresh(world_);
   follower.elapsed += dt;
   if (follower.elapsed < -time_epsilon) return false;
   const bool sets_out = course.under_way == 0;
+  const double set_out_age = age + std::max(follower.elapsed, 0.0);
   if (sets_out) course.set_out(world_, entity);
 
   const Timeline timeline = timeline_of(follower);
@@ -57,7 +58,11 @@ bool FollowerSystem::move(Entity entity, Follower& follower, double dt) {
 
   const Flight flight = course.flight(*world_.core().assets.get<Spline>(follower.spline));
   const bool face = follower.face != 0;
-  if (sets_out) jump_follower(world_, entity, flight, solver_.place(flight, 0, face), face);
+  if (sets_out && world_.has<Transform>(entity)) {
+    const Transform before = world_.get<Transform>(entity);
+    move_follower(world_, entity, flight, solver_.place(flight, 0, face), face);
+    note_jump(world_, entity, before, set_out_age);
+  }
   Transform place = landed ? solver_.landing(flight, face)
                            : solver_.place(flight, follower.ease(follower.progress()), face);
   if (returning) place.rotation = place.rotation * Quat{0, 1, 0, 0};
@@ -67,7 +72,7 @@ bool FollowerSystem::move(Entity entity, Follower& follower, double dt) {
 
 void FollowerSystem::advance_entity(Entity entity, double dt, double age) {
   Follower* follower = followers_.find(entity);
-  if (follower == nullptr || !move(entity, *follower, dt)) return;
+  if (follower == nullptr || !move(entity, *follower, dt, age)) return;
 
   const std::string_view name = world_.core().assets.get(follower->spline)->name();
   const double spare = std::clamp(follower->elapsed - follower->duration, 0.0, dt);

@@ -4,6 +4,7 @@
 #include <animkiln/world.h>
 
 #include <cstdint>
+#include <limits>
 
 #include "runtime/src/ecs/system.h"
 #include "runtime/src/spline/flight.h"
@@ -29,8 +30,9 @@ class FollowerSystem final : public System {
   explicit FollowerSystem(World& world) : world_(world), followers_(world.pool<Follower>()) {}
 
   /// The options have passed `check_follow`. The course stands in for their entities and seed.
-  /// Without a delay the entity goes to the path at once.
-  void start(Entity entity, AssetId spline, const FollowOptions& options, const Course& course);
+  /// Without a delay the entity goes to the path at once, `age` before the end of the update.
+  void start(Entity entity, AssetId spline, const FollowOptions& options, const Course& course,
+             double age = std::numeric_limits<double>::infinity());
   /// Advances one entity's follower, if it has one, up to `age` before the end of the update.
   void advance_entity(Entity entity, double dt, double age);
   /// Another one for each call.
@@ -44,7 +46,7 @@ class FollowerSystem final : public System {
 
  private:
   /// Whether it has finished.
-  bool move(Entity entity, Follower& follower, double dt);
+  bool move(Entity entity, Follower& follower, double dt, double age);
 
   World& world_;
   Pool<Follower>& followers_;

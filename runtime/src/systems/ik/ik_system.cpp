@@ -46,6 +46,13 @@ IkSystem::IkSystem(World& world)
       feet_(world.pool<PlantedFeet>()),
       hooks_(world.pool<PoseHookCall>()) {}
 
+void IkSystem::reach(Entity entity) const {
+  if (goals_.find(entity) == nullptr) return;
+  EditablePose pose = editable_pose(animation_system(world_), entity);
+  pose.fresh = true;
+  solve(goals_.row_of(entity), {&pose, 1});
+}
+
 void IkSystem::update(double /*dt*/) {
   if (goals_.size() + feet_.size() + hooks_.size() == 0) return;
   const AnimationSystem& animation = animation_system(world_);

@@ -50,6 +50,9 @@ class IkSystem final : public System {
  public:
   explicit IkSystem(World& world);
 
+  /// Solves the goals of a character that has just been posed out of turn.
+  void reach(Entity entity) const;
+
   void update(double dt) override;
   void on_reload() override;
   void save(SnapshotWriter& out) const override;

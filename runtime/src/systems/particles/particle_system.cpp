@@ -7,6 +7,7 @@
 
 #include "runtime/src/ecs/world_core.h"
 #include "runtime/src/math/seeds.h"
+#include "runtime/src/systems/editable_pose.h"
 
 namespace animkiln::detail {
 namespace {
@@ -56,6 +57,15 @@ void ParticleSystem::stop_on_arrival(Entity entity, double delay) const {
   emitter->mount.left_behind = true;
 }
 
+void ParticleSystem::set_out(Entity entity, double age) const {
+  for (WorldEmitter* emitter = first_of(entity); emitter != nullptr; emitter = emitter->next) {
+    // A burst that a step has just fired stays where it was fired.
+    if (!emitter->mount.primary && emitter->state.pose_age != never) continue;
+    emitter->state.pose = pose_of(*emitter);
+    emitter->state.pose_age = age;
+  }
+}
+
 ParticleCounts ParticleSystem::retired() const {
   ParticleCounts counts = total_.counts;
   add_counts(counts, cosmetic_total_.counts);
@@ -98,6 +108,7 @@ WorldEmitter& ParticleSystem::create(AssetId id, const EmitterRequest& request) 
   emitter.rebind(effect, nullptr);
   link(emitter);
   find_joint(emitter);
+  pose_carriers(world_, request.entity);
   emitter.state.pose = pose_of(emitter);
 
   std::uint64_t identity = std::uint64_t{request.entity.generation} << 32 | request.entity.index;

@@ -83,6 +83,10 @@ class ParticleSystem final : public System {
   /// is now.
   void stop_on_arrival(Entity entity, double delay) const;
 
+  /// The entity has jumped to where it is now, `age` before the end of this update or else before
+  /// its start. Its emitters go on from there.
+  void set_out(Entity entity, double age) const;
+
   /// The first of an entity's emitters and bursts, or null.
   WorldEmitter* first_of(Entity entity) const;
   WorldEmitter* primary_of(Entity entity) const;

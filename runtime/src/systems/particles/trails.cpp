@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "runtime/src/ecs/world_core.h"
+#include "runtime/src/systems/editable_pose.h"
 #include "runtime/src/systems/particles/trail_system.h"
 
 namespace animkiln {
@@ -31,6 +32,7 @@ Result<> start_trail(World& world, Entity entity, const Trail& trail, const Trai
   for (const TrailAnchor& anchor : {options.from, options.to.value_or(TrailAnchor{})}) {
     if (Result<> checked = check_anchor(world, entity, anchor); !checked) return checked;
   }
+  detail::pose_carriers(world, entity);
   return trail_system(world).start(entity, trail, options);
 }
 

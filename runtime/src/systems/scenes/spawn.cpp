@@ -8,6 +8,7 @@
 
 #include <algorithm>
 
+#include "runtime/src/systems/editable_pose.h"
 #include "runtime/src/systems/followers/follower_system.h"
 #include "runtime/src/systems/ik/ik_system.h"
 #include "runtime/src/systems/intern.h"
@@ -20,6 +21,14 @@ namespace {
 using detail::CastRow;
 using detail::CueAction;
 using detail::SceneInstance;
+
+void show_start(const TweenDesc& tween, Transform& transform) {
+  if (!tween.options.from || tween.options.delay != 0) return;
+  const Vec3 from = *tween.options.from;
+  if (tween.type == TweenType::move_to || tween.type == TweenType::hover) transform.position = from;
+  if (tween.type == TweenType::rotate_to) transform.rotation = from_euler(from);
+  if (tween.type == TweenType::scale_to) transform.scale = from;
+}
 
 class Spawner {
  public:
@@ -48,9 +57,9 @@ class Spawner {
     if (Result<> created = create_entities(); !created) return created;
 
     // Each pass needs the ones before it, of every entity: an emitter starts where its parent is.
-    for (const Pass pass :
-         {&Spawner::place, &Spawner::animate, &Spawner::add_layers, &Spawner::add_goals,
-          &Spawner::start_tweens, &Spawner::start_follower, &Spawner::start_effects}) {
+    for (const Pass pass : {&Spawner::place, &Spawner::animate, &Spawner::add_layers,
+                            &Spawner::add_goals, &Spawner::start_tweens, &Spawner::take_seat,
+                            &Spawner::start_follower, &Spawner::start_effects}) {
       for (const SceneEntity& desc : desc_.entities) {
         const CastRow& row = *instance_.find(desc.name);
         if (row.borrowed != 0) continue;
@@ -183,11 +192,13 @@ class Spawner {
   Result<> start_tweens(const SceneEntity& desc, Entity entity) {
     for (const TweenDesc& tween : desc.tweens) {
       if (const auto started = start_tween(world_, entity, tween); !started) return started.error();
-      const bool places = tween.type == TweenType::move_to || tween.type == TweenType::hover;
-      if (places && tween.options.from && tween.options.delay == 0) {
-        world_.get<Transform>(entity).position = *tween.options.from;
-      }
+      show_start(tween, world_.get<Transform>(entity));
     }
+    return {};
+  }
+
+  Result<> take_seat(const SceneEntity& desc, Entity entity) {
+    if (!desc.joint.empty()) detail::pose_carriers(world_, entity);
     return {};
   }
 

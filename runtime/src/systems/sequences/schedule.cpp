@@ -110,6 +110,7 @@ class Scheduler {
         }
         scheduled.source = step.follow.source;
         scheduled.target = step.follow.target;
+        schedule_.homes |= !scheduled.source.empty() || !scheduled.target.empty();
         return start + motion_time(step.follow.options);
       case StepType::tween:
         scheduled.name = type_name(step.tween.type);

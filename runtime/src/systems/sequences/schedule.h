@@ -43,6 +43,7 @@ struct Schedule {
   std::vector<Mark> marks;           ///< By time, and then in the order written.
   double duration = 0;
   bool destroys = false;  ///< Its last mark is the end of a `destroy`.
+  bool homes = false;     ///< A follow step names a source or a target.
 };
 
 /// `model` is that of the entity that is to run it, or null.

@@ -1,5 +1,6 @@
 #include "runtime/src/systems/sequences/sequence_run.h"
 
+#include <animkiln/character.h>
 #include <animkiln/hierarchy.h>
 #include <animkiln/particles.h>
 
@@ -8,6 +9,7 @@
 #include "runtime/src/ecs/world_core.h"
 #include "runtime/src/math/seeds.h"
 #include "runtime/src/systems/followers/follower_system.h"
+#include "runtime/src/systems/particles/particle_system.h"
 #include "runtime/src/systems/scenes/scene_system.h"
 #include "runtime/src/systems/tween_system.h"
 
@@ -48,11 +50,7 @@ class Performer {
     if (step.type == StepType::event) report(scheduled, mark);
     if (step.type == StepType::follow) start_follower(scheduled, mark);
     if (step.type == StepType::play) hand_over_to_clip(scheduled);
-    if (step.type == StepType::tween) {
-      const TweenDesc tween{step.tween.type, step.tween.value,
-                            at_speed(step.tween.options, run_.speed)};
-      return start_tween(world_, entity_, tween).ok();
-    }
+    if (step.type == StepType::tween) return begin_tween(step.tween);
     return step.type != StepType::burst || fire(scheduled);
   }
 
@@ -71,7 +69,16 @@ class Performer {
     Course course = core_.system<SceneSystem>().course_of(
         entity_, scheduled.source, scheduled.target, {run_.source, run_.target});
     course.seed = options.seed.value_or(derive_seed(run_.seed, mark.step));
-    followers_.start(entity_, scheduled.asset, at_speed(options, run_.speed), course);
+    followers_.start(entity_, scheduled.asset, at_speed(options, run_.speed), course, age_);
+  }
+
+  bool begin_tween(TweenDesc tween) {
+    tween.options = at_speed(tween.options, run_.speed);
+    const Transform before = world_.get<Transform>(entity_);
+    if (!start_tween(world_, entity_, tween)) return false;
+    tweens_.advance_entity(entity_, 0, age_);
+    note_jump(world_, entity_, before, age_);
+    return true;
   }
 
   /// The clip has played to the end of the update already, and earlier steps have just written over
@@ -87,7 +94,13 @@ class Performer {
 
   bool fire(const ScheduledStep& scheduled) {
     const BurstOptions options{.delay = dt_ - age_, .count = scheduled.step.count};
-    return burst(world_, entity_, *core_.assets.get<ParticleEffect>(scheduled.asset), options).ok();
+    const ParticleEffect& effect = *core_.assets.get<ParticleEffect>(scheduled.asset);
+    if (!burst(world_, entity_, effect, options)) return false;
+    // Only what steps move has got to this moment. Skeletons and parents keep their own pace.
+    if (model_of(world_, entity_) == nullptr && !parent_of(world_, entity_)) {
+      core_.system<ParticleSystem>().first_of(entity_)->state.pose_age = age_;
+    }
+    return true;
   }
 
   World& world_;

@@ -118,17 +118,33 @@ void SequenceSystem::finish(Entity entity, const SequenceRun& run, const Schedul
   world_.core().system<SceneSystem>().for_each_rider(entity, doom);
 }
 
-void SequenceSystem::update(double dt) {
+void SequenceSystem::perform(bool homing, double dt) {
+  for (std::size_t row = 0; row < runs_.size(); ++row) {
+    SequenceRun& run = runs_.components()[row];
+    if (homing) {
+      run.source.refresh(world_);
+      run.target.refresh(world_);
+    }
+    if (run.marks_due == run.marks_done) continue;
+    const Schedule& schedule = schedule_of(run);
+    if ((schedule.homes || Course{run.source, run.target}.homes()) != homing) continue;
+    perform_steps(world_, runs_.entities()[row], run, schedule, dt, tracing_ ? &trace_ : nullptr);
+  }
+}
+
+void SequenceSystem::perform_unguided(double dt) {
   trace_.clear();
+  perform(false, dt);
+}
+
+void SequenceSystem::update(double dt) {
+  perform(true, dt);
   for (std::size_t row = 0; row < runs_.size(); ++row) {
     const Entity entity = runs_.entities()[row];
     SequenceRun& run = runs_.components()[row];
-    run.source.refresh(world_);
-    run.target.refresh(world_);
     if (run.started == 0) continue;
     const Schedule& schedule = schedule_of(run);
     if (run.marks_due != run.marks_done) {
-      perform_steps(world_, entity, run, schedule, dt, tracing_ ? &trace_ : nullptr);
       run.marks_done = run.marks_due;
       world_.remove<Paced>(entity);
     }

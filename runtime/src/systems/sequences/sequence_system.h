@@ -13,7 +13,7 @@
 
 namespace animkiln::detail {
 
-/// Takes four turns in an update, so that a step acts at its own moment inside it.
+/// Takes five turns in an update, so that a step acts at its own moment inside it.
 class SequenceSystem final : public System {
  public:
   explicit SequenceSystem(World& world) : world_(world), runs_(world.pool<SequenceRun>()) {}
@@ -25,7 +25,9 @@ class SequenceSystem final : public System {
 
   /// Before the players: moves the clocks, and starts each due play with the delay that it needs.
   void start_plays(double dt);
-  /// After them: does every other step.
+  /// After them: does the other steps of the runs that do not home, since they may be homed on.
+  void perform_unguided(double dt);
+  /// After the followers: does those of the rest.
   void update(double dt) override;
   /// After the skeletons: takes back what an entity's clips reported past its `destroy`.
   void drop_late_events(double dt);
@@ -46,6 +48,7 @@ class SequenceSystem final : public System {
   const Schedule& schedule_of(const SequenceRun& run) const;
   void start_play(Entity entity, const SequenceRun& run, const Schedule& schedule, const Mark& mark,
                   double dt);
+  void perform(bool homing, double dt);
   void finish(Entity entity, const SequenceRun& run, const Schedule& schedule, double dt);
 
   World& world_;
