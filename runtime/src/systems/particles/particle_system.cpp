@@ -285,8 +285,8 @@ void ParticleSystem::restore(SnapshotReader& in) {
   in.read(total_);
   in.read(tallies_);
   // Last first, so that each emitter tends to get its own memory back.
-  for (auto emitter = emitters_.rbegin(); emitter != emitters_.rend(); ++emitter) {
-    if (!(*emitter)->mount.cosmetic) release(*emitter);
+  for (std::size_t i = emitters_.size(); i-- > 0;) {
+    if (!emitters_[i]->mount.cosmetic) release(emitters_[i]);
   }
   std::erase(emitters_, nullptr);
 
@@ -309,15 +309,16 @@ void ParticleSystem::restore(SnapshotReader& in) {
   }
 
   for (EmitterList& list : lists_.components()) list = {};
-  for (auto emitter = emitters_.rbegin(); emitter != emitters_.rend(); ++emitter) {
-    Mount& mount = (*emitter)->mount;
-    if (mount.cosmetic && !world_.alive(mount.entity)) orphan(**emitter);
+  for (std::size_t i = emitters_.size(); i-- > 0;) {
+    WorldEmitter& emitter = *emitters_[i];
+    Mount& mount = emitter.mount;
+    if (mount.cosmetic && !world_.alive(mount.entity)) orphan(emitter);
     // A cosmetic emitter that was started since gives way to the one that has come back.
     if (mount.cosmetic && mount.primary && primary_of(mount.entity) != nullptr) {
-      (*emitter)->stop(0);
+      emitter.stop(0);
       mount.primary = false;
     }
-    link(**emitter);
+    link(emitter);
   }
 }
 
