@@ -6,6 +6,27 @@
 #include <cstdlib>
 #include <new>
 
+#ifdef __has_feature
+#if __has_feature(address_sanitizer) && __has_include(<sanitizer/allocator_interface.h>)
+#define ANIMKILN_ASK_SANITIZER
+#endif
+#endif
+
+// An `operator new` of our own would hide reads before a block, and mismatched deletes, from the
+// address sanitizer. So there the sanitizer does the counting.
+#ifdef ANIMKILN_ASK_SANITIZER
+#include <sanitizer/allocator_interface.h>
+
+namespace {
+
+std::atomic<std::size_t> count;
+
+}  // namespace
+
+extern "C" void __sanitizer_malloc_hook(const volatile void*, std::size_t) { ++count; }
+
+std::size_t animkiln::test::allocated_bytes() { return __sanitizer_get_current_allocated_bytes(); }
+#else
 namespace {
 
 std::atomic<std::size_t> count;
@@ -45,9 +66,7 @@ void operator delete(void* memory, std::size_t) noexcept { release(memory); }
 void operator delete(void* memory, std::align_val_t) noexcept { release(memory); }
 void operator delete(void* memory, std::size_t, std::align_val_t) noexcept { release(memory); }
 
-namespace animkiln::test {
+std::size_t animkiln::test::allocated_bytes() { return bytes; }
+#endif
 
-std::size_t allocation_count() { return count; }
-std::size_t allocated_bytes() { return bytes; }
-
-}  // namespace animkiln::test
+std::size_t animkiln::test::allocation_count() { return count; }
