@@ -359,6 +359,9 @@ class Advancer {
   /// `delta` is how far the clock would go in the whole stretch, if no end stopped it.
   HWY_NOINLINE void report_events(std::uint32_t clip, const Timeline& timeline, const Sweep& sweep,
                                   double delta, const Stretch& stretch, std::uint32_t& skipped) {
+    // A controller may sweep thousands of times in one update, each time up to the limit.
+    if (scratch_.reports.size() >= max_swept_markers) return;
+    if (stretch.is(muted) && skipped == 0) return;
     const std::vector<Marker>& events = library_.clips[clip].events;
     for_each_marker(
         timeline, sweep, events.size(), [&](std::size_t index) { return events[index].time; },

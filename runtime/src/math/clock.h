@@ -66,9 +66,9 @@ struct Clock {
   void reach_end(const Timeline& timeline, Sweep& sweep);
 };
 
-/// One update reports the markers of at most this many periods, the last ones, so that an absurd
-/// `dt` cannot hang it.
-inline constexpr double max_swept_periods = 1 << 20;
+/// A sweep reports only its last periods, those that hold about this many markers, so that an
+/// absurd `dt` or speed cannot hang an update or fill memory with events.
+inline constexpr std::size_t max_swept_markers = 1 << 18;
 
 /// Calls `visit(index, position)` each time that a sweep reaches a marker, in the order reached.
 /// `time_of(index)` gives the markers' times, sorted. `position` is on the sweep's own scale.
@@ -81,11 +81,11 @@ void for_each_marker(const Timeline& timeline, const Sweep& sweep, std::size_t c
   const double begin = sign * sweep.from + (sweep.first ? -time_epsilon : time_epsilon);
   const double end = sign * sweep.to + time_epsilon;
   const bool mirrored = timeline.repeats() && timeline.loop == LoopMode::ping_pong;
+  const std::size_t slots = mirrored ? 2 * count : count;
 
   // A period holds each marker once, and a ping-pong's way back holds those between the turns
   // again.
   const auto visit_period = [&](double start) {
-    const std::size_t slots = mirrored ? 2 * count : count;
     for (std::size_t step = 0; step < slots; ++step) {
       const std::size_t slot = forward ? step : slots - 1 - step;
       const std::size_t index = slot < count ? slot : 2 * count - 1 - slot;
@@ -103,7 +103,8 @@ void for_each_marker(const Timeline& timeline, const Sweep& sweep, std::size_t c
   const double period = timeline.period();
   const double last = forward ? std::floor((sweep.to + time_epsilon) / period)
                               : std::ceil((sweep.to - time_epsilon) / period) - 1;
-  const double periods = std::min(std::max(sign * last, 0.0), max_swept_periods);
+  const std::size_t most = max_swept_markers / slots + 1;
+  const double periods = std::min(std::max(sign * last, 0.0), static_cast<double>(most));
   for (auto back = static_cast<std::int64_t>(periods); back >= 0; --back) {
     visit_period((std::max(sign * last, 0.0) - static_cast<double>(back)) * sign * period);
   }

@@ -90,6 +90,17 @@ TEST_CASE("animator: an event at time 0 fires at the start and at each wrap") {
   }
 }
 
+TEST_CASE("animator: an absurd update reports a bounded number of events, the last ones") {
+  TestRig rig = actor_rig();
+  rig.clips[0].events.assign(500, {0.5, "beat"});
+  Actor actor(actor_bundle(rig));
+  actor.play("idle");
+  actor.world.update(1e7);
+  REQUIRE(actor.world.events().size() >= 260'000);
+  CHECK(actor.world.events().size() <= 270'000);
+  CHECK(actor.world.events().back().age == Approx(0.5));
+}
+
 TEST_CASE("animator: a clip of no length is a pose") {
   Actor actor;
   actor.play("pose");
