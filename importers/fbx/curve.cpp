@@ -166,8 +166,10 @@ class Curve::Layout {
   }
 
   void add(double start, double end, Piece piece, double value_at_start) {
-    if (end <= start || end <= take_.start || start > take_.stop) return;
+    if (end <= take_.start || start > take_.stop) return;
+    // An empty piece counts too, or a repeated heap of keys at one time would take for ever.
     document_.spend(1, sizeof(Piece));
+    if (end <= start) return;
     piece.start = take_.seconds_at(start);
     curve_.pieces_.push_back(piece);
     reached_ = end;

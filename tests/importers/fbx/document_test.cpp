@@ -171,6 +171,17 @@ TEST_CASE("fbx limits: sharing that would take for ever to follow is refused") {
   CHECK(import_bytes(file.bytes(Encoding::binary)).reports("too-large", "shared"));
 }
 
+TEST_CASE("fbx limits: a heap of keys at one time, repeated a million times, is refused") {
+  FbxFile file;
+  file.take("take", 0, 10);
+  std::vector<FbxKey> keys(20'000, {0, 0});
+  keys.push_back({1e-5, 1});
+  file.animate(file.node("a"), "Lcl Translation", "X", keys)
+      .add("Post-Extrapolation")
+      .add("Type", {"R"});
+  CHECK(import_bytes(file.bytes(Encoding::binary)).reports("too-large"));
+}
+
 TEST_CASE("fbx limits: endless repeats and endless takes are refused") {
   FbxFile repeats, endless;
   repeats.take("take", 0, 3600);
