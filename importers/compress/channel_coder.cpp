@@ -149,7 +149,7 @@ std::vector<CodingOption> ChannelCoder::options(const float* values, float enoug
     if (smoothness > 8) {
       // Fine enough that its rounding hardly widens what it misses.
       const auto width = static_cast<std::uint8_t>(
-          std::min<int>(std::ilogb(smoothness) + 1, detail::max_knot_bits));
+          std::min<int>(std::ilogb(smoothness), detail::max_knot_bits - 1) + 1);
       code_trend(width, values, nullptr);
       offer_spline({Shape::trended, 0, width}, detail_.data(), enough, options);
     }

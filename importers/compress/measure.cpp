@@ -10,6 +10,9 @@
 namespace animkiln::importers {
 namespace {
 
+/// In metres. It stands for any error that is larger or is no number, and fits a float.
+constexpr double past_measuring = 1e30;
+
 double largest_error(const Rig& rig, std::span<const Matrix> baked,
                      std::span<const glm::dmat4> truth) {
   double largest = 0;
@@ -20,7 +23,9 @@ double largest_error(const Rig& rig, std::span<const Matrix> baked,
     };
     for (int axis = 0; axis < 3; ++axis) {
       const glm::dvec3 point = off(3) + off(axis) * double{rig.joints[joint].shell[axis]};
-      largest = std::max(largest, glm::dot(point, point));
+      const double squared = glm::dot(point, point);
+      if (!(squared < past_measuring * past_measuring)) return past_measuring;
+      largest = std::max(largest, squared);
     }
   }
   return std::sqrt(largest);

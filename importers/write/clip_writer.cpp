@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 #include "importers/compress/compress.h"
 #include "importers/write/model_writer.h"
@@ -19,6 +20,12 @@ template <class T>
 void append(Bytes& bytes, const T& value) {
   for (const std::uint8_t byte : std::bit_cast<std::array<std::uint8_t, sizeof(T)>>(value))
     bytes.push_back(byte);
+}
+
+/// The runtime takes a larger number for damage. What is lost here shows in the clip's error.
+float storable(float number) {
+  constexpr float largest = 1e14F;
+  return std::isnan(number) ? 0 : std::clamp(number, -largest, largest);
 }
 
 using Channels = std::span<const CodedChannel>;
@@ -88,7 +95,7 @@ void append_part(Bytes& bytes, Channels channels, bool more_parts) {
   for (std::size_t stream = 0; stream < detail::stream_count; ++stream) {
     header.streams[stream] = append_stream(bytes, detail::Stream{stream}, streams[stream]);
   }
-  for (const CodedChannel& channel : constants) append(bytes, channel.constant);
+  for (const CodedChannel& channel : constants) append(bytes, storable(channel.constant));
   std::memcpy(&bytes[header_at], &header, sizeof header);
 }
 
@@ -142,7 +149,10 @@ EncodedAsset ClipWriter::finish(const source::Model& model, const source::Clip& 
   const auto data = builder.CreateVector(data_);
   const auto activity = std::bit_cast<schema::Activity>(activity_);
   const auto block_array = builder.CreateVectorOfStructs(blocks);
-  const auto root_motion = detail::write_structs<schema::RootKey>(builder, clip.root_motion);
+  std::vector<source::RootKey> root_keys = clip.root_motion;
+  for (source::RootKey& key : root_keys)
+    key = {storable(key.x), storable(key.z), storable(key.yaw)};
+  const auto root_motion = detail::write_structs<schema::RootKey>(builder, root_keys);
   const auto events = write_markers<schema::Event>(
       builder, clip.events, duration, [&](const source::Event& event, double time) {
         return schema::CreateEventDirect(builder, time, event.name.c_str(), event.value);

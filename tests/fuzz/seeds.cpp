@@ -92,7 +92,7 @@ std::vector<Input> definitions_seeds() {
 }
 
 std::vector<Input> bundle_seeds() {
-  std::vector<Input> inputs = files_in("tests/golden", ".akb");
+  std::vector<Input> inputs = files_in("tests/golden/v1", "exact.akb");
   for (const Input& text : definitions_seeds()) {
     const std::optional<Bundle> bundle = bake_definitions(text.bytes, HUGE_VAL);
     REQUIRE_MESSAGE(bundle.has_value(), doctest::String(text.name.c_str()));
