@@ -3,7 +3,8 @@
 namespace animkiln::detail {
 
 Clock Clock::starting(const Timeline& timeline, bool backwards) {
-  return {.position = backwards ? timeline.duration : 0};
+  // A loop has no end to start from: it wraps at once, and so reaches what is at time 0.
+  return {.position = backwards && timeline.loop != LoopMode::loop ? timeline.duration : 0};
 }
 
 void Clock::seek(const Timeline& timeline, double time) {

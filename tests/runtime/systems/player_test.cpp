@@ -94,7 +94,7 @@ TEST_CASE_FIXTURE(Played, "player: loops wrap both ways, and ping-pongs turn") {
   }
   SUBCASE("backwards") {
     start(desc, {.speed = -1});
-    CHECK(play_for(world, 1.25) == "end start end ");
+    CHECK(play_for(world, 1.25) == "start end start end ");
     CHECK(dial().a == near(0.75F));
   }
   SUBCASE("there and back") {
