@@ -9,7 +9,7 @@
 namespace animkiln::test {
 namespace {
 
-std::string quoted(std::string_view word) {
+std::string shell_word(std::string_view word) {
   std::string text = "'";
   for (const char c : word) text += c == '\'' ? "'\\''" : std::string(1, c);
   return text + "'";
@@ -19,10 +19,11 @@ std::string quoted(std::string_view word) {
 
 Run run_shell(const std::string& line, const std::string& folder) {
   const ScratchFolder scratch;
-  const std::string script = "PATH=" + quoted(build_path("bin")) + ":$PATH\ncd " +
-                             quoted(folder.empty() ? "." : folder) + " || exit 127\n" + line;
-  const std::string command = "sh " + quoted(scratch.write("script", script)) + " </dev/null >" +
-                              quoted(scratch.path("out")) + " 2>" + quoted(scratch.path("err"));
+  const std::string script = "PATH=" + shell_word(build_path("bin")) + ":$PATH\ncd " +
+                             shell_word(folder.empty() ? "." : folder) + " || exit 127\n" + line;
+  const std::string command = "sh " + shell_word(scratch.write("script", script)) +
+                              " </dev/null >" + shell_word(scratch.path("out")) + " 2>" +
+                              shell_word(scratch.path("err"));
   const int status = std::system(command.c_str());
   return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
           read_file(scratch.path("out")), read_file(scratch.path("err"))};
@@ -30,7 +31,7 @@ Run run_shell(const std::string& line, const std::string& folder) {
 
 Run run_animkiln(const std::vector<std::string>& arguments, const std::string& folder) {
   std::string line = "animkiln";
-  for (const std::string& argument : arguments) line += ' ' + quoted(argument);
+  for (const std::string& argument : arguments) line += ' ' + shell_word(argument);
   return run_shell(line, folder);
 }
 
