@@ -69,8 +69,8 @@ class Checker {
     if (controller.states()->size() == 0) return "has no states";
     if (std::max({controller.parameters()->size(), controller.states()->size(),
                   controller.transitions()->size()}) > max_controller_items) {
-      return "has more than " + std::to_string(max_controller_items) +
-             " parameters, states or transitions";
+      const std::string limit = std::to_string(max_controller_items);
+      return "has more than " + limit + " parameters, states or transitions";
     }
     for (const auto* parameter : *controller.parameters()) check(*parameter);
     for (const auto* state : *controller.states()) check(*state);

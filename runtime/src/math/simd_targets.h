@@ -12,3 +12,10 @@
 #else
 #define HWY_DISABLED_TARGETS HWY_RVV
 #endif
+
+// Every 64-bit Arm processor has NEON, so there is nothing to choose at run time. Choosing would
+// also give the kernels a target attribute that g++ leaves off a struct's implicit constructor,
+// which then cannot inline a vector's. This is the one switch for it that Highway 1.0 has.
+#if HWY_ARCH_ARM_A64 && !defined(TOOLCHAIN_MISS_SYS_AUXV_H)
+#define TOOLCHAIN_MISS_SYS_AUXV_H
+#endif
