@@ -30,6 +30,8 @@ prepare_cross_prefix() {
   cmake --build "$prefix/highway-build" --target install >&2
   cp -rL /usr/include/{doctest,flatbuffers,xxhash.h} "$prefix/include"
   cp -rL "$(dirname "$(dpkg --listfiles doctest-dev | grep /doctestConfig.cmake)")" "$prefix/lib/cmake"
+  # Debian's copy names /usr as its prefix.
+  sed -i "s|\"/usr\"|\"$prefix\"|" "$prefix/lib/cmake/doctest/doctestTargets.cmake"
   touch "$prefix/ready"
 }
 
