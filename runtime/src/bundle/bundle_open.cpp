@@ -82,7 +82,11 @@ Result<> check_directory(BundleData& data) {
   if (!data.entries.empty() && !is_aligned(data.asset_bytes, detail::asset_alignment)) {
     return Error{damaged};
   }
+  // Entries that all point at the same bytes would take for ever to check.
+  std::uint64_t claimed = 0;
   for (std::size_t index = 0; index < data.entries.size(); ++index) {
+    claimed += std::uint64_t{data.entries[index].name_size()} + data.entries[index].data_size();
+    if (claimed > data.file.bytes.size()) return Error{damaged};
     if (!is_sound(data, index, root->data()->size())) return Error{damaged};
   }
   return {};

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runtime/src/bundle/claims.h"
 #include "runtime/src/bundle/flat.h"
 #include "runtime/src/curve/sample.h"
 #include "runtime/src/curve/sorted_by_time.h"
@@ -14,16 +15,20 @@ namespace {
 
 using Table = schema::PropertyClip;
 
-Result<> check_tracks(const Table& table, std::size_t asset_bytes) {
+Result<> check_claims(const Asset& asset, const Table& table) {
+  detail::Claims claims;
+  claims.add_names(table.events());
+  claims.add_each(table.tracks(), [&](const schema::Track& track) {
+    claims.add(track.target(), track.curve()->times());
+  });
+  return claims.check(asset);
+}
+
+Result<> check_tracks(const Table& table) {
   if (table.tracks() == nullptr) return {};
   std::vector<std::string_view> targets;
-  std::size_t claimed = 0;
   for (const schema::Track* track : *table.tracks()) {
-    // Tracks that all point at one long curve or name would take for ever to check.
-    const schema::Curve& curve = *track->curve();
-    claimed += track->target()->size() + detail::count(curve.times()) * sizeof(double);
-    if (claimed > asset_bytes) return Error{"has tracks that claim more than it holds"};
-    if (Result<> checked = detail::check_curve(&curve); !checked) return checked;
+    if (Result<> checked = detail::check_curve(track->curve()); !checked) return checked;
     targets.push_back(detail::text(track->target()));
   }
   std::sort(targets.begin(), targets.end());
@@ -78,7 +83,8 @@ Result<PropertyClip> PropertyClip::from(const Asset& asset) {
   if (!checked) return checked.error();
   const Table& table = **checked;
   if (table.loop() > schema::LoopMode::MAX) return asset.error("has an unknown loop mode");
-  Result<> parts = check_tracks(table, asset.bytes().size());
+  if (const Result<> held = check_claims(asset, table); !held) return held.error();
+  Result<> parts = check_tracks(table);
   if (parts && !(table.duration() >= 0 && table.duration() <= detail::max_curve_time)) {
     return asset.error("has a length that is not from 0 to 1e9 seconds");
   }

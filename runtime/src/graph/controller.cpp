@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "runtime/src/bundle/claims.h"
 #include "runtime/src/bundle/flat.h"
 #include "schemas/controller_generated.h"
 
@@ -60,6 +61,20 @@ Transition read(const schema::Transition& stored) {
                                static_cast<Comparison>(condition->test()), condition->value()});
   }
   return transition;
+}
+
+Result<> check_claims(const Asset& asset, const schema::Controller& controller) {
+  detail::Claims claims;
+  claims.add_names(controller.parameters());
+  claims.add_each(controller.states(), [&](const schema::ControllerState& state) {
+    claims.add(state.name(), state.play());
+  });
+  claims.add_each(controller.transitions(), [&](const schema::Transition& transition) {
+    claims.add(transition.from(), transition.to());
+    claims.add_each(transition.when(),
+                    [&](const schema::Condition& condition) { claims.add(condition.parameter()); });
+  });
+  return claims.check(asset);
 }
 
 /// Finds the first fault of a controller, in words that follow its name.
@@ -149,6 +164,7 @@ EncodedAsset encode(const ControllerDesc& desc) {
 Result<Controller> Controller::from(const Asset& asset) {
   const auto root = detail::checked_root<schema::Controller>(asset, asset_kind);
   if (!root) return root.error();
+  if (const Result<> held = check_claims(asset, **root); !held) return held.error();
   const std::string fault = Checker().fault_in(**root);
   if (!fault.empty()) return asset.error(fault);
   return Controller(asset);

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "runtime/src/bundle/claims.h"
 #include "runtime/src/bundle/flat.h"
 #include "runtime/src/pose/block_format.h"
 #include "runtime/src/pose/pose_access.h"
@@ -142,6 +143,10 @@ Result<Clip> Clip::from(const Asset& asset) {
       reinterpret_cast<std::uintptr_t>(stored.activity()) % alignof(detail::Activity) != 0) {
     return asset.error("is damaged");
   }
+  detail::Claims claims;
+  claims.add_names(stored.events());
+  claims.add_names(stored.sounds());
+  if (const Result<> held = claims.check(asset); !held) return held.error();
   if (!has_sound_markers(stored)) return asset.error("has damaged events");
   const auto root_keys = array<schema::RootKey>(stored.root_motion());
   if (!is_sound(root_keys)) return asset.error("has damaged root motion");

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "runtime/src/bundle/claims.h"
 #include "runtime/src/bundle/flat.h"
 #include "schemas/mesh_generated.h"
 #include "schemas/model_generated.h"
@@ -63,6 +64,14 @@ bool fits(const Mesh& mesh, const schema::Model& model) {
   return true;
 }
 
+Result<> check_claims(const Mesh& mesh) {
+  detail::Claims claims;
+  claims.add_each(table(mesh).morph_targets(), [&](const schema::MorphTarget& target) {
+    claims.add(target.vertices(), target.position_offsets(), target.normal_offsets());
+  });
+  return claims.check(mesh);
+}
+
 }  // namespace
 
 Result<Mesh> Mesh::from(const Asset& asset) {
@@ -70,6 +79,7 @@ Result<Mesh> Mesh::from(const Asset& asset) {
     return root.error();
   }
   const Mesh mesh(asset);
+  if (const Result<> held = check_claims(mesh); !held) return held.error();
   if (!has_sound_vertices(mesh)) return asset.error("has damaged vertices");
   if (!has_sound_weights(mesh)) return asset.error("has damaged skin weights");
   for (std::size_t index = 0; index < mesh.morph_target_count(); ++index) {

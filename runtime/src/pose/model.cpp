@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "runtime/src/bundle/claims.h"
 #include "runtime/src/bundle/flat.h"
 #include "runtime/src/pose/joint_values.h"
 #include "schemas/model_generated.h"
@@ -48,12 +49,26 @@ bool is_sound(const Mask& mask, std::size_t joints) {
                                                       [](float w) { return w >= 0 && w <= 1; });
 }
 
+Result<> check_claims(const Asset& asset, const schema::Model& model) {
+  detail::Claims claims;
+  for (const auto* names : {model.joint_names(), model.morph_names()}) {
+    claims.add_each(names, [&](const flatbuffers::String& name) { claims.add(&name); });
+  }
+  claims.add_each(model.skins(), [&](const schema::Skin& skin) {
+    claims.add(skin.name(), skin.joints(), skin.inverse_binds());
+  });
+  claims.add_each(model.masks(),
+                  [&](const schema::Mask& mask) { claims.add(mask.name(), mask.weights()); });
+  return claims.check(asset);
+}
+
 }  // namespace
 
 Result<Model> Model::from(const Asset& asset) {
   const auto root = detail::checked_root<schema::Model>(asset, asset_kind);
   if (!root) return root.error();
   const schema::Model& stored = **root;
+  if (const Result<> held = check_claims(asset, stored); !held) return held.error();
 
   Model model(asset);
   model.parents_ = array<std::int16_t>(stored.parents());
