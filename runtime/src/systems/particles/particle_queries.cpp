@@ -64,6 +64,7 @@ std::size_t lay_out_batches(const ParticleSystem& system, std::span<const Partic
 void write_runs(const World& world, std::span<ParticleInstance> out, FillScratch& scratch) {
   scratch.task_starts.clear();
   scratch.task_starts.reserve(scratch.runs.capacity() + 1);
+  if (out.empty()) return;  // It may be null, and the kernel looks ahead of what it writes.
   std::size_t in_task = particles_per_task;
   for (std::size_t i = 0; i < scratch.runs.size(); ++i) {
     ParticleRun& run = scratch.runs[i];
