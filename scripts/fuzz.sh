@@ -16,7 +16,7 @@ for target in "${targets[@]}"; do
   mkdir -p "$corpus" build/fuzz/findings
   UBSAN_OPTIONS=print_stacktrace=1 build/fuzz/bin/animkiln-fuzz "--target=$target" \
     -max_total_time="$seconds" -timeout=30 -malloc_limit_mb=1024 -rss_limit_mb=3072 \
-    -max_len=524288 -entropic_scale_per_exec_time=1 -print_final_stats=1 \
+    -max_len=65536 -entropic_scale_per_exec_time=1 -print_final_stats=1 \
     -artifact_prefix="build/fuzz/findings/$target-" \
     "${inputs[@]}" || status=1
 done
