@@ -9,6 +9,13 @@ namespace animkiln::test {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+/// Windows would read a plain string in its own code page.
+fs::path from_utf8(const std::string& path) { return std::u8string(path.begin(), path.end()); }
+
+}  // namespace
+
 std::string source_path(std::string_view relative) {
   return std::string(ANIMKILN_SOURCE_DIR "/").append(relative);
 }
@@ -19,7 +26,7 @@ std::string build_path(std::string_view relative) {
 
 std::string read_file(const std::string& path) {
   std::ostringstream contents;
-  contents << std::ifstream(fs::path(path), std::ios::binary).rdbuf();
+  contents << std::ifstream(from_utf8(path), std::ios::binary).rdbuf();
   return contents.str();
 }
 
@@ -41,8 +48,8 @@ std::string ScratchFolder::path(std::string_view relative) const {
 
 std::string ScratchFolder::write(std::string_view relative, std::string_view contents) const {
   const std::string file = path(relative);
-  fs::create_directories(fs::path(file).parent_path());
-  std::ofstream(fs::path(file), std::ios::binary) << contents;
+  fs::create_directories(from_utf8(file).parent_path());
+  std::ofstream(from_utf8(file), std::ios::binary) << contents;
   return file;
 }
 
