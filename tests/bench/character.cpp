@@ -24,9 +24,9 @@ constexpr double frame = 1.0 / 60;
 using Leg = std::array<std::size_t, 3>;
 
 template <class T>
-T must(Result<T> result) {
+T must(const Result<T>& result) {
   if (!result) throw std::runtime_error(result.error().message);
-  if constexpr (!std::is_void_v<T>) return *std::move(result);
+  if constexpr (!std::is_void_v<T>) return *result;
 }
 
 std::vector<Matrix> rest_matrices(const Model& model) {

@@ -28,8 +28,8 @@ struct Sides {
 };
 
 template <class Row, class Update>
-Workload compare(std::shared_ptr<Sides<Row>> sides, std::string unit, Update update) {
-  Workload workload{.unit = std::move(unit),
+Workload compare(const std::shared_ptr<Sides<Row>>& sides, const char* unit, const Update& update) {
+  Workload workload{.unit = unit,
                     .items = entity_count,
                     .ours = [sides] { sides->world.update(frame); },
                     .baseline_is = "a hand-written loop",

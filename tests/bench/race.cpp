@@ -6,7 +6,7 @@
 namespace animkiln::bench {
 namespace {
 
-std::function<void()> checked(std::shared_ptr<Peer> peer, const std::vector<Vec3>& wanted,
+std::function<void()> checked(const std::shared_ptr<Peer>& peer, const std::vector<Vec3>& wanted,
                               const std::function<Side(Peer&)>& side_of) {
   const Side side = peer != nullptr ? side_of(*peer) : Side{};
   if (!side.run) return {};

@@ -48,7 +48,7 @@ void read_mesh(const Model& model, const Mesh& mesh, std::span<const Matrix> joi
   }
   std::vector<Vec3> positions(mesh.vertex_count()), normals(mesh.vertex_count());
   skin_mesh(mesh, matrices, std::vector<float>(model.morph_count(), 0.5F), positions, normals);
-  for (const std::uint32_t index : mesh.indices()) static_cast<void>(positions.at(index));
+  for (const std::uint32_t index : mesh.indices()) positions.at(index) = {};
 }
 
 void read_model(const Bundle& bundle, const Model& model) {

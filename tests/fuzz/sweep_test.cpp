@@ -98,7 +98,7 @@ void sweep(const Target& target) {
 
 TEST_CASE("fuzz: cut and changed inputs, and those that once found a fault, do no harm") {
   for (const Target& target : targets()) {
-    SUBCASE(target.name.data()) { sweep(target); }
+    SUBCASE(std::string(target.name).c_str()) { sweep(target); }
   }
 }
 

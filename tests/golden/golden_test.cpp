@@ -39,8 +39,8 @@ void check_golden(const std::string& name, std::uint32_t version) {
   std::string got;
   for (std::string want; std::getline(want_lines, want);) {
     std::getline(got_lines, got);
-    REQUIRE_MESSAGE(says_the_same(got, want),
-                    doctest::String((name + ": " + got + " is not " + want).c_str()));
+    INFO(name, ": ", got, " should be ", want);
+    REQUIRE(says_the_same(got, want));
   }
   CHECK_FALSE(std::getline(got_lines, got).good());
 }
