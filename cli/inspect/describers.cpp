@@ -130,7 +130,7 @@ void tell(const Scene& scene, Description& out) {
 }
 
 void tell(const ParticleEffect& effect, Description& out) {
-  const ParticleDesc desc = effect.desc();
+  const ParticleDesc desc = effect.describe();
   out.number("rate", desc.rate, "a second");
   out.count("bursts", desc.bursts.size());
   out.number("longest_life", desc.lifetime.max, "s");
@@ -140,7 +140,7 @@ void tell(const ParticleEffect& effect, Description& out) {
 }
 
 void tell(const Trail& trail, Description& out) {
-  const TrailDesc desc = trail.desc();
+  const TrailDesc desc = trail.describe();
   out.number("lifetime", desc.lifetime, "s");
   out.word("material", desc.material);
   std::vector<std::string_view> events(desc.start_on.begin(), desc.start_on.end());

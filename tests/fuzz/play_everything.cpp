@@ -174,8 +174,8 @@ void play_everything(const Bundle& bundle) {
                [](const Spline& spline) { spline.offset_point(spline.path().nearest({1, 2, 3})); });
   each<Sequence>(bundle, [](const Sequence& sequence) { sequence.describe(); });
   each<Scene>(bundle, [](const Scene& scene) { scene.describe(); });
-  each<ParticleEffect>(bundle, [](const ParticleEffect& effect) { effect.desc(); });
-  each<Trail>(bundle, [](const Trail& trail) { trail.desc(); });
+  each<ParticleEffect>(bundle, [](const ParticleEffect& effect) { effect.describe(); });
+  each<Trail>(bundle, [](const Trail& trail) { trail.describe(); });
   Stage stage(bundle);
   stage.start();
   stage.run();

@@ -100,7 +100,7 @@ Result<> Stage::set_effect(const Asset& subject, Entity entity) {
   }
   const Result<ParticleEffect> effect = ParticleEffect::from(subject);
   if (!effect) return effect.error();
-  const ParticleDesc desc = effect->desc();
+  const ParticleDesc desc = effect->describe();
   duration_ = duration_of(desc);
   if (desc.rate_over_distance > 0) circle();
   // Nothing here would send the event that it waits for.

@@ -38,7 +38,6 @@ struct IkGoal {
   Vec3 forward{0, 0, 1};  ///< Look-at: the axis to aim, in the joint's own space.
   float limit = 0;        ///< Look-at: the largest turn, in radians; 0 means none.
   float weight = 1;       ///< From 0 to 1.
-  std::uint32_t reserved = 0;
 
   static IkGoal two_bone(std::array<Name, 3> joints, IkTarget target, IkTarget pole) {
     return {.joints = joints, .target = target, .pole = pole};
@@ -56,11 +55,10 @@ Result<std::size_t> add_ik(World& world, Entity entity, const IkGoal& goal);
 /// Valid until the next change to any character's goals.
 std::span<const IkGoal> ik_goals(const World& world, Entity entity);
 Result<> set_ik(World& world, Entity entity, std::size_t index, const IkGoal& goal);
-/// These three return false, and change nothing, if there is no such goal or a number is not
-/// finite.
-bool set_ik_target(World& world, Entity entity, std::size_t index, IkTarget target);
-bool set_ik_pole(World& world, Entity entity, std::size_t index, IkTarget pole);
-bool set_ik_weight(World& world, Entity entity, std::size_t index, float weight);
+/// These three fail, and change nothing, if there is no such goal or a number is not finite.
+Result<> set_ik_target(World& world, Entity entity, std::size_t index, IkTarget target);
+Result<> set_ik_pole(World& world, Entity entity, std::size_t index, IkTarget pole);
+Result<> set_ik_weight(World& world, Entity entity, std::size_t index, float weight);
 /// The goals after it move up by one.
 void remove_ik(World& world, Entity entity, std::size_t index);
 

@@ -131,8 +131,8 @@ class ParticleEffect : public Asset {
   static constexpr AssetKind asset_kind = make_asset_kind("PRTC");
   static Result<ParticleEffect> from(const Asset& asset);
 
-  /// A copy of its settings, to read, or to change and encode again.
-  ParticleDesc desc() const;
+  /// A copy of all that it holds: for tools, or to make a variant.
+  ParticleDesc describe() const;
 
  private:
   explicit ParticleEffect(const Asset& asset) : Asset(asset) {}

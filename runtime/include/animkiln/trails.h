@@ -43,8 +43,8 @@ class Trail : public Asset {
   static constexpr AssetKind asset_kind = make_asset_kind("TRAL");
   static Result<Trail> from(const Asset& asset);
 
-  /// A copy of its settings, to read, or to change and encode again.
-  TrailDesc desc() const;
+  /// A copy of all that it holds: for tools, or to make a variant.
+  TrailDesc describe() const;
 
  private:
   explicit Trail(const Asset& asset) : Asset(asset) {}

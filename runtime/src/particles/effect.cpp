@@ -8,7 +8,7 @@ namespace animkiln::detail {
 namespace {
 
 Species prepare_species(const ParticleEffect& asset) {
-  Species species{asset.desc()};
+  Species species{asset.describe()};
   const ParticleDesc& desc = species.desc;
   const LifeCurves curves = life_curves(asset);
   // A float counts frames exactly up to here.
@@ -38,7 +38,7 @@ std::uint32_t expected_population(const ParticleDesc& desc, const Timetable& tim
 
 Result<std::vector<ParticleEffect>> find_chain(const ParticleEffect& first) {
   std::vector<ParticleEffect> chain{first};
-  while (const std::optional<SubEmitter> link = chain.back().desc().on_death) {
+  while (const std::optional<SubEmitter> link = chain.back().describe().on_death) {
     const Result<ParticleEffect> next = first.bundle().find<ParticleEffect>(link->effect);
     if (!next) return next.error();
     if (std::find(chain.begin(), chain.end(), *next) != chain.end()) {

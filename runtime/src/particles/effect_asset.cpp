@@ -137,14 +137,14 @@ Result<ParticleEffect> ParticleEffect::from(const Asset& asset) {
     return asset.error(curves.error().message);
 
   const ParticleEffect effect(asset);
-  const ParticleDesc desc = effect.desc();
+  const ParticleDesc desc = effect.describe();
   for (const char* fault : {emission_fault(desc), particle_fault(desc)}) {
     if (fault != nullptr) return asset.error(std::string("has ") + fault + " out of range");
   }
   return effect;
 }
 
-ParticleDesc ParticleEffect::desc() const {
+ParticleDesc ParticleEffect::describe() const {
   const auto& table = detail::root<schema::ParticleEffect>(*this);
   ParticleDesc desc;
   read_emission(table, desc);

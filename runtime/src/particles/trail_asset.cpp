@@ -29,7 +29,7 @@ Result<Trail> Trail::from(const Asset& asset) {
   return Trail(asset);
 }
 
-TrailDesc Trail::desc() const {
+TrailDesc Trail::describe() const {
   const auto& table = detail::root<schema::Trail>(*this);
   return {table.lifetime(),
           table.rate(),
@@ -45,7 +45,7 @@ TrailDesc Trail::desc() const {
 
 detail::RibbonStyle detail::prepare_ribbon(const Trail& trail) {
   const auto& table = root<schema::Trail>(trail);
-  RibbonStyle style{trail.desc()};
+  RibbonStyle style{trail.describe()};
   style.look =
       look_table({view_curve(table.width_over_life()), view_curve(table.color_over_life())}, 1);
   style.start_on.assign(style.desc.start_on.begin(), style.desc.start_on.end());

@@ -14,7 +14,7 @@ ReadDefinitions with_effect(const std::string& keys, const std::string& others =
 }
 
 ParticleDesc effect_of(const std::string& keys, const std::string& others = "") {
-  return with_effect(keys, others).get<ParticleEffect>("p").desc();
+  return with_effect(keys, others).get<ParticleEffect>("p").describe();
 }
 
 TEST_CASE("particles section: an empty effect is white, starts at a point and has no gravity") {
@@ -126,7 +126,7 @@ TEST_CASE("trails section: its keys reach the trail, within the limit of points"
     "width_over_life": [{"time": 0, "value": 3}], "color_over_life": [{"time": 0, "value": "#000000"}],
     "start_on": "go", "stop_on": ["halt", "hit"]}}})")
                               .get<Trail>("t")
-                              .desc();
+                              .describe();
   CHECK(trail.lifetime * trail.rate == 60);
   CHECK(trail.width == 0.5F);
   CHECK(trail.color == Color{1, 0, 0, 1});

@@ -330,7 +330,7 @@ TEST_CASE("particles: an effect with a bad value does not get into a bundle") {
 TEST_CASE("particles: an effect's settings come back as they went in") {
   for (const auto& [name, desc] : busy_effects()) {
     const Bundle bundle = bundle_of({{name, desc}});
-    const ParticleDesc back = must(bundle.find<ParticleEffect>(name)).desc();
+    const ParticleDesc back = must(bundle.find<ParticleEffect>(name)).describe();
     CHECK(back.bursts.at(0).interval == desc.bursts[0].interval);
     CHECK(back.size_over_life.keys.at(1).value == desc.size_over_life.keys[1].value);
     CHECK(encode(back).bytes == encode(desc).bytes);

@@ -17,6 +17,8 @@ using detail::PlantedFeet;
 constexpr Ground no_ground{0, {}};
 
 Error no_model() { return {"IK needs an entity that has a model"}; }
+Error no_goal() { return {"the entity has no IK goal of that index"}; }
+Error not_finite() { return {"an IK goal takes only finite numbers"}; }
 
 bool is_weight(float weight) { return weight >= 0 && weight <= 1; }
 bool is_amount(float value) { return value >= 0 && std::isfinite(value); }
@@ -123,7 +125,7 @@ Result<> set_ik(World& world, Entity entity, std::size_t index, const IkGoal& go
   const Model* model = model_of(world, entity);
   if (model == nullptr) return no_model();
   IkGoal* old = find_goal(world, entity, index);
-  if (old == nullptr) return Error{"the entity has no IK goal of that index"};
+  if (old == nullptr) return no_goal();
   const Result<Chain> chain = detail::bind_goal(*model, goal);
   if (!chain) return chain.error();
   *old = goal;
@@ -131,25 +133,28 @@ Result<> set_ik(World& world, Entity entity, std::size_t index, const IkGoal& go
   return {};
 }
 
-bool set_ik_target(World& world, Entity entity, std::size_t index, IkTarget target) {
+Result<> set_ik_target(World& world, Entity entity, std::size_t index, IkTarget target) {
   IkGoal* goal = find_goal(world, entity, index);
-  if (goal == nullptr || !is_finite(target.point)) return false;
+  if (goal == nullptr) return no_goal();
+  if (!is_finite(target.point)) return not_finite();
   goal->target = target;
-  return true;
+  return {};
 }
 
-bool set_ik_pole(World& world, Entity entity, std::size_t index, IkTarget pole) {
+Result<> set_ik_pole(World& world, Entity entity, std::size_t index, IkTarget pole) {
   IkGoal* goal = find_goal(world, entity, index);
-  if (goal == nullptr || !is_finite(pole.point)) return false;
+  if (goal == nullptr) return no_goal();
+  if (!is_finite(pole.point)) return not_finite();
   goal->pole = pole;
-  return true;
+  return {};
 }
 
-bool set_ik_weight(World& world, Entity entity, std::size_t index, float weight) {
+Result<> set_ik_weight(World& world, Entity entity, std::size_t index, float weight) {
   IkGoal* goal = find_goal(world, entity, index);
-  if (goal == nullptr || !std::isfinite(weight)) return false;
+  if (goal == nullptr) return no_goal();
+  if (!std::isfinite(weight)) return not_finite();
   goal->weight = std::clamp(weight, 0.0F, 1.0F);
-  return true;
+  return {};
 }
 
 void remove_ik(World& world, Entity entity, std::size_t index) {
