@@ -13,10 +13,6 @@
 namespace animkiln::importers {
 namespace {
 
-// The compressor's memory grows with a clip's frames times its joints. Clips run side by side only
-// while that stays within this sum.
-constexpr double joint_frames_in_flight = 1e6;
-
 struct ClipJob {
   const source::Model& model;
   const source::Clip& clip;
@@ -26,38 +22,34 @@ struct ClipJob {
   Result<> stored;
 };
 
-double joint_frames(const ClipJob& job) {
-  const auto tracks = static_cast<double>(job.model.joints.size() + job.model.morphs.size());
-  return (job.clip.duration * frame_rate(job.clip) + 1) * tracks;
-}
-
-void compress(ClipJob& job, const std::string& cache_folder) {
+void compress(ClipJob& job, const std::string& cache_folder, const ForEach& share) {
   if (cache_folder.empty()) {
-    job.result = compress_clip(job.model, job.clip, job.settings);
+    job.result = compress_clip(job.model, job.clip, job.settings, share);
     return;
   }
   const ClipCache cache(cache_folder);
   const ClipKey key = clip_key(job.model, job.clip, job.settings);
   std::optional<EncodedAsset> found = cache.find(key);
   job.cached = found.has_value();
-  job.result = found ? std::move(*found) : compress_clip(job.model, job.clip, job.settings);
+  job.result = found ? std::move(*found) : compress_clip(job.model, job.clip, job.settings, share);
   if (!job.cached) job.stored = cache.store(key, job.result);
 }
 
 void compress_all(std::vector<ClipJob>& jobs, const BakeOptions& options) {
   std::vector<double> sizes;
   sizes.reserve(jobs.size());
-  for (const ClipJob& job : jobs) sizes.push_back(joint_frames(job));
+  for (const ClipJob& job : jobs) sizes.push_back(joint_frames(job.model, job.clip));
 
   std::mutex progress_mutex;
   std::size_t done = 0;
-  run_jobs(sizes, joint_frames_in_flight, options.jobs, [&](std::size_t index) {
-    ClipJob& job = jobs[index];
-    compress(job, options.cache);
-    if (!options.on_progress) return;
-    const std::lock_guard lock(progress_mutex);
-    options.on_progress({job.model.name, job.clip.name, job.cached, ++done, jobs.size()});
-  });
+  run_jobs(sizes, joint_frames_in_flight, options.jobs,
+           [&](std::size_t index, const ForEach& share) {
+             ClipJob& job = jobs[index];
+             compress(job, options.cache, share);
+             if (!options.on_progress) return;
+             const std::lock_guard lock(progress_mutex);
+             options.on_progress({job.model.name, job.clip.name, job.cached, ++done, jobs.size()});
+           });
 }
 
 // One node's mesh comes in a piece for each material, so a repeated name is no cause for a warning.

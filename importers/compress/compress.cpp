@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "importers/compress/block_search.h"
 #include "importers/compress/measure.h"
+#include "importers/compress/span_encoder.h"
 #include "importers/write/clip_writer.h"
 #include "importers/write/model_writer.h"
 #include "runtime/src/bundle/hash.h"
@@ -13,15 +13,6 @@ namespace {
 
 /// Raise this when the same input would give other bytes, so that caches miss.
 constexpr int encoder_version = 2;
-
-/// About how much of the tolerance one channel ends up using.
-constexpr float usual_share = 0.4F;
-constexpr std::size_t shortest_block = 6;
-constexpr SplineSpacing spacings[] = {{1.3F, 2.5F}, {1.5F, 4}, {2, 5}, {2, 8}, {4, 14}};
-constexpr SplineSpacing usual_spacing = spacings[2];
-
-/// Half frames; or quarters, where the error between an arch's three points peaks.
-std::size_t checks_per_segment(const CompressSettings& settings) { return settings.exact ? 4 : 2; }
 
 /// Where the frames are in doubt, the tolerance holds whichever they are.
 CompressSettings settings_for(const source::Clip& clip, CompressSettings asked) {
@@ -36,101 +27,32 @@ std::vector<Span> plan(const source::Model& model, const source::Clip& clip,
   return plan_spans(clip, settings.exact, settings.exact || is_large ? 32 : 240);
 }
 
-/// Cuts spans into blocks, and encodes those.
-class SpanEncoder {
- public:
-  SpanEncoder(const Rig& rig, const CompressSettings& settings, double tolerance)
-      : rig_(rig),
-        per_segment_(checks_per_segment(settings)),
-        tolerance_(static_cast<float>(tolerance)),
-        writer_(rig.layout) {}
+/// Encodes spans side by side, a wave at a time so that memory stays bounded. Returns whether every
+/// block could reach the tolerance.
+bool write_blocks(const Rig& rig, std::span<const Span> spans, bool exact, float tolerance,
+                  const ForEach& for_each, ClipWriter& writer) {
+  const std::size_t tracks = rig.layout.joints + rig.layout.morphs;
+  bool reached = true;
+  while (!spans.empty()) {
+    std::size_t count = 0;
+    for (std::size_t load = 0; count < spans.size() && load < joint_frames_in_flight; ++count)
+      load += tracks * (spans[count].segments + 1);
 
-  /// Holds the tolerance at the ends and the middles of the span's own segments.
-  void add(const Span& span) {
-    const Motion motion(rig_, span, per_segment_);
-    for (const Cut& cut : best_cuts(motion, 0, span.segments)) {
-      BlockSource source(motion, cut.first, cut.segments, best_spacing(motion, cut), tolerance_);
-      BlockSearch search(source);
-      finish_block(source, search, true);
+    std::vector<std::vector<EncodedBlock>> wave(count);
+    for_each(count, [&](std::size_t index) {
+      wave[index] = exact ? encode_span_exactly(rig, spans[index], tolerance)
+                          : encode_span(rig, spans[index], tolerance, for_each);
+    });
+    for (std::vector<EncodedBlock>& blocks : wave) {
+      for (EncodedBlock& block : blocks) {
+        reached = reached && block.reached;
+        writer.add_block(block.span, std::move(block.content));
+      }
     }
+    spans = spans.subspan(count);
   }
-
-  /// Adds segments until arches can follow the motion all the way through them.
-  void add_exactly(const Span& span, int refinements_left = 12) {
-    if (add_if_close(span, refinements_left == 0)) return;
-    Span finer = span;
-    finer.segments *= 2;
-    if (finer.segments <= 64) return add_exactly(finer, refinements_left - 1);
-    add_exactly(finer.part(0, span.segments), refinements_left - 1);
-    add_exactly(finer.part(span.segments, span.segments), refinements_left - 1);
-  }
-
-  const ClipWriter& writer() const { return writer_; }
-  /// Whether every block could reach the tolerance, by the search's own arithmetic.
-  bool reached() const { return reached_; }
-
- private:
-  struct Cut {
-    std::size_t first;
-    std::size_t segments;
-    float score;
-  };
-
-  float score(const Motion& motion, std::size_t first, std::size_t segments,
-              SplineSpacing spacing) const {
-    return BlockSource(motion, first, segments, spacing, tolerance_).score(usual_share);
-  }
-
-  /// One block, or the best of its two halves: short blocks have narrow ranges but more headers.
-  std::vector<Cut> best_cuts(const Motion& motion, std::size_t first, std::size_t segments) const {
-    const Cut whole{first, segments, score(motion, first, segments, usual_spacing)};
-    if (segments < 2 * shortest_block) return {whole};
-    std::vector<Cut> halves = best_cuts(motion, first, segments / 2);
-    for (const Cut& cut : best_cuts(motion, first + segments / 2, segments - segments / 2))
-      halves.push_back(cut);
-    float total = 0;
-    for (const Cut& cut : halves) total += cut.score;
-    return total < whole.score ? halves : std::vector{whole};
-  }
-
-  SplineSpacing best_spacing(const Motion& motion, Cut cut) const {
-    SplineSpacing best = usual_spacing;
-    for (const SplineSpacing spacing : spacings) {
-      const float cost = cut.segments < shortest_block
-                             ? cut.score
-                             : score(motion, cut.first, cut.segments, spacing);
-      if (cost >= cut.score) continue;
-      cut.score = cost;
-      best = spacing;
-    }
-    return best;
-  }
-
-  bool add_if_close(const Span& span, bool last_chance) {
-    const Motion motion(rig_, span, per_segment_);
-    BlockSource source(motion, 0, span.segments, usual_spacing, tolerance_);
-    BlockSearch search(source);
-    // More segments do not help against a float's own rounding, nor below the clock's.
-    const float close = std::max(0.5F, motion.extent() * 6e-7F / tolerance_);
-    const bool can_refine =
-        (span.end - span.start) / static_cast<double>(span.segments) > 8 * time_epsilon;
-    if (search.least_error() > close && can_refine && !last_chance) return false;
-    finish_block(source, search, false);
-    return true;
-  }
-
-  void finish_block(const BlockSource& source, BlockSearch& search, bool thorough) {
-    reached_ &= search.least_error() <= 1;
-    search.minimize(thorough);
-    writer_.add_block(source.span(), search.content());
-  }
-
-  const Rig& rig_;
-  std::size_t per_segment_;
-  float tolerance_;
-  ClipWriter writer_;
-  bool reached_ = true;
-};
+  return reached;
+}
 
 class Hasher {
  public:
@@ -149,8 +71,13 @@ class Hasher {
 
 }  // namespace
 
+double joint_frames(const source::Model& model, const source::Clip& clip) {
+  const auto tracks = static_cast<double>(model.joints.size() + model.morphs.size());
+  return (clip.duration * frame_rate(clip) + 1) * tracks;
+}
+
 EncodedAsset compress_clip(const source::Model& model, const source::Clip& clip,
-                           const CompressSettings& asked) {
+                           const CompressSettings& asked, const ForEach& for_each) {
   const CompressSettings settings = settings_for(clip, asked);
   const Rig rig(model, clip, settings);
   const std::vector<Span> spans = plan(model, clip, settings);
@@ -158,12 +85,12 @@ EncodedAsset compress_clip(const source::Model& model, const source::Clip& clip,
   // The runtime rounds a little otherwise than the search, and between checks error can grow.
   double margin = settings.exact ? 0.85 : 0.995;
   for (int attempt = 1;; ++attempt) {
-    SpanEncoder encoder(rig, settings, tolerance * margin);
-    for (const Span& span : spans) settings.exact ? encoder.add_exactly(span) : encoder.add(span);
-    const ClipWriter& writer = encoder.writer();
+    ClipWriter writer(rig.layout);
+    const bool reached = write_blocks(rig, spans, settings.exact,
+                                      static_cast<float>(tolerance * margin), for_each, writer);
     const double error = measure_error(rig, writer.finish(model, clip, 0), writer.spans(),
-                                       checks_per_segment(settings));
-    if (error <= tolerance || !encoder.reached() || attempt == 4) {
+                                       checks_per_segment(settings.exact), for_each);
+    if (error <= tolerance || !reached || attempt == 4) {
       return writer.finish(model, clip, static_cast<float>(error * 1000));
     }
     margin *= std::max(0.5, 1 - (attempt + 1) * (error / tolerance - 0.99));
@@ -181,7 +108,7 @@ ClipKey clip_key(const source::Model& model, const source::Clip& clip,
   source::Pose pose = source::rest_pose(model);
   hasher.add(pose.joints);
   for (const Span& span : plan(model, clip, settings)) {
-    const std::size_t last = span.segments * checks_per_segment(settings);
+    const std::size_t last = span.segments * checks_per_segment(settings.exact);
     hasher.add(std::vector<double>{span.start, span.end, span.ends_in_step ? 1.0 : 0.0});
     for (std::size_t moment = 0; moment <= last; ++moment) {
       clip.sample(span.source_time(moment, last), pose);

@@ -5,9 +5,14 @@
 #include <cstdint>
 #include <vector>
 
+#include "importers/compress/for_each.h"
 #include "importers/source/model.h"
 
 namespace animkiln::importers {
+
+/// The compressor's memory grows with frames times joints. Work runs side by side only while that
+/// stays within this sum.
+inline constexpr std::size_t joint_frames_in_flight = 1'000'000;
 
 struct CompressSettings {
   double tolerance_mm = 0.1;
@@ -19,10 +24,14 @@ struct CompressSettings {
 /// The frames a second of a clip: those that it states, the grid that its keys follow, or 30.
 double frame_rate(const source::Clip& clip);
 
-/// Compresses a clip of `model` that has passed the checks. The result depends on nothing but the
-/// arguments, and several threads may call it at once. `Clip::max_error_mm` has the error reached.
+/// A clip's frames, times its joints and morph weights.
+double joint_frames(const source::Model& model, const source::Clip& clip);
+
+/// Compresses a clip of `model` that has passed the checks. The result does not depend on how
+/// `for_each` shares the work out, and several threads may call it at once. `Clip::max_error_mm`
+/// has the error reached.
 EncodedAsset compress_clip(const source::Model& model, const source::Clip& clip,
-                           const CompressSettings& settings);
+                           const CompressSettings& settings, const ForEach& for_each = one_by_one);
 
 /// A hash of all that `compress_clip` depends on, the codec's version included, for far less work.
 struct ClipKey {

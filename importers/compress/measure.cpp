@@ -31,10 +31,35 @@ double largest_error(const Rig& rig, std::span<const Matrix> baked,
   return std::sqrt(largest);
 }
 
+double error_in_span(const Rig& rig, const Model& model, const Clip& clip, const Span& span,
+                     std::size_t per_segment) {
+  std::vector<float> sampled_values(LocalPose::size_for(model));
+  std::vector<float> whole_values(sampled_values.size());
+  const LocalPose sampled(model, sampled_values);
+  const LocalPose whole(model, clip.additive() ? whole_values : sampled_values);
+  std::vector<Matrix> baked(model.joint_count());
+  double largest = 0;
+  const std::size_t last = span.segments * per_segment;
+  for (std::size_t moment = 0; moment <= last; ++moment) {
+    const double time = span.time(moment, last);
+    if (span.ends_in_step && time > span.end - 2 * time_epsilon) break;
+    sample_clip(model, clip, time, sampled);
+    if (clip.additive()) {
+      rest_pose(model, whole);
+      add_pose(whole, sampled, 1);
+    }
+    model_matrices(model, whole, baked);
+    largest = std::max(
+        largest,
+        largest_error(rig, baked, source::model_matrices(rig.model, rig.whole_pose(time))));
+  }
+  return largest;
+}
+
 }  // namespace
 
 double measure_error(const Rig& rig, EncodedAsset encoded, std::span<const Span> spans,
-                     std::size_t per_segment) {
+                     std::size_t per_segment, const ForEach& for_each) {
   BundleBuilder builder;
   builder.add("model", encode_model(rig.model));
   builder.add("clip", std::move(encoded), "model");
@@ -44,28 +69,12 @@ double measure_error(const Rig& rig, EncodedAsset encoded, std::span<const Span>
   const Model model = *bundle->model("model");
   const Clip clip = *bundle->clip("clip");
 
-  std::vector<float> sampled_values(LocalPose::size_for(model));
-  std::vector<float> whole_values(sampled_values.size());
-  const LocalPose sampled(model, sampled_values);
-  const LocalPose whole(model, clip.additive() ? whole_values : sampled_values);
-  std::vector<Matrix> baked(model.joint_count());
+  std::vector<double> errors(spans.size());
+  for_each(spans.size(), [&](std::size_t index) {
+    errors[index] = error_in_span(rig, model, clip, spans[index], per_segment);
+  });
   double largest = 0;
-  for (const Span& span : spans) {
-    const std::size_t last = span.segments * per_segment;
-    for (std::size_t moment = 0; moment <= last; ++moment) {
-      const double time = span.time(moment, last);
-      if (span.ends_in_step && time > span.end - 2 * time_epsilon) break;
-      sample_clip(model, clip, time, sampled);
-      if (clip.additive()) {
-        rest_pose(model, whole);
-        add_pose(whole, sampled, 1);
-      }
-      model_matrices(model, whole, baked);
-      largest = std::max(
-          largest,
-          largest_error(rig, baked, source::model_matrices(rig.model, rig.whole_pose(time))));
-    }
-  }
+  for (const double error : errors) largest = std::max(largest, error);
   return largest;
 }
 

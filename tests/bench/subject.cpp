@@ -1,8 +1,8 @@
 #include <animkiln/bundle_builder.h>
-#include <animkiln/tasks.h>
 
 #include <stdexcept>
 
+#include "importers/bake/run_jobs.h"
 #include "importers/compress/compress.h"
 #include "importers/write/model_writer.h"
 #include "tests/bench/bench.h"
@@ -11,18 +11,17 @@ namespace animkiln::bench {
 namespace {
 
 std::vector<EncodedAsset> compress_all(const source::Model& model, std::size_t threads) {
-  struct Work {
-    const source::Model& model;
-    std::vector<EncodedAsset> clips;
-  } work{model, std::vector<EncodedAsset>(model.clips.size())};
-  ThreadPool pool(threads);
-  const ParallelFor parallel = pool.parallel_for();
-  const auto compress = [](void* data, std::size_t clip, std::size_t /*worker*/) {
-    Work& shared = *static_cast<Work*>(data);
-    shared.clips[clip] = importers::compress_clip(shared.model, shared.model.clips[clip], {});
-  };
-  parallel.run(parallel.context, model.clips.size(), compress, &work);
-  return std::move(work.clips);
+  std::vector<double> sizes;
+  sizes.reserve(model.clips.size());
+  for (const source::Clip& clip : model.clips)
+    sizes.push_back(importers::joint_frames(model, clip));
+  std::vector<EncodedAsset> clips(sizes.size());
+  importers::run_jobs(sizes, importers::joint_frames_in_flight, threads,
+                      [&](std::size_t index, const importers::ForEach& share) {
+                        clips[index] =
+                            importers::compress_clip(model, model.clips[index], {}, share);
+                      });
+  return clips;
 }
 
 }  // namespace

@@ -112,6 +112,21 @@ TEST_CASE("compress: the tolerance holds at frames and half frames, and a looser
   }
 }
 
+TEST_CASE("compress: the order of the shared work does not change the bytes") {
+  const source::Model model = chain(3);
+  const source::Clip clip = clip_of(model, 9, sway);
+  for (const bool exact : {false, true}) {
+    std::size_t widest = 0;
+    const ForEach backwards = [&](std::size_t count, const IndexedTask& task) {
+      widest = std::max(widest, count);
+      while (count > 0) task(--count);
+    };
+    CHECK(compress_clip(model, clip, {.exact = exact}, backwards).bytes ==
+          compress_clip(model, clip, {.exact = exact}).bytes);
+    CHECK(widest > 1);
+  }
+}
+
 TEST_CASE("compress: a clip that ends between frames keeps to its grid") {
   const source::Model model = chain(3);
   for (const double duration : {0.0, 0.004, 0.025, 0.51, 0.527, 9.01}) {
