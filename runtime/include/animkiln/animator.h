@@ -82,6 +82,7 @@ class Animator {
 
   /// Each clip's share of the pose below the layers, in the order first met. The shares sum to 1.
   std::vector<ClipWeight> weights() const;
+  /// One clip's share; 0 if it does not play.
   float weight(Name clip) const;
 
   /// Plays on a layer, from 0 up to `max_layers`; higher ones lie over lower ones. Additive clips
@@ -90,10 +91,12 @@ class Animator {
                       const PlayOptions& options = {});
   Result<> play_layer(std::size_t layer, Node node, const LayerOptions& how = {},
                       const PlayOptions& options = {});
+  /// Clamped to between 0 and 1. Does nothing on an unused layer.
   void set_layer_weight(std::size_t layer, float weight);
   /// Takes a layer's motion away, over `fade` seconds.
   void clear_layer(std::size_t layer, double fade = 0);
 
+  /// Takes effect from the next update. A new character has `apply`.
   void set_root_motion_mode(RootMotionMode mode);
   /// The change of the last update, in the entity's own space as that update began.
   RootMotion root_motion() const;
@@ -102,6 +105,7 @@ class Animator {
   /// root motion go on all the same. Characters take turns, so that the cost is even.
   void set_pose_interval(std::uint16_t updates);
 
+  /// The nodes behind these calls, to inspect or to change.
   Graph graph() const { return {system_, entity_}; }
   /// The node that was played last, below the layers or on one.
   Node node() const;

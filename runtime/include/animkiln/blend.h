@@ -34,6 +34,7 @@ struct BlendDesc {
   std::string model;  ///< Whose clips it names. May be empty if no other model has their names.
 };
 
+/// Never fails: `BundleBuilder::finish` reports what is wrong with the description.
 EncodedAsset encode(const BlendDesc& desc);
 
 /// A clip or a space of a `Blend`. Nodes are in depth-first order: a space's first child follows
@@ -56,6 +57,7 @@ struct StoredBlendNode;
 class Blend : public Asset {
  public:
   static constexpr AssetKind asset_kind = make_asset_kind("BLND");
+  /// Fails if the asset is of another kind, or is damaged.
   static Result<Blend> from(const Asset& asset);
 
   std::string_view model() const;

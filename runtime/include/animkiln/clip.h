@@ -27,6 +27,7 @@ struct RootMotion {
 class Clip : public Asset {
  public:
   static constexpr AssetKind asset_kind = make_asset_kind("CLIP");
+  /// Fails if the asset is of another kind, or is damaged.
   static Result<Clip> from(const Asset& asset);
 
   /// In seconds; 0 for a pose.

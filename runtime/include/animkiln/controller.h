@@ -56,12 +56,14 @@ struct ControllerDesc {
   std::string model;                    ///< As in `BlendDesc`.
 };
 
+/// Never fails: `BundleBuilder::finish` reports what is wrong with the description.
 EncodedAsset encode(const ControllerDesc& desc);
 
 /// A state machine whose states play clips and blends.
 class Controller : public Asset {
  public:
   static constexpr AssetKind asset_kind = make_asset_kind("CTRL");
+  /// Fails if the asset is of another kind, or is damaged.
   static Result<Controller> from(const Asset& asset);
 
   /// A copy of all that it holds, with `start` filled in: for tools, or to make a variant.

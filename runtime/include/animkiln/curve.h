@@ -34,6 +34,7 @@ struct CurveDesc {
   float turn = 2 * pi;            ///< A whole turn in the values' unit, for `Ease::clerp`; or 0.
 };
 
+/// Never fails: `BundleBuilder::finish` reports what is wrong with the description.
 EncodedAsset encode(const CurveDesc& desc);
 
 namespace detail {
@@ -75,6 +76,7 @@ class CurveView {
 class Curve : public Asset, public CurveView {
  public:
   static constexpr AssetKind asset_kind = make_asset_kind("CURV");
+  /// Fails if the asset is of another kind, or is damaged.
   static Result<Curve> from(const Asset& asset);
 
  private:

@@ -24,12 +24,14 @@ struct FlipbookDesc {
   LoopMode loop = LoopMode::once;
 };
 
+/// Never fails: `BundleBuilder::finish` reports what is wrong with the description.
 EncodedAsset encode(const FlipbookDesc& desc);
 
 /// Cells of a sprite sheet, shown in turn. `player.h` plays it.
 class Flipbook : public Asset {
  public:
   static constexpr AssetKind asset_kind = make_asset_kind("FLIP");
+  /// Fails if the asset is of another kind, or is damaged.
   static Result<Flipbook> from(const Asset& asset);
 
   std::uint32_t columns() const { return columns_; }

@@ -20,7 +20,9 @@ namespace animkiln {
 
 namespace detail {
 class AnimationSystem;
-}
+class Cells;
+struct SteeringAccess;
+}  // namespace detail
 
 /// How deep a game may nest nodes, and how many bytes of state its own node may have.
 inline constexpr std::size_t max_graph_depth = 32;
@@ -75,11 +77,11 @@ class Steering {
   /// One of the character's parameters.
   float parameter(Name name) const;
 
-  /// For the library's own use.
-  explicit Steering(const void* nodes) : nodes_(nodes) {}
-
  private:
-  const void* nodes_;
+  friend struct detail::SteeringAccess;
+  explicit Steering(const detail::Cells& cells) : cells_(&cells) {}
+
+  const detail::Cells* cells_;
 };
 
 namespace detail {
@@ -143,11 +145,13 @@ class Graph {
   Result<> connect(Node parent, Node input, float weight = 1);
   /// Frees a node from whatever it feeds, and keeps it.
   void disconnect(Node node);
+  /// Removes a node and all that feeds it.
   void remove(Node node);
   /// Fades from a node that plays or feeds another to a free one, which takes its place.
   Result<> crossfade(Node from, Node to, double seconds);
   /// A kept node is only disconnected when it is replaced or faded out, so it can be played again.
   void keep(Node node, bool kept = true);
+  /// False for a stale handle, and for a node of another character.
   bool contains(Node node) const;
 
   /// Of an input of a mixer or a custom node, 0 or more; of a layer's overlay, up to 1.

@@ -54,12 +54,13 @@ Result<> check_ik(const Model& model, const IkGoal& goal);
 Result<std::size_t> add_ik(World& world, Entity entity, const IkGoal& goal);
 /// Valid until the next change to any character's goals.
 std::span<const IkGoal> ik_goals(const World& world, Entity entity);
+/// Replaces a goal. Fails, and changes nothing, if there is no such goal or `check_ik` fails.
 Result<> set_ik(World& world, Entity entity, std::size_t index, const IkGoal& goal);
 /// These three fail, and change nothing, if there is no such goal or a number is not finite.
 Result<> set_ik_target(World& world, Entity entity, std::size_t index, IkTarget target);
 Result<> set_ik_pole(World& world, Entity entity, std::size_t index, IkTarget pole);
 Result<> set_ik_weight(World& world, Entity entity, std::size_t index, float weight);
-/// The goals after it move up by one.
+/// The goals after it move up by one. Does nothing if there is no such goal.
 void remove_ik(World& world, Entity entity, std::size_t index);
 
 inline constexpr std::size_t max_planted_legs = 8;
@@ -83,15 +84,18 @@ struct Ground {
 /// Gives the ground below an ankle's world position, or nothing to leave that foot as animated.
 using GroundQuery = std::optional<Ground> (*)(void* context, Entity entity, Vec3 ankle);
 
+/// Why planting cannot work on a model: a missing joint, a leg that is no chain, or a bad number.
 Result<> check_ik(const Model& model, const FootPlanting& planting);
 
 /// Starts planting a character's feet, or changes the settings.
 Result<> plant_feet(World& world, Entity entity, const FootPlanting& planting);
+/// Does nothing if they are not planted.
 void stop_planting_feet(World& world, Entity entity);
 /// The query is called for each planted foot, on the thread that calls `World::update`. It must
 /// not change the world. Null removes it.
 void set_ground_query(World& world, GroundQuery query, void* context = nullptr);
 /// In place of the query for one leg, until set again: for a game that casts its rays in batches.
+/// Ignored if the feet are not planted, or a number is not finite.
 void set_ground(World& world, Entity entity, std::size_t leg, std::optional<Ground> ground);
 
 /// Edits a character's model-space matrices, before attachments and particles read them. It is

@@ -22,6 +22,7 @@ struct MorphTarget {
 class Mesh : public Asset {
  public:
   static constexpr AssetKind asset_kind = make_asset_kind("MESH");
+  /// Fails if the asset is of another kind, or is damaged.
   static Result<Mesh> from(const Asset& asset);
 
   std::string_view material() const;

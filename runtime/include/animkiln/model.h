@@ -35,6 +35,7 @@ struct Mask {
 class Model : public Asset {
  public:
   static constexpr AssetKind asset_kind = make_asset_kind("MODL");
+  /// Fails if the asset is of another kind, or is damaged.
   static Result<Model> from(const Asset& asset);
 
   std::size_t joint_count() const { return parents_.size(); }

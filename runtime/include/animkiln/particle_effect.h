@@ -31,8 +31,8 @@ struct Between {
   T max{};
 
   constexpr Between() = default;
-  constexpr Between(T value) : min(value), max(value) {}
-  constexpr Between(T low, T high) : min(low), max(high) {}
+  constexpr Between(T value) : min{value}, max{value} {}
+  constexpr Between(T low, T high) : min{low}, max{high} {}
 };
 
 /// Where particles start and which way they leave, in the emitter's space.
@@ -124,11 +124,13 @@ struct ParticleDesc {
   bool cosmetic = false;  ///< Left out of snapshots, and left alone by a restore.
 };
 
+/// Never fails: `BundleBuilder::finish` reports what is wrong with the description.
 EncodedAsset encode(const ParticleDesc& desc);
 
 class ParticleEffect : public Asset {
  public:
   static constexpr AssetKind asset_kind = make_asset_kind("PRTC");
+  /// Fails if the asset is of another kind, or is damaged.
   static Result<ParticleEffect> from(const Asset& asset);
 
   /// A copy of all that it holds: for tools, or to make a variant.

@@ -18,7 +18,7 @@ namespace animkiln {
 struct EmitterOptions {
   Name joint;                         ///< Of the entity's own model, to ride on.
   double delay = 0;                   ///< How far into the coming updates it starts.
-  std::optional<std::uint32_t> seed;  ///< In place of one made from the entity.
+  std::optional<std::uint64_t> seed;  ///< In place of one made from the entity.
   bool destroy_entity = false;        ///< When the emitter has finished.
 };
 
@@ -42,7 +42,7 @@ struct BurstOptions {
   Name joint;                          ///< Of the entity's own model, to ride on.
   double delay = 0;                    ///< How far into the coming updates it fires.
   std::optional<std::uint32_t> count;  ///< This many at once, in place of the effect's emission.
-  std::optional<std::uint32_t> seed;
+  std::optional<std::uint64_t> seed;
 };
 
 /// Plays an effect once, beside the entity's emitter, even if the entity is destroyed meanwhile.

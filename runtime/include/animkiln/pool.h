@@ -44,11 +44,16 @@ struct PoolAccess;
 /// Every component of one type, densely, in step with `entities()`. Adding or removing one may
 /// move the others.
 template <class T>
-class Pool : public detail::Rows {
+class Pool : private detail::Rows {
  public:
+  /// The entities that have the component, in no order, and how many they are.
+  using Rows::entities;
+  using Rows::size;
+
   std::span<T> components() { return components_; }
   std::span<const T> components() const { return components_; }
 
+  /// Null if the entity lacks the component.
   T* find(Entity entity) {
     const std::uint32_t row = row_of(entity);
     return row == none ? nullptr : &components_[row];

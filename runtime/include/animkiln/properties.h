@@ -73,9 +73,9 @@ Field from_value(const Value& value) {
   } else if constexpr (std::is_integral_v<Field>) {
     using Limits = std::numeric_limits<Field>;
     const float nearest = std::round(value.as<float>());
-    if (nearest >= static_cast<float>(Limits::max())) return Limits::max();
-    return nearest > static_cast<float>(Limits::min()) ? static_cast<Field>(nearest)
-                                                       : Limits::min();
+    if (nearest >= static_cast<float>((Limits::max)())) return (Limits::max)();
+    return nearest > static_cast<float>((Limits::min)()) ? static_cast<Field>(nearest)
+                                                         : (Limits::min)();
   } else if constexpr (std::is_floating_point_v<Field>) {
     return value.as<float>();
   } else {

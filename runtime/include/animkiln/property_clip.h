@@ -31,6 +31,7 @@ struct PropertyClipDesc {
   std::optional<double> length;  ///< In seconds; by default that of the longest track.
 };
 
+/// Never fails: `BundleBuilder::finish` reports what is wrong with the description.
 EncodedAsset encode(const PropertyClipDesc& desc);
 
 struct Track {
@@ -42,6 +43,7 @@ struct Track {
 class PropertyClip : public Asset {
  public:
   static constexpr AssetKind asset_kind = make_asset_kind("PCLP");
+  /// Fails if the asset is of another kind, or is damaged.
   static Result<PropertyClip> from(const Asset& asset);
 
   /// In seconds; 0 for a pose.

@@ -30,8 +30,11 @@ class Registry {
   Registry(const Registry&) = delete;
   Registry& operator=(const Registry&) = delete;
 
+  /// An entity without components. It never equals one that was destroyed.
   Entity create();
+  /// Removes the entity and its components at once.
   void destroy(Entity entity);
+  /// False for a stale entity, and for the default one.
   bool alive(Entity entity) const {
     return entity.index < generations_.size() && generations_[entity.index] == entity.generation &&
            entity.generation % 2 == 1;
@@ -44,6 +47,7 @@ class Registry {
     return alive(entity) ? pool<T>().set(entity, std::move(value)) : stand_in<T>();
   }
 
+  /// Does nothing if the entity lacks the component.
   template <class T>
   void remove(Entity entity) {
     pool<T>().remove(entity);

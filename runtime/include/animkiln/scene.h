@@ -85,12 +85,14 @@ struct SceneDesc {
   std::vector<Cue> cues;              ///< In any order.
 };
 
+/// Never fails: `BundleBuilder::finish` reports what is wrong with the description.
 EncodedAsset encode(const SceneDesc& desc);
 
 /// A prefab: entities with what they play, and cues.
 class Scene : public Asset {
  public:
   static constexpr AssetKind asset_kind = make_asset_kind("SCEN");
+  /// Fails if the asset is of another kind, or is damaged.
   static Result<Scene> from(const Asset& asset);
 
   /// A copy of all that it holds: for tools, or to make a variant.

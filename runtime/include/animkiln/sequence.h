@@ -70,12 +70,14 @@ struct SequenceDesc {
   std::vector<Step> steps;
 };
 
+/// Never fails: `BundleBuilder::finish` reports what is wrong with the description.
 EncodedAsset encode(const SequenceDesc& desc);
 
 /// Steps that run in turn on one entity. A step's spare time goes to the next.
 class Sequence : public Asset {
  public:
   static constexpr AssetKind asset_kind = make_asset_kind("SEQU");
+  /// Fails if the asset is of another kind, or is damaged.
   static Result<Sequence> from(const Asset& asset);
 
   /// A copy of all that it holds: for tools, or to make a variant.

@@ -58,12 +58,14 @@ struct SplineDesc {
   SplineRandom random;
 };
 
+/// Never fails: `BundleBuilder::finish` reports what is wrong with the description.
 EncodedAsset encode(const SplineDesc& desc);
 
 /// A baked path, with the offsets and the variety that its followers get.
 class Spline : public Asset {
  public:
   static constexpr AssetKind asset_kind = make_asset_kind("SPLN");
+  /// Fails if the asset is of another kind, or is damaged.
   static Result<Spline> from(const Asset& asset);
 
   /// Gives the point, tangent, frame, length and nearest point.

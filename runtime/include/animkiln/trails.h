@@ -36,11 +36,13 @@ struct TrailDesc {
   bool cosmetic = false;  ///< Left out of snapshots, and left alone by a restore.
 };
 
+/// Never fails: `BundleBuilder::finish` reports what is wrong with the description.
 EncodedAsset encode(const TrailDesc& desc);
 
 class Trail : public Asset {
  public:
   static constexpr AssetKind asset_kind = make_asset_kind("TRAL");
+  /// Fails if the asset is of another kind, or is damaged.
   static Result<Trail> from(const Asset& asset);
 
   /// A copy of all that it holds: for tools, or to make a variant.

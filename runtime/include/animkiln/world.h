@@ -21,9 +21,6 @@ namespace detail {
 class WorldCore;
 }
 
-/// Names an asset that a world has used. It is plain data, and follows the asset through a reload.
-enum class AssetId : std::uint32_t { none };
-
 enum class EventType : std::uint8_t { event, finished };
 
 /// Something that happened during an update. Its texts last until the next update.
@@ -67,10 +64,9 @@ class World : public Registry {
   /// on the entities that are still there.
   Result<> restore(std::span<const std::byte> snapshot);
 
-  /// For the library's own use.
-  detail::WorldCore& core() const { return *core_; }
-
  private:
+  friend class detail::WorldCore;
+
   std::unique_ptr<detail::WorldCore> core_;
 };
 

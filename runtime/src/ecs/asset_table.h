@@ -10,6 +10,9 @@
 
 namespace animkiln::detail {
 
+/// Names an asset that a world has used. It is plain data, and follows the asset through a reload.
+enum class AssetId : std::uint32_t { none };
+
 /// The assets that a world has used. Playback state holds an `AssetId` in place of a pointer, so a
 /// reload changes this table alone. Ids are small, dense and never reused: a system may index its
 /// own caches by them.

@@ -13,6 +13,10 @@ namespace animkiln::detail {
 /// The private parts of a pool that a snapshot needs, and a system that keeps a pool of its own.
 struct PoolAccess {
   template <class T>
+  static std::uint32_t row_of(const Pool<T>& pool, Entity entity) {
+    return pool.row_of(entity);
+  }
+  template <class T>
   static std::vector<T>& assign(Pool<T>& pool, std::span<const Entity> entities) {
     pool.assign_rows(entities);
     return pool.components_;

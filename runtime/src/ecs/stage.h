@@ -8,7 +8,7 @@ namespace animkiln::detail {
 template <class S, void (S::*Turn)(double dt)>
 class Stage final : public System {
  public:
-  explicit Stage(World& world) : core_(world.core()) {}
+  explicit Stage(World& world) : core_(WorldCore::of(world)) {}
 
   void update(double dt) override {
     if (system_ == nullptr) system_ = &core_.system<S>();

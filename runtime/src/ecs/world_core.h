@@ -16,6 +16,7 @@ namespace animkiln::detail {
 class WorldCore {
  public:
   explicit WorldCore(const ParallelFor& hook) : hook_(hook) {}
+  static WorldCore& of(const World& world) { return *world.core_; }
 
   AssetTable assets;
   /// This update's, so far. A system appends from one thread, in an order that threads cannot

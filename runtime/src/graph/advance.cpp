@@ -12,6 +12,11 @@
 #include "runtime/src/graph/transitions.h"
 
 namespace animkiln::detail {
+
+struct SteeringAccess {
+  static Steering make(const Cells& cells) { return Steering(cells); }
+};
+
 namespace {
 
 // Bounds that keep absurd speeds and times from overflowing, or from hanging an update.
@@ -197,7 +202,7 @@ class Advancer {
     for (CellId id = cell.first; id != no_cell; id = cells_[id].next) {
       weights.push_back(cells_[id].weight);
     }
-    Steering steering(&cells_);
+    Steering steering = SteeringAccess::make(cells_);
     steering.dt = dt;
     steering.weights = weights;
     with_state(cells_, cell, type, [&](void* state) { type.steer(state, steering); });
@@ -407,6 +412,4 @@ Motion advance(const Playback& playback, double dt, AdvanceScratch& scratch) {
 
 }  // namespace animkiln::detail
 
-float animkiln::Steering::parameter(Name name) const {
-  return static_cast<const detail::Cells*>(nodes_)->parameter(name);
-}
+float animkiln::Steering::parameter(Name name) const { return cells_->parameter(name); }

@@ -16,7 +16,7 @@ namespace animkiln::detail {
 
 // The order of an update: a sword follows the hand that IK moved, and its sparks leave the sword.
 void install_systems(World& world) {
-  WorldCore& core = world.core();
+  WorldCore& core = WorldCore::of(world);
 
   // Cues, and what sequences start to play.
   core.install<SceneSystem>(world);

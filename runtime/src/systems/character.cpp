@@ -18,7 +18,7 @@ detail::EditablePose pose_of(const World& world, Entity entity) {
 }  // namespace
 
 detail::AnimationSystem& detail::animation_system(const World& world) {
-  return world.core().system<AnimationSystem>();
+  return detail::WorldCore::of(world).system<AnimationSystem>();
 }
 
 detail::EditablePose detail::editable_pose(const AnimationSystem& system, Entity entity) {
@@ -29,7 +29,8 @@ detail::EditablePose detail::editable_pose(const AnimationSystem& system, Entity
 
 void detail::pose_carriers(World& world, Entity entity) {
   for (; entity; entity = parent_of(world, entity)) {
-    if (animation_system(world).pose_if_new(entity)) world.core().system<IkSystem>().reach(entity);
+    if (animation_system(world).pose_if_new(entity))
+      detail::WorldCore::of(world).system<IkSystem>().reach(entity);
   }
 }
 

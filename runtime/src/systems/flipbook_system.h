@@ -2,6 +2,7 @@
 
 #include <animkiln/sprite.h>
 
+#include "runtime/src/ecs/asset_table.h"
 #include "runtime/src/systems/player_system.h"
 
 namespace animkiln::detail {

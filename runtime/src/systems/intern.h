@@ -7,7 +7,7 @@ namespace animkiln::detail {
 /// Checks the asset only the first time that the world meets it.
 template <class View>
 Result<AssetId> intern_as(World& world, const Asset& asset) {
-  AssetTable& assets = world.core().assets;
+  AssetTable& assets = WorldCore::of(world).assets;
   if (const AssetId known = assets.find(asset); known != AssetId::none) return known;
   const Result<View> view = View::from(asset);
   if (!view) return view.error();

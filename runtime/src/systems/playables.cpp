@@ -80,14 +80,14 @@ const detail::Playable* detail::playable(const Asset& asset) {
   return nullptr;
 }
 
-Result<AssetId> detail::intern_playable(World& world, const Asset& asset) {
+Result<detail::AssetId> detail::intern_playable(World& world, const Asset& asset) {
   const Playable* kind = playable(asset);
   return kind != nullptr ? kind->intern(world, asset) : asset.error("cannot be played");
 }
 
 Result<> detail::play_interned(World& world, Entity entity, AssetId asset,
                                const PlayOptions& options) {
-  const Asset* view = world.core().assets.get(asset);
+  const Asset* view = detail::WorldCore::of(world).assets.get(asset);
   if (view == nullptr) return Error{"the asset has gone"};
   return playable(*view)->play(world, entity, *view, options);
 }
@@ -112,7 +112,7 @@ Result<Asset> find_playable(const Bundle& bundle, std::string_view name, const M
 }
 
 Result<> play(World& world, Entity entity, const Asset& asset, const PlayOptions& options) {
-  const Result<AssetId> id = detail::intern_playable(world, asset);
+  const Result<detail::AssetId> id = detail::intern_playable(world, asset);
   return id ? detail::play_interned(world, entity, *id, options) : id.error();
 }
 

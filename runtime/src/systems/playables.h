@@ -5,6 +5,7 @@
 
 #include <optional>
 
+#include "runtime/src/ecs/asset_table.h"
 #include "runtime/src/math/clock.h"
 
 namespace animkiln {

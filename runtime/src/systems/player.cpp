@@ -10,8 +10,9 @@ namespace animkiln {
 namespace {
 
 detail::PlayerSystem& system_of(const World& world, Player player) {
-  if (player == Player::flipbook) return world.core().system<detail::FlipbookSystem>();
-  return world.core().system<detail::PropertyClipSystem>();
+  if (player == Player::flipbook)
+    return detail::WorldCore::of(world).system<detail::FlipbookSystem>();
+  return detail::WorldCore::of(world).system<detail::PropertyClipSystem>();
 }
 
 Result<> check_play(const World& world, Entity entity, const Asset& asset,
@@ -29,8 +30,8 @@ Result<> check_play(const World& world, Entity entity, const Asset& asset,
 
 Result<> play(World& world, Entity entity, const PropertyClip& clip, const PlayOptions& options) {
   if (Result<> checked = check_play(world, entity, clip, options); !checked) return checked;
-  auto& players = world.core().system<detail::PropertyClipSystem>();
-  const Result<AssetId> asset = players.prepare(clip);
+  auto& players = detail::WorldCore::of(world).system<detail::PropertyClipSystem>();
+  const Result<detail::AssetId> asset = players.prepare(clip);
   if (!asset) return asset.error();
   players.play(entity, *asset, options);
   return {};
@@ -39,7 +40,8 @@ Result<> play(World& world, Entity entity, const PropertyClip& clip, const PlayO
 Result<> play(World& world, Entity entity, const Flipbook& flipbook, const PlayOptions& options) {
   if (Result<> checked = check_play(world, entity, flipbook, options); !checked) return checked;
   if (!world.has<Sprite>(entity)) world.add<Sprite>(entity);
-  system_of(world, Player::flipbook).play(entity, world.core().assets.intern(flipbook), options);
+  system_of(world, Player::flipbook)
+      .play(entity, detail::WorldCore::of(world).assets.intern(flipbook), options);
   return {};
 }
 

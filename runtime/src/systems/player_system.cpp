@@ -7,7 +7,7 @@
 
 namespace animkiln::detail {
 
-PlayerSystem::PlayerSystem(World& world) : world_(world), core_(world.core()) {}
+PlayerSystem::PlayerSystem(World& world) : world_(world), core_(WorldCore::of(world)) {}
 
 Playhead* PlayerSystem::playing(Entity entity) {
   Playhead* playhead = playheads_.find(entity);
@@ -124,8 +124,8 @@ void PlayerSystem::begin_due(double dt) {
     return request.delay >= dt - time_epsilon;
   });
   std::sort(due, waiting_.end(), [&](const Request& a, const Request& b) {
-    return std::tuple(playheads_.row_of(a.entity), a.delay, a.order) <
-           std::tuple(playheads_.row_of(b.entity), b.delay, b.order);
+    return std::tuple(PoolAccess::row_of(playheads_, a.entity), a.delay, a.order) <
+           std::tuple(PoolAccess::row_of(playheads_, b.entity), b.delay, b.order);
   });
   for (auto request = due; request != waiting_.end();) {
     const Entity entity = request->entity;
@@ -142,7 +142,7 @@ void PlayerSystem::begin_due(double dt) {
       begin(playhead, *request);
     }
     play_until(dt);
-    advanced_rows_.push_back(playheads_.row_of(entity));
+    advanced_rows_.push_back(PoolAccess::row_of(playheads_, entity));
   }
   waiting_.erase(due, waiting_.end());
   for (Request& request : waiting_) request.delay -= dt;

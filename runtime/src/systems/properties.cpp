@@ -8,7 +8,7 @@ namespace animkiln {
 namespace {
 
 const detail::PropertyTable& properties_of(const World& world) {
-  return world.core().system<detail::PropertyClipSystem>().properties();
+  return detail::WorldCore::of(world).system<detail::PropertyClipSystem>().properties();
 }
 
 }  // namespace
@@ -31,7 +31,8 @@ Result<> register_property(World& world, std::string_view name, PropertyAccess a
   if (access.get == nullptr || access.set == nullptr || access.type > ValueType::color) {
     return refuse("it needs a type, a getter and a setter");
   }
-  if (!world.core().system<detail::PropertyClipSystem>().add_property(name, std::move(access))) {
+  if (!detail::WorldCore::of(world).system<detail::PropertyClipSystem>().add_property(
+          name, std::move(access))) {
     return refuse("the name is taken");
   }
   return {};

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "runtime/src/ecs/asset_table.h"
 #include "runtime/src/systems/player_system.h"
 #include "runtime/src/systems/property_mixer.h"
 #include "runtime/src/systems/property_table.h"

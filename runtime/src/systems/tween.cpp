@@ -14,7 +14,7 @@ Result<TweenId> start_tween(World& world, Entity entity, const TweenDesc& tween)
   if (const Result<> checked = detail::check_tween(tween); !checked) {
     return Error{"the call " + checked.error().message};
   }
-  return world.core().system<detail::TweenSystem>().start(entity, tween);
+  return detail::WorldCore::of(world).system<detail::TweenSystem>().start(entity, tween);
 }
 
 Result<TweenId> move_to(World& world, Entity entity, Vec3 to, const TweenOptions& options) {

@@ -230,11 +230,11 @@ TweenId TweenSystem::start(Entity entity, const TweenDesc& desc) {
 }
 
 void TweenSystem::report_finished(Entity entity, const RunningTween& tween, double age) {
-  world_.core().events.push_back({.entity = entity,
-                                  .type = EventType::finished,
-                                  .name = type_name(tween.type),
-                                  .time = tween.duration,
-                                  .age = age});
+  WorldCore::of(world_).events.push_back({.entity = entity,
+                                          .type = EventType::finished,
+                                          .name = type_name(tween.type),
+                                          .time = tween.duration,
+                                          .age = age});
 }
 
 /// The short way for nearly every update. False, with nothing done, near an end or a wrap.

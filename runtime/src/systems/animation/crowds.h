@@ -10,6 +10,7 @@
 #include <span>
 #include <vector>
 
+#include "runtime/src/ecs/asset_table.h"
 #include "runtime/src/graph/cells.h"
 #include "runtime/src/graph/motion.h"
 

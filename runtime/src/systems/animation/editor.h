@@ -2,6 +2,7 @@
 
 #include <animkiln/graph.h>
 
+#include "runtime/src/ecs/asset_table.h"
 #include "runtime/src/graph/nodes.h"
 #include "runtime/src/systems/animation/system.h"
 

@@ -55,7 +55,7 @@ void AnimationSystem::restore(SnapshotReader& in) {
   crowds_.clear();
   CrowdHeader header;
   for (in.read(header); header.size > 0; in.read(header)) {
-    const Model* model = world_.core().assets.get<Model>(header.model);
+    const Model* model = WorldCore::of(world_).assets.get<Model>(header.model);
     for (std::size_t row = 0; row < header.size; ++row) {
       CharacterState state;
       in.read(state);
@@ -92,7 +92,8 @@ void AnimationSystem::on_reload() {
   const std::size_t epoch = binder_.epoch();
   binder_.rebind();
   for (std::size_t crowd = 0; crowd < crowds_.all().size(); ++crowd) {
-    crowds_.set_model(crowd, world_.core().assets.get<Model>(crowds_.all()[crowd].model_id));
+    crowds_.set_model(crowd,
+                      WorldCore::of(world_).assets.get<Model>(crowds_.all()[crowd].model_id));
   }
   repair_all(epoch);
 }

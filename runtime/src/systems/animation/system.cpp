@@ -48,17 +48,17 @@ AnimationSystem::AnimationSystem(World& world)
     : world_(world),
       transforms_(world.pool<Transform>()),
       animators_(world.pool<Animator>()),
-      binder_(world.core().assets) {}
+      binder_(WorldCore::of(world).assets) {}
 
 Entity AnimationSystem::spawn(const Model& model, const Transform& transform) {
-  AssetTable& assets = world_.core().assets;
+  AssetTable& assets = WorldCore::of(world_).assets;
   const AssetId id = assets.intern(model);
   const Entity entity = world_.create();
   world_.add(entity, is_finite(transform) ? transform : Transform{});
   world_.add(entity, Animator(this, entity));
   crowds_.add(entity, id, assets.get<Model>(id));
   if (workers_.empty()) {
-    workers_.resize(world_.core().workers());
+    workers_.resize(WorldCore::of(world_).workers());
     level_workers();
   }
   return entity;
@@ -67,7 +67,7 @@ Entity AnimationSystem::spawn(const Model& model, const Transform& transform) {
 bool AnimationSystem::pose_if_new(Entity entity) {
   const Seat seat = find(entity);
   if (!seat || !seat.character().at_rest || !is_due(seat.character(), updates_)) return false;
-  if (workers_.empty()) workers_.resize(world_.core().workers());
+  if (workers_.empty()) workers_.resize(WorldCore::of(world_).workers());
   Worker& worker = workers_.front();
   worker.mixer.forget();
   seat.character().at_rest = false;
@@ -87,8 +87,8 @@ void AnimationSystem::update(double dt) {
     }
   }
   if (chunks_.empty()) return;
-  if (workers_.empty()) workers_.resize(world_.core().workers());
-  world_.core().parallel_for(chunks_.size(), [&](std::size_t chunk, std::size_t worker) {
+  if (workers_.empty()) workers_.resize(WorldCore::of(world_).workers());
+  WorldCore::of(world_).parallel_for(chunks_.size(), [&](std::size_t chunk, std::size_t worker) {
     run(chunks_[chunk], workers_[worker], dt);
   });
   merge_reports();
@@ -141,14 +141,14 @@ void AnimationSystem::merge_reports() {
     all.insert(all.end(), part.begin(), part.end());
   };
   for (const Chunk& chunk : chunks_) {
-    append(world_.core().events, chunk.worker->events, chunk.events);
+    append(WorldCore::of(world_).events, chunk.worker->events, chunk.events);
     append(voices_, chunk.worker->voices, chunk.voices);
   }
 }
 
 /// Any worker may get all of the next update's work, so each has room for the most that it can be.
 void AnimationSystem::level_workers() {
-  std::vector<Event>& events = world_.core().events;
+  std::vector<Event>& events = WorldCore::of(world_).events;
   events.reserve(usual_reports);
   voices_.reserve(usual_reports);
   const auto level = [](Worker& worker, const Worker& other) {

@@ -74,11 +74,11 @@ void note_jump(World& world, Entity entity, const Transform& before, double age)
   const bool moved = !approximately(now.position, before.position, slack);
   if (!moved && approximately(now.rotation, before.rotation, slack)) return;
   const auto set_out = [&](Entity each) {
-    world.core().system<ParticleSystem>().set_out(each, age);
+    WorldCore::of(world).system<ParticleSystem>().set_out(each, age);
     if (moved) teleport_trail(world, each);
   };
   set_out(entity);
-  world.core().system<SceneSystem>().for_each_rider(entity, set_out);
+  WorldCore::of(world).system<SceneSystem>().for_each_rider(entity, set_out);
 }
 
 std::vector<Vec3> course_points(const World& world, Entity entity, const Flight& flight) {

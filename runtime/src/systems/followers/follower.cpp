@@ -17,8 +17,8 @@ Result<> follow(World& world, Entity entity, const Spline& spline, const FollowO
     return spline.error(checked.error().message);
   }
 
-  auto& followers = world.core().system<detail::FollowerSystem>();
-  followers.start(entity, world.core().assets.intern(spline), options,
+  auto& followers = detail::WorldCore::of(world).system<detail::FollowerSystem>();
+  followers.start(entity, detail::WorldCore::of(world).assets.intern(spline), options,
                   {.source = detail::Landmark::of(world, options.source),
                    .target = detail::Landmark::of(world, options.target),
                    .seed = options.seed ? *options.seed : followers.next_seed()});
@@ -35,7 +35,7 @@ std::optional<float> follow_progress(const World& world, Entity entity) {
 std::vector<Vec3> followed_points(const World& world, Entity entity) {
   const auto* follower = world.find<Follower>(entity);
   if (follower == nullptr || follower->course.under_way == 0) return {};
-  const Spline& spline = *world.core().assets.get<Spline>(follower->spline);
+  const Spline& spline = *detail::WorldCore::of(world).assets.get<Spline>(follower->spline);
   return course_points(world, entity, follower->course.flight(spline));
 }
 

@@ -24,7 +24,7 @@ float Follower::progress() const {
 
 void FollowerSystem::start(Entity entity, AssetId spline, const FollowOptions& options,
                            const Course& course, double age) {
-  solver_.reserve(*world_.core().assets.get<Spline>(spline));
+  solver_.reserve(*WorldCore::of(world_).assets.get<Spline>(spline));
   if (!world_.has<Transform>(entity)) world_.add<Transform>(entity);
   world_.add(entity, Follower{.course = course,
                               .elapsed = -options.delay,
@@ -56,7 +56,7 @@ bool FollowerSystem::move(Entity entity, Follower& follower, double dt, double a
   const bool landed = !timeline.repeats() && follower.elapsed >= follower.duration - time_epsilon;
   const bool returning = timeline.repeats() && follower.elapsed > follower.duration;
 
-  const Flight flight = course.flight(*world_.core().assets.get<Spline>(follower.spline));
+  const Flight flight = course.flight(*WorldCore::of(world_).assets.get<Spline>(follower.spline));
   const bool face = follower.face != 0;
   if (sets_out && world_.has<Transform>(entity)) {
     const Transform before = world_.get<Transform>(entity);
@@ -74,14 +74,14 @@ void FollowerSystem::advance_entity(Entity entity, double dt, double age) {
   Follower* follower = followers_.find(entity);
   if (follower == nullptr || !move(entity, *follower, dt, age)) return;
 
-  const std::string_view name = world_.core().assets.get(follower->spline)->name();
+  const std::string_view name = WorldCore::of(world_).assets.get(follower->spline)->name();
   const double spare = std::clamp(follower->elapsed - follower->duration, 0.0, dt);
-  world_.core().events.push_back({.entity = entity,
-                                  .type = EventType::finished,
-                                  .name = name,
-                                  .clip = name,
-                                  .time = follower->duration,
-                                  .age = age + spare});
+  WorldCore::of(world_).events.push_back({.entity = entity,
+                                          .type = EventType::finished,
+                                          .name = name,
+                                          .clip = name,
+                                          .time = follower->duration,
+                                          .age = age + spare});
   world_.remove<Follower>(entity);
 }
 
@@ -104,7 +104,7 @@ void FollowerSystem::update(double dt) {
 void FollowerSystem::on_reload() {
   for (std::size_t row = followers_.size(); row-- > 0;) {
     const AssetId id = followers_.components()[row].spline;
-    if (const auto* spline = world_.core().assets.get<Spline>(id)) {
+    if (const auto* spline = WorldCore::of(world_).assets.get<Spline>(id)) {
       solver_.reserve(*spline);
     } else {
       world_.remove<Follower>(followers_.entities()[row]);

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <limits>
 
+#include "runtime/src/ecs/asset_table.h"
 #include "runtime/src/ecs/system.h"
 #include "runtime/src/spline/flight.h"
 #include "runtime/src/systems/followers/course.h"

@@ -186,7 +186,7 @@ Result<> plant_feet(World& world, Entity entity, const FootPlanting& planting) {
 void stop_planting_feet(World& world, Entity entity) { world.remove<PlantedFeet>(entity); }
 
 void set_ground_query(World& world, GroundQuery query, void* context) {
-  auto& system = world.core().system<detail::IkSystem>();
+  auto& system = detail::WorldCore::of(world).system<detail::IkSystem>();
   system.ground_query = query;
   system.ground_context = context;
 }

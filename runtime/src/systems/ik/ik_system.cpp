@@ -17,7 +17,7 @@ constexpr std::size_t characters_per_task = 128;
 template <class Visit>
 void in_parallel(const World& world, std::size_t count, Visit visit) {
   const std::size_t tasks = (count + characters_per_task - 1) / characters_per_task;
-  world.core().parallel_for(tasks, [&](std::size_t task, std::size_t /*worker*/) {
+  WorldCore::of(world).parallel_for(tasks, [&](std::size_t task, std::size_t /*worker*/) {
     const std::size_t begin = task * characters_per_task;
     visit(begin, std::min(begin + characters_per_task, count));
   });
@@ -50,7 +50,7 @@ void IkSystem::reach(Entity entity) const {
   if (goals_.find(entity) == nullptr) return;
   EditablePose pose = editable_pose(animation_system(world_), entity);
   pose.fresh = true;
-  solve(goals_.row_of(entity), {&pose, 1});
+  solve(PoolAccess::row_of(goals_, entity), {&pose, 1});
 }
 
 void IkSystem::update(double /*dt*/) {

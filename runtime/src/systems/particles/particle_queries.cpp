@@ -79,11 +79,12 @@ void write_runs(const World& world, std::span<ParticleInstance> out, FillScratch
     in_task += run.count;
   }
   scratch.task_starts.push_back(scratch.runs.size());
-  world.core().parallel_for(scratch.task_starts.size() - 1, [&](std::size_t task,
-                                                                std::size_t /*worker*/) {
-    const std::size_t begin = scratch.task_starts[task];
-    write_instances(std::span(scratch.runs).subspan(begin, scratch.task_starts[task + 1] - begin));
-  });
+  detail::WorldCore::of(world).parallel_for(
+      scratch.task_starts.size() - 1, [&](std::size_t task, std::size_t /*worker*/) {
+        const std::size_t begin = scratch.task_starts[task];
+        write_instances(
+            std::span(scratch.runs).subspan(begin, scratch.task_starts[task + 1] - begin));
+      });
 }
 
 // Calls `visit(index, particle)` for each particle of a cloud, last first, so it may remove that
@@ -119,7 +120,7 @@ std::size_t kill_particles(World& world, std::optional<Entity> entity, ParticleP
       });
     }
   };
-  const auto& system = world.core().system<ParticleSystem>();
+  const auto& system = detail::WorldCore::of(world).system<ParticleSystem>();
   if (entity) {
     for (WorldEmitter* each = system.first_of(*entity); each != nullptr; each = each->next)
       kill_in(*each);
@@ -133,7 +134,7 @@ std::size_t kill_particles(World& world, std::optional<Entity> entity, ParticleP
 
 std::span<const ParticleBatch> fill_particles(World& world, std::span<ParticleInstance> buffer,
                                               const FillOptions& options) {
-  auto& system = world.core().system<detail::ParticleSystem>();
+  auto& system = detail::WorldCore::of(world).system<detail::ParticleSystem>();
   detail::FillScratch& scratch = system.fill_scratch;
   detail::collect_runs(system, scratch);
   const std::size_t used = detail::lay_out_batches(system, buffer, scratch);
@@ -162,7 +163,7 @@ std::vector<Particle> list_particles(const World& world, Entity entity) {
   // does not depend on how the time was cut.
   std::vector<std::tuple<double, std::uint32_t, std::size_t>> order;
   std::vector<Particle> found;
-  const auto& system = world.core().system<detail::ParticleSystem>();
+  const auto& system = detail::WorldCore::of(world).system<detail::ParticleSystem>();
   for (const detail::WorldEmitter* each = system.first_of(entity); each != nullptr;
        each = each->next) {
     for (std::size_t index = 0; index < each->cloud_count(); ++index) {

@@ -37,7 +37,7 @@ ParticleSystem::ParticleSystem(World& world)
     : world_(world),
       lists_(world.pool<EmitterList>()),
       tallies_(world.pool<Tally<false>>()),
-      library_(world.core().assets) {}
+      library_(WorldCore::of(world).assets) {}
 
 WorldEmitter* ParticleSystem::first_of(Entity entity) const {
   const EmitterList* list = lists_.find(entity);
@@ -173,7 +173,7 @@ void ParticleSystem::update(double dt) {
   if (has_event_effects_) fire_on_events(dt);
   std::atomic<bool> any_finished = false;
   const std::size_t tasks = (emitters_.size() + emitters_per_task - 1) / emitters_per_task;
-  world_.core().parallel_for(tasks, [&](std::size_t task, std::size_t /*worker*/) {
+  WorldCore::of(world_).parallel_for(tasks, [&](std::size_t task, std::size_t /*worker*/) {
     const std::size_t begin = task * emitters_per_task;
     if (advance(begin, std::min(begin + emitters_per_task, emitters_.size()), dt)) {
       any_finished.store(true, std::memory_order_relaxed);
@@ -228,7 +228,7 @@ bool ParticleSystem::advance(std::size_t begin, std::size_t end, double dt) cons
 }
 
 void ParticleSystem::remove_finished() {
-  WorldCore& core = world_.core();
+  WorldCore& core = WorldCore::of(world_);
   for (std::unique_ptr<WorldEmitter>& emitter : emitters_) {
     if (!emitter->finished()) continue;
     if (const Mount& mount = emitter->mount; mount.primary) {

@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "runtime/src/ecs/asset_table.h"
 #include "runtime/src/ecs/system.h"
 #include "runtime/src/particles/emitter.h"
 #include "runtime/src/particles/instances.h"
@@ -53,7 +54,7 @@ struct EmitterRequest {
   Name joint;
   Transform place;  ///< Counts if there is no entity.
   double delay = 0;
-  std::optional<std::uint32_t> seed;
+  std::optional<std::uint64_t> seed;
 };
 
 /// The memory that `fill_particles` keeps between calls.

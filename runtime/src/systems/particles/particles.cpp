@@ -13,7 +13,7 @@ using detail::EmitterMode;
 using detail::WorldEmitter;
 
 detail::ParticleSystem& system_of(const World& world) {
-  return world.core().system<detail::ParticleSystem>();
+  return detail::WorldCore::of(world).system<detail::ParticleSystem>();
 }
 
 double usable_delay(double delay) { return delay > 0 && std::isfinite(delay) ? delay : 0; }

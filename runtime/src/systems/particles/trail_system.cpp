@@ -94,7 +94,7 @@ void expire(std::vector<RibbonPoint>& points, double oldest) {
 }  // namespace
 
 bool TrailSystem::load_style(AssetId id) {
-  const Trail* asset = world_.core().assets.get<Trail>(id);
+  const Trail* asset = WorldCore::of(world_).assets.get<Trail>(id);
   styles_.resize(std::max(styles_.size(), static_cast<std::size_t>(id) + 1));
   Style& entry = styles_[static_cast<std::size_t>(id)];
   if (asset == nullptr) {
@@ -131,7 +131,7 @@ WorldTrail* TrailSystem::find(Entity entity) {
 }
 
 Result<> TrailSystem::start(Entity entity, const Trail& asset, const TrailOptions& options) {
-  const AssetId id = world_.core().assets.intern(asset);
+  const AssetId id = WorldCore::of(world_).assets.intern(asset);
   if (!load_style(id)) return Error{"the trail has been reloaded away"};
   if (WorldTrail* old = find(entity)) old->state.attached = false;
   world_.add<HasHadTrail>(entity);

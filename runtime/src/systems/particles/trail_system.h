@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "runtime/src/ecs/asset_table.h"
 #include "runtime/src/ecs/system.h"
 #include "runtime/src/particles/ribbon.h"
 #include "runtime/src/systems/particles/event_index.h"

@@ -14,7 +14,7 @@ using detail::RibbonPoint;
 using detail::WorldTrail;
 
 detail::TrailSystem& trail_system(const World& world) {
-  return world.core().system<detail::TrailSystem>();
+  return detail::WorldCore::of(world).system<detail::TrailSystem>();
 }
 
 Result<> check_anchor(const World& world, Entity entity, const TrailAnchor& anchor) {

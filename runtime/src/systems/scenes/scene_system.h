@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "runtime/src/ecs/asset_table.h"
 #include "runtime/src/ecs/system.h"
 #include "runtime/src/systems/followers/course.h"
 

@@ -99,9 +99,9 @@ class Spawner {
       world_.add(entity, transform);
       return entity;
     }
-    const Result<AssetId> model = detail::intern_named<Model>(world_, bundle_, desc.model);
+    const Result<detail::AssetId> model = detail::intern_named<Model>(world_, bundle_, desc.model);
     if (!model) return model.error();
-    return spawn_model(world_, *world_.core().assets.get<Model>(*model), transform);
+    return spawn_model(world_, *detail::WorldCore::of(world_).assets.get<Model>(*model), transform);
   }
 
   Result<> create_entities() {
@@ -152,7 +152,7 @@ class Spawner {
 
   /// Or else its effects would streak from the entity's own transform to that of the clip.
   void show_first_moment(Entity entity, const Asset& asset, bool backwards) {
-    const detail::AssetTable& assets = world_.core().assets;
+    const detail::AssetTable& assets = detail::WorldCore::of(world_).assets;
     const auto* clip = assets.get<PropertyClip>(assets.find(asset));
     for (std::size_t i = 0; clip != nullptr && i < clip->track_count(); ++i) {
       const Track track = clip->track(i);
@@ -205,11 +205,12 @@ class Spawner {
   Result<> start_follower(const SceneEntity& desc, Entity entity) {
     if (!desc.follow) return {};
     const FollowDesc& follow = *desc.follow;
-    const Result<AssetId> spline = detail::intern_named<Spline>(world_, bundle_, follow.spline);
+    const Result<detail::AssetId> spline =
+        detail::intern_named<Spline>(world_, bundle_, follow.spline);
     if (!spline) return spline.error();
 
-    const auto& scenes = world_.core().system<detail::SceneSystem>();
-    auto& followers = world_.core().system<detail::FollowerSystem>();
+    const auto& scenes = detail::WorldCore::of(world_).system<detail::SceneSystem>();
+    auto& followers = detail::WorldCore::of(world_).system<detail::FollowerSystem>();
     detail::Course course =
         scenes.course_of(entity, follow.source, follow.target, scenes.usual_course(entity));
     course.seed = follow.options.seed ? *follow.options.seed : followers.next_seed();
@@ -238,7 +239,8 @@ class Spawner {
 
     const Model* model = model_of(world_, entity);
     const Result<Asset> asset = find_playable(bundle_, cue.play, model);
-    const Result<AssetId> id = asset ? detail::intern_playable(world_, *asset) : asset.error();
+    const Result<detail::AssetId> id =
+        asset ? detail::intern_playable(world_, *asset) : asset.error();
     if (!id) return id.error();
     if (model == nullptr && detail::playable(*asset)->skeletal) {
       return asset->error("needs an entity that has a model");

@@ -138,7 +138,7 @@ class Scheduler {
     const Result<AssetId> id = intern_named<View>(world_, open_.back().bundle(), name);
     if (!id) return id.error();
     scheduled.asset = *id;
-    scheduled.name = world_.core().assets.get(*id)->name();
+    scheduled.name = WorldCore::of(world_).assets.get(*id)->name();
     return {};
   }
 
@@ -158,7 +158,7 @@ class Scheduler {
     if (playable(*asset)->skeletal && model_ == nullptr) {
       return asset->error("needs an entity that has a model");
     }
-    const AssetTable& assets = world_.core().assets;
+    const AssetTable& assets = WorldCore::of(world_).assets;
     scheduled.asset = *id;
     scheduled.animates = parts_of(assets.get<PropertyClip>(*id));
     return begin + step.duration.value_or(play_time(*assets.get(*id), step.play));

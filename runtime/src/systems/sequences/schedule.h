@@ -9,6 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/src/ecs/asset_table.h"
+
 namespace animkiln::detail {
 
 /// The parts of a `Transform` that a property clip animates.

@@ -27,7 +27,7 @@ class Performer {
  public:
   Performer(World& world, Entity entity, const SequenceRun& run, double dt)
       : world_(world),
-        core_(world.core()),
+        core_(WorldCore::of(world)),
         tweens_(core_.system<TweenSystem>()),
         followers_(core_.system<FollowerSystem>()),
         entity_(entity),

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "runtime/src/ecs/asset_table.h"
 #include "runtime/src/systems/followers/course.h"
 #include "runtime/src/systems/sequences/schedule.h"
 

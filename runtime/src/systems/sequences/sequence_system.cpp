@@ -17,13 +17,13 @@ namespace detail {
 
 Result<> SequenceSystem::prepare(AssetId sequence, AssetId model) {
   if (schedules_.contains({sequence, model})) return {};
-  const AssetTable& assets = world_.core().assets;
+  const AssetTable& assets = detail::WorldCore::of(world_).assets;
   const auto* view = assets.get<Sequence>(sequence);
   if (view == nullptr) return Error{"the sequence has gone"};
   Result<Schedule> schedule = make_schedule(world_, *view, assets.get<Model>(model));
   if (!schedule) return schedule.error();
 
-  FlightSolver& solver = world_.core().system<FollowerSystem>().solver();
+  FlightSolver& solver = detail::WorldCore::of(world_).system<FollowerSystem>().solver();
   for (const ScheduledStep& step : schedule->steps) {
     if (const auto* spline = assets.get<Spline>(step.asset)) solver.reserve(*spline);
   }
@@ -45,7 +45,7 @@ Result<> SequenceSystem::start(Entity entity, const Sequence& sequence,
     return sequence.error("cannot run with a speed or a delay that is negative or not finite");
   }
 
-  WorldCore& core = world_.core();
+  WorldCore& core = detail::WorldCore::of(world_);
   const Model* model = model_of(world_, entity);
   SequenceRun run{.delay = options.delay,
                   .speed = options.speed,
@@ -100,22 +100,22 @@ void SequenceSystem::start_plays(double dt) {
 
 void SequenceSystem::finish(Entity entity, const SequenceRun& run, const Schedule& schedule,
                             double dt) {
-  const std::string_view name = world_.core().assets.get(run.sequence)->name();
+  const std::string_view name = detail::WorldCore::of(world_).assets.get(run.sequence)->name();
   const double age = std::min(run.age_of(schedule.duration), dt);
-  world_.core().events.push_back({.entity = entity,
-                                  .type = EventType::finished,
-                                  .name = name,
-                                  .clip = name,
-                                  .time = schedule.duration,
-                                  .age = age});
+  detail::WorldCore::of(world_).events.push_back({.entity = entity,
+                                                  .type = EventType::finished,
+                                                  .name = name,
+                                                  .clip = name,
+                                                  .time = schedule.duration,
+                                                  .age = age});
   world_.defer_remove<SequenceRun>(entity);
   if (!schedule.destroys) return;
   const auto doom = [&](Entity each) {
-    world_.core().system<ParticleSystem>().stop_on_arrival(each, dt - age);
+    detail::WorldCore::of(world_).system<ParticleSystem>().stop_on_arrival(each, dt - age);
     doomed_.push_back({each, age});
   };
   doom(entity);
-  world_.core().system<SceneSystem>().for_each_rider(entity, doom);
+  detail::WorldCore::of(world_).system<SceneSystem>().for_each_rider(entity, doom);
 }
 
 void SequenceSystem::perform(bool homing, double dt) {
@@ -168,7 +168,7 @@ void SequenceSystem::drop_late_events(double /*dt*/) {
   std::sort(doomed_.begin(), doomed_.end(), [](const Doomed& a, const Doomed& b) {
     return std::pair(a.entity.index, b.age) < std::pair(b.entity.index, a.age);
   });
-  std::erase_if(world_.core().events, [&](const Event& event) {
+  std::erase_if(detail::WorldCore::of(world_).events, [&](const Event& event) {
     const auto doomed =
         std::lower_bound(doomed_.begin(), doomed_.end(), Doomed{event.entity}, before);
     return doomed != doomed_.end() && doomed->entity == event.entity &&
@@ -207,7 +207,8 @@ void SequenceSystem::restore(SnapshotReader& in) {
 
 Result<> run_sequence(World& world, Entity entity, const Sequence& sequence,
                       const SequenceOptions& options) {
-  return world.core().system<detail::SequenceSystem>().start(entity, sequence, options);
+  return detail::WorldCore::of(world).system<detail::SequenceSystem>().start(entity, sequence,
+                                                                             options);
 }
 
 void stop_sequence(World& world, Entity entity) { world.remove<detail::SequenceRun>(entity); }
@@ -218,11 +219,11 @@ std::optional<double> sequence_time(const World& world, Entity entity) {
 }
 
 void trace_sequences(World& world, bool enabled) {
-  world.core().system<detail::SequenceSystem>().set_tracing(enabled);
+  detail::WorldCore::of(world).system<detail::SequenceSystem>().set_tracing(enabled);
 }
 
 std::span<const StepTrace> sequence_trace(const World& world) {
-  return world.core().system<detail::SequenceSystem>().trace();
+  return detail::WorldCore::of(world).system<detail::SequenceSystem>().trace();
 }
 
 }  // namespace animkiln

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "runtime/src/ecs/asset_table.h"
 #include "runtime/src/ecs/system.h"
 #include "runtime/src/systems/sequences/schedule.h"
 #include "runtime/src/systems/sequences/sequence_run.h"
