@@ -8,6 +8,7 @@
 
 #include "importers/fbx/ascii.h"
 #include "importers/fbx/binary.h"
+#include "importers/fbx/posed_normals.h"
 #include "importers/fbx/shapes.h"
 #include "importers/fbx/skin.h"
 #include "importers/fbx/unsupported.h"
@@ -137,6 +138,7 @@ void add_meshes(Scene& scene, const SceneRig& rig, std::span<const glm::dmat4> r
     mesh.name = node.name;
     mesh.joint = node.joint;
     mesh.skin = skin_index;
+    if (skin_index >= 0) unpose_normals(model.skins[skin_index], rest, mesh);
     if (!from.materials.empty()) set_material(*from.materials[part.material_slot], mesh);
     std::string* material = &mesh.material;  // Alone, it is only made UTF-8.
     make_names_unique({&material, 1}, "material", model.file, scene.diagnostics);

@@ -168,6 +168,22 @@ TEST_CASE("fbx skin: bone, cluster and geometric transform, in centimetres") {
   CHECK(imported.reports("unsupported-skin", "several skins"));
 }
 
+TEST_CASE("fbx skin: normals come out in the bind pose, whichever pose they were saved in") {
+  // The strip was bound facing +Z, and is saved with its bone turned so that it faces +X.
+  for (const std::vector<double>& saved : {std::vector<double>{0, 0, 1}, {1, 0, 0}}) {
+    FbxFile file;
+    FbxRecord& geometry = add_strip(file, file.node("m", nullptr, "Mesh"));
+    add_layer(geometry, "Normal", "AllSame", "Direct").array("Normals", 'd', saved);
+    FbxRecord& cluster =
+        file.part(file.part(geometry, "Deformer", "", "Skin"), "Deformer", "", "Cluster");
+    cluster.array("Indexes", 'i', {0, 1, 2, 3, 4, 5}).array("Weights", 'd', {1, 1, 1, 1, 1, 1});
+    cluster.array("Transform", 'd', {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1});
+    file.connect(file.node("bone").set("Lcl Rotation", {0, 90, 0}), &cluster);
+    const source::Mesh mesh = import_both_ways(file).model.meshes.at(0);
+    CHECK(mesh.normals.at(0) == near(Vec3{0, 0, 1}));
+  }
+}
+
 /// A face whose one channel runs from -50 to 150 percent in 2 s.
 FbxRecord& add_channel(FbxFile& file) {
   const FbxRecord& geometry = add_strip(file, file.node("face", nullptr, "Mesh"));
