@@ -1,3 +1,4 @@
+#include <animkiln/limits.h>
 #include <fmt/core.h>
 
 #include <charconv>
@@ -41,10 +42,16 @@ void check_frame_count(const ReadContext& context) {
   text.remove_prefix(std::min(text.find_first_not_of(" \t", at + keyword.size()), text.size()));
   std::uint64_t frames = 0;
   std::from_chars(text.data(), text.data() + text.size(), frames);
-  if (frames <= text.size()) return;
-  refuse("damaged-file", {context.file},
-         fmt::format("the file claims {} frames, more than it holds", frames),
-         "Mend the number after \"Frames:\", or export it again.");
+  if (frames > text.size()) {
+    refuse("damaged-file", {context.file},
+           fmt::format("the file claims {} frames, more than it holds", frames),
+           "Mend the number after \"Frames:\", or export it again.");
+  }
+  if (frames > max_clip_frames + 1) {
+    refuse("too-many-frames", {context.file},
+           fmt::format("the clip has {} frames, and the limit is {}", frames - 1, max_clip_frames),
+           "Split it into several files.");
+  }
 }
 
 }  // namespace

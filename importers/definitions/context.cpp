@@ -12,7 +12,7 @@ namespace animkiln::importers::definitions {
 namespace {
 
 constexpr std::string_view shared_space = "";
-constexpr std::size_t max_copied_keys = 4'000'000;
+constexpr std::size_t max_expanded_values = 4'000'000;
 
 std::string_view space_of(const Section& section) {
   return section.playable ? shared_space : section.key;
@@ -77,13 +77,14 @@ void Context::set_models(std::span<const source::Model> models) {
   }
 }
 
-bool Context::copy_keys(std::size_t count, const Field& use) {
-  if (copied_keys_ > max_copied_keys) return false;
-  copied_keys_ += count;
-  if (copied_keys_ <= max_copied_keys) return true;
-  use.error("limit",
-            fmt::format("the uses of named curves copy more than {} keys", max_copied_keys),
-            "Each use stores the curve again: use fewer keys, or split the bundle.");
+bool Context::expand(std::size_t values, const Field& cause) {
+  if (expanded_values_ > max_expanded_values) return false;
+  expanded_values_ += values;
+  if (expanded_values_ <= max_expanded_values) return true;
+  cause.error("limit",
+              fmt::format("the definitions expand to more than {} values", max_expanded_values),
+              "Each use of a curve and each copy of an entity is stored whole: have fewer or "
+              "smaller ones, or split the bundle.");
   return false;
 }
 

@@ -82,8 +82,9 @@ class Context {
   void set_models(std::span<const source::Model> models);
   /// A file could not be read, so a name that seems unknown may be one of its own.
   void mark_incomplete() { incomplete_ = true; }
-  /// Counts the keys that a use of a named curve copies. False, with an error, past the limit.
-  bool copy_keys(std::size_t count, const Field& use);
+  /// Counts values that take far more memory than their text, before they are made. False, with
+  /// an error, past the limit of the whole bake.
+  bool expand(std::size_t values, const Field& cause);
 
  private:
   /// A namespace, and a name in it.
@@ -97,7 +98,7 @@ class Context {
   const source::Model* models_ = nullptr;
   std::size_t model_count_ = 0;
   std::map<std::pair<const source::Model*, std::string_view>, const source::Clip*> clips_;
-  std::size_t copied_keys_ = 0;
+  std::size_t expanded_values_ = 0;
   bool incomplete_ = false;
 };
 

@@ -48,7 +48,7 @@ CurveDesc read_written_curve(const Field& field, std::optional<ValueType> wanted
 CurveDesc read_named_curve(Context& context, const Field& name, std::optional<ValueType> wanted) {
   const Symbol* symbol = context.resolve("curves", name);
   const CurveDesc* named = symbol != nullptr ? symbol->as<CurveDesc>() : nullptr;
-  if (named == nullptr || !context.copy_keys(named->keys.size(), name)) return {.type = wanted};
+  if (named == nullptr || !context.expand(named->keys.size(), name)) return {.type = wanted};
   if (!wanted || named->type == wanted) return *named;
 
   const bool could_be_color = named->type == ValueType::vec3 && !symbol->field.peek("type");

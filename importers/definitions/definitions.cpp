@@ -61,6 +61,8 @@ Definitions::Definitions(InputFiles& files, Diagnostics& diagnostics)
     : files_(files), report_(diagnostics) {}
 
 void Definitions::add_file(const std::string& path) {
+  // An include must not widen the project, or any JSON file higher up would open its folder.
+  files_.add_project_folder(path_beside(path, "."));
   load(path, {});
   report_.flush();
 }
@@ -99,7 +101,6 @@ void Definitions::load(const std::string& path, const Field& named_by) {
   }
   if (document == nullptr) return context_.mark_incomplete();
 
-  files_.add_project_folder(path_beside(path, "."));
   open_.emplace_back(identity, path);
   read_root(Field(*documents_.emplace_back(std::move(document)), report_));
   open_.pop_back();

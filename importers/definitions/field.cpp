@@ -187,6 +187,14 @@ std::optional<std::size_t> Field::word_index(std::span<const std::string_view> w
   return std::nullopt;
 }
 
+std::size_t Field::bulk() const {
+  if (node_ == nullptr) return 0;
+  std::size_t total = 0;
+  for (const Node& node : std::span(node_, node_->next()))
+    total += 1 + (node.kind == Node::text ? node.extent.size / 32 : 0);
+  return total;
+}
+
 Children Field::items() const {
   Children children;
   children.parent_ = *this;

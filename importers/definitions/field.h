@@ -53,6 +53,8 @@ class Field {
   bool is_object() const { return is(Node::object); }
   /// How many items or members it has.
   std::size_t size() const { return is_list() || is_object() ? node_->extent.size : 0; }
+  /// How many keys and values it is made of. A text counts once more for each 32 bytes.
+  std::size_t bulk() const;
 
   bool flag(bool fallback = false) const;
   double number(double fallback = 0, Range range = {}) const;

@@ -6,7 +6,7 @@
 namespace animkiln::importers::definitions {
 namespace {
 
-FlipbookDesc read_flipbook(Context& /*context*/, const Field& entry) {
+FlipbookDesc read_flipbook(Context& context, const Field& entry) {
   const int errors = entry.error_count();
   Object object(entry);
   FlipbookDesc flipbook;
@@ -16,6 +16,7 @@ FlipbookDesc read_flipbook(Context& /*context*/, const Field& entry) {
       entry.error_count() == errors ? flipbook.columns * flipbook.rows - 1 : UINT32_MAX;
   const Field frames = object["frames"];
   for (const Field frame : frames.items()) flipbook.frames.push_back(frame.whole(0, 0, last_cell));
+  if (!frames) context.expand(std::size_t{flipbook.columns} * flipbook.rows, entry);
   if (frames.is_list() && frames.size() == 0) {
     frames.error("out-of-range", "this flipbook has no frames",
                  "List some, or leave \"frames\" out to show every cell.");

@@ -3,6 +3,11 @@
 #include "importers/definitions/scene_reading.h"
 
 namespace animkiln::importers::definitions {
+namespace {
+
+constexpr std::size_t values_in_an_entity = 10;
+
+}  // namespace
 
 void CastMember::require_model(const Field& use) const {
   if (!use || !lacks_model()) return;
@@ -11,7 +16,7 @@ void CastMember::require_model(const Field& use) const {
             "Give the entity a \"model\".");
 }
 
-Cast::Cast(const Context& context, const Field& scene) : scene_(scene.key()) {
+Cast::Cast(Context& context, const Field& scene) : scene_(scene.key()) {
   std::size_t written = 0;
   for (const Field field : scene.peek("entities").items()) {
     const Field name_field = field.peek("name");
@@ -19,11 +24,7 @@ Cast::Cast(const Context& context, const Field& scene) : scene_(scene.key()) {
     ++written;
     const source::Model* model = context.resolve_model(field.peek("model"));
     const std::uint32_t count = field.peek("count").whole(1, 1, max_scene_entities);
-    if (members_.size() + count > max_scene_entities) {
-      field.error("limit", fmt::format("the scene has more than {} entities", max_scene_entities),
-                  "Spawn a smaller scene many times.");
-      return;
-    }
+    if (!context.expand(count * (values_in_an_entity + field.bulk()), field)) return;
     for (std::uint32_t copy = 1; copy <= count; ++copy) {
       members_.push_back({copy == 1 ? name : fmt::format("{}#{}", name, copy), field, model, copy});
       const auto [first, fresh] = places_.emplace(members_.back().name, members_.size() - 1);

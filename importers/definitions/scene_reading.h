@@ -28,7 +28,7 @@ struct CastMember {
 /// The entities of one scene. One with a `count` is there that many times.
 class Cast {
  public:
-  Cast(const Context& context, const Field& scene);
+  Cast(Context& context, const Field& scene);
 
   const std::vector<CastMember>& members() const { return members_; }
   const CastMember* find(const std::string& name) const;

@@ -10,6 +10,8 @@
 namespace animkiln::importers::definitions {
 namespace {
 
+constexpr std::size_t values_in_a_step = 8;
+
 class StepReader {
  public:
   explicit StepReader(Context& context) : context_(context) {}
@@ -25,6 +27,7 @@ class StepReader {
     std::vector<Step> steps;
     for (const Field item : list.items()) {
       if (++source_.step_count > max_sequence_steps) break;  // `NestingCheck` reports it.
+      if (!context_.expand(values_in_a_step, item)) break;
       source_.depth = std::max(source_.depth, depth + 1);
       steps.push_back(item.is_list() ? step::in_turn(read_steps(item, depth + 1))
                                      : read_step(item, depth));

@@ -83,7 +83,8 @@ std::vector<fs::path> follow(std::vector<fs::path> paths, const fs::path& part,
 }  // namespace
 
 void InputFiles::add_project_folder(const std::string& folder) {
-  project_folders_.push_back(from_path(resolved(to_path(folder))));
+  const fs::path path = resolved(to_path(folder));
+  if (could_be_project(path)) project_folders_.push_back(from_path(path));
 }
 
 std::string InputFiles::read(const std::string& path, std::size_t max_bytes,
@@ -132,6 +133,15 @@ std::string InputFiles::read_beside(const std::string& model, std::string_view r
            fmt::format("\"{}\" lies outside the project's folder", relative_path),
            "Move it beside the model, run from a folder that holds both, or pass "
            "--allow-outside if you trust the model.");
+  }
+  std::error_code error;
+  if (const auto size = fs::file_size(to_path(path), error);
+      !memory_ && !error && size > max_bytes) {
+    files_.insert(path);
+    refuse("too-large", {model},
+           fmt::format("with \"{}\", the model and its buffers are past the limit of {} MiB", path,
+                       max_model_bytes >> 20),
+           "Split it, or leave out what is not needed.");
   }
   return read(path, max_bytes, {model});
 }

@@ -27,8 +27,9 @@ class InputFiles {
   /// With `allow_outside`, a model may name any file.
   explicit InputFiles(bool allow_outside = false) : allow_outside_(allow_outside) {}
 
-  /// Counts a folder as the project's: that of a definitions file, say. A model's own folder always
-  /// counts, and so does the working folder when the model lies below it.
+  /// Counts a folder as the project's: that of a definitions file, say. The root and the home
+  /// folder never are. A model's own folder always counts, and so does the working folder when the
+  /// model lies below it.
   void add_project_folder(const std::string& folder);
 
   /// From now on these are the only files, by path. The contents must outlive this.

@@ -114,7 +114,8 @@ Result<std::string> await_child(pid_t child, int pipe, const Bounds& bounds) {
   if (whole) return Error{std::move(reply)};
   const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
   if (signal == SIGKILL || signal == SIGXCPU) {
-    return Error{fmt::format("it hung, and was stopped after {} s", bounds.cpu_seconds)};
+    return Error{
+        fmt::format("it hung or was too slow, and was stopped after {} s", bounds.cpu_seconds)};
   }
   return Error{signal == 0 ? "it crashed" : fmt::format("it crashed ({})", strsignal(signal))};
 }

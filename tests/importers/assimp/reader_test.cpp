@@ -40,6 +40,8 @@ TEST_CASE("bvh: damaged motion ends in an error that names the file") {
   CHECK(load_bvh("Frames: 3\nFrame Time: .01").text() == Contains("Jump.BVH: error[damaged-file]"));
   CHECK(load_bvh("Frames: 2000000000\nFrame Time: .01").text() ==
         Contains("error[damaged-file]: the file claims 2000000000 frames"));
+  CHECK(load_bvh("Frames: 1000002\nFrame Time: .01", std::string(1'000'002, ' ')).text() ==
+        Contains("error[too-many-frames]"));
   CHECK(load_bvh("Frames: 2\nFrame Time: 0").text() == Contains("Frame Time"));
   CHECK(load_bvh("Frames: 1\nFrame Time: .01", "nan 0 0 0 0 0 0 0 0 0 0 0").text() ==
         Contains("not-finite"));

@@ -211,4 +211,27 @@ TEST_CASE("definitions: no cut or changed byte crashes it, and an error has a pl
   }
 }
 
+TEST_CASE("definitions: a few bytes cannot expand to fill the memory") {
+  const auto refused = [](const std::string& section, int entries, const std::string& entry) {
+    std::string text = "{\"" + section + "\": {";
+    for (int i = 0; i < entries; ++i) text += '"' + std::to_string(i) + "\": " + entry + ",";
+    return places(text + "}}").ends_with(" limit");
+  };
+  CHECK(!refused("scenes", 1, R"({"entities": [{"name": "e", "count": 100000}]})"));
+  CHECK(refused("scenes", 3, R"({"entities": [{"name": "e", "count": 100000}]})"));
+  CHECK(
+      refused("scenes", 1,
+              R"({"entities": [{"count": 10000, "name": ")" + std::string(100'000, 'e') + "\"}]}"));
+  CHECK(refused("flipbooks", 600, R"({"columns": 1024, "rows": 1024})"));
+
+  // Lists of four, which the limit on items leaves out: 1,365 steps a sequence.
+  std::string steps = R"({"wait": 0})";
+  for (int depth = 0; depth < 5; ++depth) {
+    std::string list = "[";
+    for (int i = 0; i < 4; ++i) list += steps + ',';
+    steps = list + ']';
+  }
+  CHECK(refused("sequences", 400, R"({"steps": [)" + steps + "]}"));
+}
+
 }  // namespace animkiln::test

@@ -62,6 +62,10 @@ TEST_CASE("input files: a model reaches the files of its project and no others")
     CHECK(read(secret) == "outside-project");
     fs::current_path(before);
   }
+  SUBCASE("never as the root") {
+    files.add_project_folder("/");
+    CHECK(read(secret) == "outside-project");
+  }
   SUBCASE("as a folder that was added") {
     files.add_project_folder(folder.path("game"));
     CHECK(read("..\\buffers\\x.bin") == "inside");
