@@ -1,7 +1,10 @@
 #include "cli/baking/depfile.h"
 
+#include <fmt/core.h>
+
 #include <set>
 
+#include "cli/shell/log.h"
 #include "importers/io/fs_path.h"
 
 namespace animkiln::cli {
@@ -21,6 +24,11 @@ std::string escaped(std::string_view path) {
   return text;
 }
 
+/// Make and Ninja share no way to escape these. A colon after a drive's letter is understood.
+bool fits_a_rule(std::string_view path) {
+  return path.find_first_of("|;\t\n") == path.npos && path.find(':', 2) == path.npos;
+}
+
 // The build tool may run in another folder. Links stay, since one may be pointed elsewhere.
 std::string absolute(const std::string& path) {
   fs::path whole;
@@ -38,8 +46,19 @@ std::string absolute(const std::string& path) {
 
 std::string depfile_text(const std::string& target, const BakeResult& result) {
   std::set<std::string> paths;
-  for (const std::string& file : result.files) paths.insert(escaped(absolute(file)));
-  for (const std::string& folder : result.folders) paths.insert(escaped(absolute(folder)));
+  const auto add = [&](const std::string& relative) {
+    const std::string path = absolute(relative);
+    if (fits_a_rule(path)) {
+      paths.insert(escaped(path));
+      return;
+    }
+    log_warning(fmt::format(
+        "a depfile cannot name \"{}\", so every build will bake; take out its '|', ':' or ';'",
+        path));
+    paths.insert("animkiln-always-bake");  // No such file, so never up to date.
+  };
+  for (const std::string& file : result.files) add(file);
+  for (const std::string& folder : result.folders) add(folder);
 
   std::string text = escaped(target) + ':';
   for (const std::string& path : paths) text += " \\\n  " + path;

@@ -205,6 +205,9 @@ class Preview : public Command {
       stage->find_ending();
     }
     const double whole = std::max(stage->duration() - (stage->repeats() ? 0 : start_), 0.0);
+    if (!duration_ && whole == 0 && start_ > stage->duration() + time_epsilon) {
+      log_warning(fmt::format("--start is past the end, at {:.4g} s", stage->duration()));
+    }
     if (!duration_ && whole > longest_by_default) {
       log_warning(fmt::format("showing {:g} s of {:.4g}; choose others with --start and --duration",
                               longest_by_default, whole));

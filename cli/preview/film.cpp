@@ -60,6 +60,8 @@ Drawing Film::draw_frame(int number, const Camera& camera) {
           tour(*stage_, *blend, (next - options_.start) / std::max(options_.duration, 1e-3));
       stage_->advance_to(next);
     } while (stage_->time() < time - time_epsilon);
+    // At the very start no time has passed, and the pose has yet to follow the parameters.
+    if (stage_->time() == 0) stage_->world().update(0);
   }
   stage_->advance_to(time);
   Drawing drawing = draw(*stage_, camera, options_.draw);
@@ -110,9 +112,12 @@ void Film::add_captions(Image& image, int number, const std::vector<std::string>
 }
 
 int sheet_columns(int picture_count) {
-  return picture_count <= 3
-             ? picture_count
-             : static_cast<int>(std::ceil(std::sqrt(picture_count * 4.0 / 3) - 1e-9));
+  if (picture_count <= 3) return picture_count;
+  const int usual = static_cast<int>(std::ceil(std::sqrt(picture_count * 4.0 / 3) - 1e-9));
+  for (const int columns : {usual, usual + 1, usual - 1}) {
+    if (picture_count % columns == 0) return columns;
+  }
+  return usual;
 }
 
 Image contact_sheet(int picture_count, Size size, const std::function<Image(int)>& picture) {

@@ -148,7 +148,8 @@ std::string graph_as_dot(Stage& stage, std::string_view title) {
   edge [fontname="sans-serif", fontsize=10, color="#5d6b82"];
 )",
                                 label(title));
-  for (const auto& [name, entity] : stage.actors()) {
+  for (const Actor& actor : stage.actors()) {
+    const Entity entity = actor.entity;
     const std::vector<Row> rows = rows_of(stage.world(), entity);
     if (rows.empty()) continue;
     const std::string top = fmt::format("e{}", entity.index);
@@ -158,7 +159,7 @@ std::string graph_as_dot(Stage& stage, std::string_view title) {
     dot += fmt::format(
         "  subgraph cluster_{0} {{\n    label=\"\";\n    {0} [{1}, fillcolor=\"#30343c\", "
         "fontcolor=white];\n",
-        top, label(name));
+        top, label(actor.name));
     for (std::size_t i = 0; i < rows.size(); ++i) {
       const Row& row = rows[i];
       dot += fmt::format("    {} [{}, fillcolor=\"{}\"];\n", id_of(i), label(row.title, row.detail),
@@ -176,7 +177,8 @@ std::string graph_as_dot(Stage& stage, std::string_view title) {
 
 std::string graph_as_tree(Stage& stage) {
   std::string text;
-  for (const auto& [name, entity] : stage.actors()) {
+  for (const Actor& actor : stage.actors()) {
+    const Entity entity = actor.entity;
     const std::vector<Row> rows = rows_of(stage.world(), entity);
     if (rows.empty()) continue;
     std::vector<std::size_t> depths;
@@ -188,7 +190,7 @@ std::string graph_as_tree(Stage& stage) {
                        fmt::format("{:.2f}", row.weight), row.detail});
       if (row.machine) machines += machine_as_text(row, stage.world().get<Animator>(entity));
     }
-    text += cli::printable(name) + "\n" + cli::format_table(table, "lrl", "  ") + machines;
+    text += cli::printable(actor.name) + "\n" + cli::format_table(table, "lrl", "  ") + machines;
   }
   return text;
 }

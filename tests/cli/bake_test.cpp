@@ -166,6 +166,16 @@ TEST_CASE_FIXTURE(RigProject, "cache: bakes share it at once, and do without one
   CHECK(ok("ls -A cache | wc -l") == "3\n");
 }
 
+TEST_CASE_FIXTURE(Project, "bake: an include does not widen the project") {
+  write_rig("game/art/rig", {{"rise"}});
+  ok("mv game/art/rig.bin rig.bin; sed -i 's|rig.bin|../../rig.bin|' game/art/rig.gltf");
+  write("package.json", "{}");
+  const std::string models = R"("models": {"rig": {"file": "art/rig.gltf"}})";
+  write("game/game.json", R"({"include": "../package.json", )" + models + '}');
+  CHECK(contains(run("cd game; animkiln bake game.json -o a.akb").err, "outside-project"));
+  ok("cd game; animkiln bake game.json ../package.json -o a.akb");
+}
+
 TEST_CASE_FIXTURE(RigProject, "depfile: includes, buffers, glob matches and their folder") {
   write_rig("my moves/$5 kick", {{"take"}});
   write("game.json", R"({"include": ["rig.json"]})");
@@ -182,6 +192,17 @@ TEST_CASE_FIXTURE(RigProject, "depfile: includes, buffers, glob matches and thei
   write("Makefile", "game.akb:\n\tfalse\ninclude game.d\n");
   CHECK(run("make -q").status == 0);
   CHECK(run("sleep 0.05; touch 'my moves/new.gltf'; make -q").status == 1);
+}
+
+TEST_CASE_FIXTURE(RigProject, "depfile: a path that no rule can name is never up to date") {
+  write("Makefile", "rig.akb:\n\tfalse\ninclude rig.d\n");
+  for (const std::string name : {"Armature|Walk", "a:b", "a;b"}) {
+    write(name + ".json", "{}");
+    const Run baked = run("animkiln bake rig.gltf '" + name + ".json' -o rig.akb --depfile rig.d");
+    CHECK(baked.status == 0);
+    CHECK(contains(baked.err, name));
+    CHECK(run("make -q").status == 1);  // A rule that Make cannot read gives 2.
+  }
 }
 
 TEST_CASE_FIXTURE(Project, "depfile: a folder where a glob's plain part may appear is listed") {

@@ -138,6 +138,14 @@ TEST_CASE_FIXTURE(BakedRig, "diff: a re-export under another name, with other jo
   }
 }
 
+TEST_CASE_FIXTURE(Project, "diff: taking root motion out moves nothing that can be seen") {
+  write_hero();
+  ok("animkiln bake hero.glb -o in_pose.akb; animkiln bake hero.json -o taken_out.akb");
+  const std::string walk =
+      from(run("animkiln diff in_pose.akb taken_out.akb --json").out, R"("name":"walk")");
+  CHECK(numbers_after(from(walk, "largest_move"), "mm")[0] <= 0.21);  // Each has its tolerance.
+}
+
 TEST_CASE_FIXTURE(BakedRig, "validate: a folder's every bad file is reported") {
   std::string bytes = read("rig.akb");
   bytes.back() ^= 1;

@@ -17,7 +17,9 @@ const Studio& studio() {
         { "target": "light.intensity", "curve": "fade" }] } },
     "flipbooks": { "coin": { "columns": 2, "rows": 2, "fps": 1 } },
     "blends": { "stance": { "space1d": { "parameter": "low",
-      "clips": [{ "clip": "idle", "at": 0 }, { "clip": "crouch", "at": 1 }] } } },
+      "clips": [{ "clip": "idle", "at": 0 }, { "clip": "crouch", "at": 1 }] } },
+      "sunk": { "space1d": { "parameter": "high",
+      "clips": [{ "clip": "crouch", "at": -1 }, { "clip": "idle", "at": 0 }] } } },
     "splines": { "arc": { "points": [[-1, 0, 0], [-1, 2, 0], [1, 2, 0], [1, 0, 0]] } },
     "particles": { "puff": { "bursts": [{ "time": 0, "count": 200 }], "lifetime": 1, "speed": 1, "size": 0.15,
       "shape": { "type": "sphere", "radius": 0 }, "color": [1, 0, 0, 1], "material": "additive" } },
@@ -217,6 +219,12 @@ TEST_CASE("preview: a blend is led through its range, and an empty scene is an e
   };
   CHECK(top(1) > top(0) + 20);
   CHECK(top(1) > top(2) + 20);
+  // This range starts below the default of 0, and the first frame must already show that.
+  const Image sunk =
+      read_movie(studio().preview("--blend sunk --frames 3 --size 200 --no-guides", "s.png"))
+          .frames[0];
+  CHECK(find_pixels(cell(sunk, 0, 200), is_subject).low.y >
+        find_pixels(cell(sunk, 1, 200), is_subject).low.y + 20);
   CHECK(find_pixels(studio().still("--scene empty --no-guides --size 64"), is_subject).count == 0);
 }
 

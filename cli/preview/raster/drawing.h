@@ -64,6 +64,7 @@ struct Drawing {
   std::vector<Dot> dots;
   std::vector<Label> labels;
   std::vector<std::string> notes;  ///< Listed in a corner.
+  int paths = 0;                   ///< How many followers have drawn theirs.
 };
 
 }  // namespace animkiln::preview

@@ -214,7 +214,9 @@ int thinning(const Drawing& drawing, const Camera& camera) {
 void write_label(Image& image, const Label& label, const Camera& camera) {
   const Vec3 at = camera.project(label.at);
   if (!(at.z > 0 && std::abs(at.x) < 1e5F && std::abs(at.y) < 1e5F)) return;
-  const int x = static_cast<int>(at.x) + 8, y = static_cast<int>(at.y) - line_height;
+  const int anchor = static_cast<int>(at.x), width = text_width(label.text);
+  const int x = anchor + 8 + width < image.width() ? anchor + 8 : anchor - 8 - width;
+  const int y = static_cast<int>(at.y) - line_height;
   image.write(x + 1, y + 1, label.text, to_srgb(sky_color));
   image.write(x, y, label.text, label.color);
 }

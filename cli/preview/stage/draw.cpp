@@ -101,7 +101,10 @@ Color color_of(const Mesh& mesh) {
                              {0.46F, 0.44F, 0.42F}};
   const Color color = mesh.color();
   const bool is_white = std::min({color.r, color.g, color.b}) > 0.99F;
-  return is_white ? clays[mesh.joint() % std::size(clays)] : color;
+  if (!is_white) return color;
+  // A body is often in several pieces of one material; what it carries stands out from it.
+  return clays[(Name(mesh.material()).hash % std::size(clays) + (mesh.skin() ? 0 : 1)) %
+               std::size(clays)];
 }
 
 bool has_meshes(const Model& model) {

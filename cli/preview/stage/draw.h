@@ -22,7 +22,7 @@ Drawing draw(Stage& stage, const Camera& camera, const DrawOptions& options);
 
 // Its parts, for a renderer that draws meshes and effects by itself.
 bool has_meshes(const Model& model);
-/// A textured mesh is plain white in a bundle; such meshes get shades of clay that tell them apart.
+/// A textured mesh is plain white in a bundle; such meshes get a shade of clay by their material.
 Color color_of(const Mesh& mesh);
 /// As solid bones, or else as lines over everything.
 void draw_skeleton(Drawing& drawing, const World& world, Entity entity, bool solid);

@@ -19,6 +19,8 @@ namespace {
 constexpr Color path_color{0.15F, 0.55F, 1, 0.8F}, handle_color{1, 0.55F, 0.1F},
     ik_color{0.25F, 1, 0.35F};
 
+constexpr int paths_in_full = 3;
+
 Color faint(Color color) { return {color.r, color.g, color.b, 0.3F}; }
 
 /// A cube with the entity's axes, which shows how it moves, turns and grows.
@@ -62,6 +64,33 @@ void draw_ik(Drawing& drawing, const World& world, Entity entity, const Model& m
   }
 }
 
+/// A patch of grid on the plane, round the character.
+void draw_slope(Drawing& drawing, const Ground& plane, Vec3 middle) {
+  if (!(plane.normal.y > 0)) return;
+  constexpr float half = 0.6F;
+  const auto at = [&](float dx, float dz) {
+    const float x = middle.x + dx, z = middle.z + dz;
+    return Vec3{x, plane.height - (plane.normal.x * x + plane.normal.z * z) / plane.normal.y, z};
+  };
+  for (int line = -2; line <= 2; ++line) {
+    const float offset = half * static_cast<float>(line) / 2;
+    drawing.lines.push_back({at(offset, -half), at(offset, half), faint(ik_color), 1});
+    drawing.lines.push_back({at(-half, offset), at(half, offset), faint(ik_color), 1});
+  }
+}
+
+void draw_path(Drawing& drawing, std::span<const Vec3> points, Color color, float width) {
+  if (points.empty()) return;
+  std::vector<SplineStation> stations(SplinePath::station_count(points.size()));
+  const SplinePath path = SplinePath::measure(points, stations);
+  const int steps = std::min(static_cast<int>(points.size()) * 10, 10'000);
+  const auto at = [&](int step) {
+    return path.point(static_cast<float>(step) / static_cast<float>(steps));
+  };
+  for (int step = 0; step < steps; ++step)
+    drawing.lines.push_back({at(step), at(step + 1), color, width});
+}
+
 void add_notes(Drawing& drawing, Stage& stage, const Actor& actor) {
   const World& world = stage.world();
   const std::string who = stage.actors().size() > 1 ? actor.name + ": " : "";
@@ -87,15 +116,7 @@ Matrix target_space(const World& world, Entity character, const IkTarget& target
 }
 
 void draw_spline(Drawing& drawing, std::span<const Vec3> points) {
-  if (points.empty()) return;
-  std::vector<SplineStation> stations(SplinePath::station_count(points.size()));
-  const SplinePath path = SplinePath::measure(points, stations);
-  const int steps = std::min(static_cast<int>(points.size()) * 10, 10'000);
-  const auto at = [&](int step) {
-    return path.point(static_cast<float>(step) / static_cast<float>(steps));
-  };
-  for (int step = 0; step < steps; ++step)
-    drawing.lines.push_back({at(step), at(step + 1), path_color});
+  draw_path(drawing, points, path_color, Line{}.width);
   for (std::size_t i = 0; i < points.size(); ++i) {
     const bool is_handle = i % 3 != 0;
     if (is_handle)
@@ -111,6 +132,7 @@ void draw_guides(Drawing& drawing, Stage& stage, const Actor& actor) {
   const Matrix place = world_matrix(world, actor.entity);
   if (const Model* model = model_of(world, actor.entity)) {
     draw_ik(drawing, world, actor.entity, *model);
+    if (actor.ground) draw_slope(drawing, *actor.ground, place.position());
   } else if (has_particles(world, actor.entity) || parent_of(world, actor.entity)) {
     drawing.dots.push_back({place.position(), {1, 1, 1, 0.7F}, 2});
   } else if (!world.has<Sprite>(actor.entity)) {
@@ -118,7 +140,14 @@ void draw_guides(Drawing& drawing, Stage& stage, const Actor& actor) {
     if (stage.actors().size() > 1)
       drawing.labels.push_back({place.position(), actor.name, {190, 196, 208}});
   }
-  draw_spline(drawing, followed_points(world, actor.entity));
+  if (const auto points = followed_points(world, actor.entity); !points.empty()) {
+    // The paths of a whole swarm would bury it.
+    if (++drawing.paths <= paths_in_full) {
+      draw_spline(drawing, points);
+    } else {
+      draw_path(drawing, points, {path_color.r, path_color.g, path_color.b, 0.08F}, 1);
+    }
+  }
   add_notes(drawing, stage, actor);
 }
 

@@ -83,7 +83,7 @@ Result<> Stage::set_scene(const Asset& subject) {
   }
   const SceneDesc& desc = staged.desc;
   for (const SceneEntity& entity : desc.entities) {
-    actors_.push_back({entity.name, staged.entities[actors_.size()]});
+    actors_.push_back({entity.name, staged.entities[actors_.size()], entity.ground});
     for (const NamedValue& property : entity.properties) properties_.push_back(property.name);
   }
   std::sort(properties_.begin(), properties_.end());

@@ -2,6 +2,7 @@
 
 #include <animkiln/blend.h>
 #include <animkiln/bundle.h>
+#include <animkiln/ik.h>
 #include <animkiln/world.h>
 
 #include <memory>
@@ -15,6 +16,7 @@ namespace animkiln::preview {
 struct Actor {
   std::string name;
   Entity entity;
+  std::optional<Ground> ground;  ///< The plane that a scene plants its feet on.
 };
 
 struct Mark {
