@@ -192,6 +192,53 @@ class Passes {
     hn::Store(total(slot) + source.weight, Tag(), scratch_.totals(slot));
   }
 
+  /// A joint's local rotation, of any length, and its `matrix_factor`.
+  struct Turn {
+    QuatLanes<V> rotation;
+    V factor;
+  };
+
+  /// Each division stalls all that follows it. In short loops, the next joint's work fills the
+  /// wait.
+  template <class Source>
+  HWY_INLINE void find_turns(const Source& source, std::size_t first, std::size_t end,
+                             Turn* turns) const {
+    const JointSet changed = activity_.changed;
+    for (std::size_t joint = first; joint < end; ++joint) {
+      if (changed.has(joint)) turns[joint - first].rotation = source.rotation(joint);
+    }
+    for (std::size_t joint = first; joint < end; ++joint) {
+      if (!changed.has(joint)) continue;
+      // The first half of `to_matrix(rest, change)`, which the compressor judges by.
+      Turn& turn = turns[joint - first];
+      turn = {multiply(rest(joint).rotation, turn.rotation), matrix_factor(turn.rotation)};
+    }
+  }
+
+  template <class Source>
+  HWY_INLINE MatrixLanes<V> local_matrix(const Source& source, std::size_t joint,
+                                         const Turn& turn) const {
+    Joint local = rest(joint);
+    if (!activity_.changed.has(joint)) return to_matrix(local, splat<V>(2));
+    const Parts parts(activity_, joint);
+    local.rotation = turn.rotation;
+    if (parts.position) local.position = add(local.position, source.vector(joint, position_x));
+    if (parts.scale) local.scale = add(local.scale, source.vector(joint, scale_x));
+    return to_matrix(local, turn.factor);
+  }
+
+  HWY_INLINE void place(std::size_t joint, MatrixLanes<V> matrix, Matrix* const* out) const {
+    const std::size_t depth = PoseAccess::depths(model_)[joint];
+    float* own = scratch_.ancestors() + depth * 12 * lanes;
+    if (depth > 0) matrix = under(own - 12 * lanes, lanes, matrix);
+    if (model_.subtree_ends()[joint] > joint + 1) {
+      HWY_UNROLL(12)
+      for (std::size_t i = 0; i < 12; ++i)
+        hn::Store(matrix.rows[i / 4][i % 4], Tag(), own + i * lanes);
+    }
+    store_matrices(matrix, out, joint);
+  }
+
   /// Composes parent first, and writes each matrix once.
   template <class Source>
   HWY_NOINLINE void finish(const Source source) const {
@@ -199,22 +246,12 @@ class Passes {
     for (std::size_t lane = 0; lane < lanes; ++lane) {
       out[lane] = lane < jobs_.size() ? jobs_[lane].matrices.data() : scratch_.spare_matrices();
     }
-    const std::uint16_t* depths = PoseAccess::depths(model_).data();
-    const std::uint16_t* subtree_ends = model_.subtree_ends().data();
-    float* ancestors = scratch_.ancestors();
-    for (std::size_t joint = 0; joint < layout_.joints; ++joint) {
-      MatrixLanes<V> matrix =
-          activity_.changed.has(joint)
-              ? to_matrix(rest(joint), read(source, joint, Parts(activity_, joint)))
-              : to_matrix(rest(joint), splat<V>(2));
-      float* own = ancestors + std::size_t{depths[joint]} * 12 * lanes;
-      if (depths[joint] > 0) matrix = under(own - 12 * lanes, lanes, matrix);
-      if (subtree_ends[joint] > joint + 1) {
-        HWY_UNROLL(12)
-        for (std::size_t i = 0; i < 12; ++i)
-          hn::Store(matrix.rows[i / 4][i % 4], Tag(), own + i * lanes);
-      }
-      store_matrices(matrix, out, joint);
+    for (std::size_t first = 0; first < layout_.joints; first += group_joints) {
+      const std::size_t end = std::min(first + group_joints, layout_.joints);
+      Turn turns[group_joints];
+      find_turns(source, first, end, turns);
+      for (std::size_t joint = first; joint < end; ++joint)
+        place(joint, local_matrix(source, joint, turns[joint - first]), out);
     }
 
     for (std::size_t morph = 0; morph < layout_.morphs; ++morph) {

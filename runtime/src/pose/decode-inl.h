@@ -171,18 +171,24 @@ template <std::size_t Stride>
 HWY_INLINE void scatter(const std::byte* channels, const float* values, std::size_t count,
                         float* HWY_RESTRICT out) {
   constexpr std::size_t run = 8;
-  const auto put = [&](std::size_t i) {
-    out[read_unaligned<std::uint16_t>(channels, i) * Stride] = values[i];
-  };
   if (count < run) {
-    for (std::size_t i = 0; i < count; ++i) put(i);
+    for (std::size_t i = 0; i < count; ++i)
+      out[read_unaligned<std::uint16_t>(channels, i) * Stride] = values[i];
     return;
   }
   // The last run overlaps the one before, which costs less than a loop of its own would.
   for (std::size_t next = 0; next < count; next += run) {
     const std::size_t first = std::min(next, count - run);
+    // All the loads come first, so that none waits to learn where a store goes.
+    std::size_t places[run];
+    float batch[run];
     HWY_UNROLL(8)
-    for (std::size_t i = 0; i < run; ++i) put(first + i);
+    for (std::size_t i = 0; i < run; ++i) {
+      places[i] = read_unaligned<std::uint16_t>(channels, first + i);
+      batch[i] = values[first + i];
+    }
+    HWY_UNROLL(8)
+    for (std::size_t i = 0; i < run; ++i) out[places[i] * Stride] = batch[i];
   }
 }
 

@@ -191,9 +191,23 @@ HWY_INLINE MatrixLanes<V> under(const float* parent, std::size_t stride,
 
 /// `stride` is the distance between one component and the next.
 template <class D>
+HWY_INLINE QuatLanes<hn::Vec<D>> load_rotation(D d, const float* at, std::size_t stride) {
+  return {hn::LoadU(d, at + rotation_x * stride), hn::LoadU(d, at + rotation_y * stride),
+          hn::LoadU(d, at + rotation_z * stride), hn::LoadU(d, at + rotation_w * stride)};
+}
+
+template <class V>
+HWY_INLINE void store_rotation(const QuatLanes<V>& q, float* at, std::size_t stride) {
+  const hn::DFromV<V> d;
+  hn::StoreU(q.x, d, at + rotation_x * stride);
+  hn::StoreU(q.y, d, at + rotation_y * stride);
+  hn::StoreU(q.z, d, at + rotation_z * stride);
+  hn::StoreU(q.w, d, at + rotation_w * stride);
+}
+
+template <class D>
 HWY_INLINE JointLanes<hn::Vec<D>> load_joint(D d, const float* at, std::size_t stride) {
-  return {{hn::LoadU(d, at + rotation_x * stride), hn::LoadU(d, at + rotation_y * stride),
-           hn::LoadU(d, at + rotation_z * stride), hn::LoadU(d, at + rotation_w * stride)},
+  return {load_rotation(d, at, stride),
           {hn::LoadU(d, at + position_x * stride), hn::LoadU(d, at + position_y * stride),
            hn::LoadU(d, at + position_z * stride)},
           {hn::LoadU(d, at + scale_x * stride), hn::LoadU(d, at + scale_y * stride),
@@ -204,10 +218,7 @@ template <class V>
 HWY_INLINE void store_joint(const JointLanes<V>& joint, float* at, std::size_t stride,
                             bool with_position = true, bool with_scale = true) {
   const hn::DFromV<V> d;
-  hn::StoreU(joint.rotation.x, d, at + rotation_x * stride);
-  hn::StoreU(joint.rotation.y, d, at + rotation_y * stride);
-  hn::StoreU(joint.rotation.z, d, at + rotation_z * stride);
-  hn::StoreU(joint.rotation.w, d, at + rotation_w * stride);
+  store_rotation(joint.rotation, at, stride);
   if (with_position) {
     hn::StoreU(joint.position.x, d, at + position_x * stride);
     hn::StoreU(joint.position.y, d, at + position_y * stride);

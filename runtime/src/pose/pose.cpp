@@ -1,6 +1,7 @@
 #include <animkiln/pose.h>
 
 #include <algorithm>
+#include <array>
 
 #include "runtime/src/math/simd_targets.h"
 #include "runtime/src/pose/joint_values.h"
@@ -21,26 +22,51 @@ using Tag = hn::CappedTag<float, group_joints>;
 using V = hn::Vec<Tag>;
 constexpr std::size_t lanes = hn::MaxLanes(Tag());
 
+/// What an additive clip differs from: a group of joints that do nothing.
+constexpr std::array<float, group_channels> identity_group = [] {
+  std::array<float, group_channels> group{};
+  for (const Component component : {rotation_w, scale_x, scale_y, scale_z})
+    std::fill_n(&group[channel_of(0, component)], group_joints, 1.0F);
+  return group;
+}();
+
+/// For a few kilobytes, this beats `memset`.
+HWY_INLINE void clear(float* values, ChannelLayout layout) {
+  const V zero = splat<V>(0);
+  for (std::size_t group = 0; group < layout.first_morph(); group += group_channels) {
+    HWY_UNROLL(20)
+    for (std::size_t i = 0; i < group_channels; i += lanes)
+      hn::StoreU(zero, Tag(), values + group + i);
+  }
+  for (std::size_t i = layout.first_morph(); i < layout.size(); i += lanes)
+    hn::StoreU(zero, Tag(), values + i);
+}
+
 void sample(const Model& model, const Clip& clip, double time, float* out) {
   const ChannelLayout layout = PoseAccess::layout(model);
   const BlockMoment moment = PoseAccess::locate(clip, time);
-  std::fill_n(out, layout.size(), 0.0F);
+  clear(out, layout);
   decode_block<1>(moment, out);
 
+  // In a loop of its own, each division overlaps the next.
+  const bool spins = PoseAccess::spins(clip);
+  for (std::size_t joint = 0; joint < layout.joints; joint += lanes) {
+    float* at = out + channel_of(joint);
+    store_rotation(unproject(load_rotation(Tag(), at, group_joints), splat<V>(1), spins), at,
+                   group_joints);
+  }
+
   const float* rest = model.rest_values().data();
-  const V zero = splat<V>(0);
-  const V one = splat<V>(1);
   const bool additive = clip.additive();
   for (std::size_t joint = 0; joint < layout.joints; joint += lanes) {
-    const std::size_t channel = channel_of(joint);
-    const JointLanes<V> change = load_joint(Tag(), out + channel, group_joints);
-    const JointLanes<V> base =
-        additive ? JointLanes<V>{identity<V>(), {zero, zero, zero}, {one, one, one}}
-                 : load_joint(Tag(), rest + channel, group_joints);
-    store_joint<V>(
-        {multiply(base.rotation, unproject(change.rotation, one, PoseAccess::spins(clip))),
-         add(base.position, change.position), add(base.scale, change.scale)},
-        out + channel, group_joints);
+    float* at = out + channel_of(joint);
+    const float* base = additive ? identity_group.data() : rest + channel_of(joint);
+    store_rotation(
+        multiply(load_rotation(Tag(), base, group_joints), load_rotation(Tag(), at, group_joints)),
+        at, group_joints);
+    HWY_UNROLL(6)
+    for (std::size_t i = position_x * group_joints; i < group_channels; i += group_joints)
+      hn::StoreU(hn::LoadU(Tag(), base + i) + hn::LoadU(Tag(), at + i), Tag(), at + i);
   }
   if (additive) return;
   for (std::size_t morph = layout.first_morph(); morph < layout.end(); ++morph) {
