@@ -23,12 +23,10 @@ constexpr std::string_view taken_words =
     " return short signed sizeof static static_assert static_cast struct switch template this"
     " thread_local throw true try typedef typeid typename typeof union unsigned using virtual void"
     " volatile wchar_t while xor xor_eq std"
-    " ABSOLUTE ALTERNATE BUFSIZ CALLBACK CONST DEBUG DELETE DIFFERENCE DOMAIN EOF ERROR "
-    "EXIT_FAILURE"
-    " EXIT_SUCCESS FALSE FAR HUGE HUGE_VAL IGNORE IN INFINITE INFINITY M_E M_PI NAN NDEBUG NEAR "
-    "NULL"
-    " OPAQUE OPTIONAL OUT OVERFLOW RAND_MAX RELATIVE SEEK_CUR SEEK_END SEEK_SET STRICT TRANSPARENT"
-    " TRUE UNDERFLOW VOID"
+    " ABSOLUTE ALTERNATE BUFSIZ CALLBACK CONST DEBUG DELETE DIFFERENCE DOMAIN EOF ERROR"
+    " EXIT_FAILURE EXIT_SUCCESS FALSE FAR HUGE HUGE_VAL IGNORE IN INFINITE INFINITY M_E M_PI NAN"
+    " NDEBUG NEAR NULL OPAQUE OPTIONAL OUT OVERFLOW RAND_MAX RELATIVE SEEK_CUR SEEK_END SEEK_SET"
+    " STRICT TRANSPARENT TRUE UNDERFLOW VOID"
     " errno far i386 interface linux near small stderr stdin stdout unix ";
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
