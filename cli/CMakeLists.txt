@@ -8,6 +8,7 @@ animkiln_sources(sources)
 list(FILTER sources EXCLUDE REGEX "/cli/[./]*(main\\.cpp$|preview/)")
 add_library(animkiln_cli STATIC ${sources})
 animkiln_configure(animkiln_cli)
+animkiln_precompile(animkiln_cli <fmt/format.h>)
 target_link_libraries(animkiln_cli
   PUBLIC animkiln::importers animkiln_importers_private
   PRIVATE animkiln_preview CLI11::CLI11 spdlog::spdlog)

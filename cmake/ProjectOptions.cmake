@@ -10,9 +10,13 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
   find_program(ANIMKILN_CCACHE ccache)
   if(ANIMKILN_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-    # With a base folder, every checkout shares one cache.
+    # With a base folder, every checkout shares one cache. The sloppiness and the flags are what
+    # ccache needs for precompiled headers.
     set(CMAKE_CXX_COMPILER_LAUNCHER
-        ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${ANIMKILN_CCACHE})
+        ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}
+        CCACHE_SLOPPINESS=pch_defines,time_macros ${ANIMKILN_CCACHE})
+    add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fpch-preprocess>
+                        "$<$<COMPILE_LANG_AND_ID:CXX,Clang>:SHELL:-Xclang -fno-pch-timestamp>")
   endif()
 endif()
 
@@ -28,6 +32,14 @@ function(animkiln_configure target)
     # Clang 19 reports what libstdc++ 12 itself does inside std::stable_sort.
     target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
   endif()
+endfunction()
+
+# Precompiles the standard headers that most files use, and the libraries' headers given. The
+# project's own are left out, so that editing one rebuilds only what includes it.
+function(animkiln_precompile target)
+  target_precompile_headers(${target} PRIVATE
+    <algorithm> <array> <cmath> <functional> <map> <memory> <optional> <set> <span> <string>
+    <string_view> <unordered_map> <vector> ${ARGN})
 endfunction()
 
 # Lists the sources below the current folder, or below the folders given.

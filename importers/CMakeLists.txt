@@ -17,6 +17,8 @@ animkiln_sources(sources)
 add_library(animkiln_importers STATIC ${sources})
 add_library(animkiln::importers ALIAS animkiln_importers)
 animkiln_configure(animkiln_importers)
+animkiln_precompile(animkiln_importers
+  <flatbuffers/flatbuffers.h> <fmt/core.h> <glm/gtc/quaternion.hpp> <glm/mat4x4.hpp>)
 set_target_properties(animkiln_importers PROPERTIES EXPORT_NAME importers)
 target_include_directories(animkiln_importers
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)

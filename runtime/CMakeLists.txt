@@ -5,6 +5,7 @@ animkiln_sources(sources src)
 add_library(animkiln_runtime STATIC ${sources})
 add_library(animkiln::runtime ALIAS animkiln_runtime)
 animkiln_configure(animkiln_runtime)
+animkiln_precompile(animkiln_runtime <flatbuffers/flatbuffers.h>)
 set_target_properties(animkiln_runtime PROPERTIES EXPORT_NAME runtime POSITION_INDEPENDENT_CODE ON)
 target_include_directories(animkiln_runtime
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Lints the files named, or all of them. Needs the configured build in build/release.
+# Lints the files named, or all of them. Needs the configured build in build/lint.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 

@@ -6,7 +6,7 @@ build_packages=(
   g++ cmake ninja-build make ccache git python3
   libflatbuffers-dev flatbuffers-compiler libhwy-dev libxxhash-dev
   libassimp-dev libdraco-dev zlib1g-dev libmeshoptimizer-dev nlohmann-json3-dev libglm-dev
-  libcli11-dev libfmt-dev libspdlog-dev
+  libpugixml-dev libutfcpp-dev libcli11-dev libfmt-dev libspdlog-dev
   pkg-config libstb-dev libcgif-dev libwebp-dev
   doctest-dev
 )

@@ -32,7 +32,7 @@ tidy() {
   key=$({ echo "$settings"; closure "$1" | xargs -d '\n' sha256sum; } | sha256sum | cut -c1-40)
   [[ ! -e $passed/$key ]] || return 0
   # g++ turns warnings into errors; here they would come from clang's reading of its flags.
-  if output=$(clang-tidy-19 -p build/release --quiet --extra-arg=-w "$1" 2>&1); then
+  if output=$(clang-tidy-19 -p build/lint --quiet --extra-arg=-w "$1" 2>&1); then
     touch "$passed/$key"
   else
     echo "$output"

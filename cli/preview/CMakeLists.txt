@@ -4,6 +4,7 @@ pkg_check_modules(image_formats REQUIRED IMPORTED_TARGET stb cgif libwebp libweb
 animkiln_sources(sources)
 add_library(animkiln_preview OBJECT ${sources})
 animkiln_configure(animkiln_preview)
+animkiln_precompile(animkiln_preview <fmt/format.h>)
 target_link_libraries(animkiln_preview
   PRIVATE animkiln::importers animkiln_importers_private PkgConfig::image_formats)
 if(NOT MSVC)
