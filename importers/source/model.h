@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -57,6 +58,9 @@ struct Mesh {
   std::vector<std::uint16_t> bones;  ///< Indices into the skin's `joints`.
   std::vector<float> weights;
   std::vector<MorphTarget> morph_targets;
+
+  bool visible = true;  ///< False if the file hides its node, or one above it.
+  int lod = 0;          ///< Its level in an LOD group; 0 is the most detailed, or no group.
 };
 
 /// Each joint relative to its parent, and each morph weight, in the model's order.
@@ -80,6 +84,13 @@ struct Sound {
 /// Travel on the ground since the clip began, in model space, and the whole turn about +Y.
 struct RootKey {
   float x = 0, z = 0, yaw = 0;
+};
+
+/// An interval in which a foot is planted. In a loop, one that crosses the seam ends past the
+/// clip's duration.
+struct Contact {
+  bool left = false;
+  double start = 0, end = 0;
 };
 
 /// A clip is a function of time, not a list of keys: each format keeps its own exact way to
@@ -106,6 +117,10 @@ struct Clip {
   std::vector<Sound> sounds;
   /// Empty, or two keys or more, evenly spread from the start to the end.
   std::vector<RootKey> root_motion;
+  /// Detected for a humanoid's clips, in order of their starts.
+  std::vector<Contact> contacts;
+  /// How fast the ground passes under a humanoid's clip that stays in place, in m/s.
+  double stride_speed = 0;
 };
 
 struct Mask {
@@ -123,6 +138,8 @@ struct Model {
   std::vector<Mesh> meshes;
   std::vector<Mask> masks;
   std::vector<Clip> clips;
+  /// Joint names by VRM 1.0 humanoid bone name. A reader gives only what its file states.
+  std::map<std::string, std::string> roles;
 };
 
 Pose rest_pose(const Model& model);
