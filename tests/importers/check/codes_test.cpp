@@ -3,6 +3,7 @@
 #include <set>
 #include <string>
 
+#include "importers/diagnostics/codes.h"
 #include "importers/io/input_files.h"
 #include "tests/support/paths.h"
 
@@ -38,18 +39,36 @@ Codes codes_in_source() {
   return codes;
 }
 
+/// The codes that `others` lacks, quoted as the list in the source has them.
+std::string not_in(const Codes& others, const Codes& codes) {
+  std::string missing;
+  for (const std::string& code : codes) {
+    if (!others.contains(code)) missing += '"' + code + "\", ";
+  }
+  return missing;
+}
+
+void check_lists_the_source(const std::string& file, const Codes& listed) {
+  const Codes used = codes_in_source();
+  CHECK(used.contains("unknown-key"));
+  const std::string missing = not_in(listed, used), unused = not_in(used, listed);
+  CHECK_MESSAGE(missing.empty(), doctest::String((file + " lacks " + missing).c_str()));
+  CHECK_MESSAGE(unused.empty(),
+                doctest::String((file + " has " + unused + "which nothing reports").c_str()));
+}
+
 TEST_CASE("diagnostics: the manual lists every code in the source, and no other") {
   Codes listed;
   collect(read_file(source_path("docs/diagnostics.md")), "\n| `", "` |", listed);
-  const Codes used = codes_in_source();
-  CHECK(used.contains("unknown-key"));
-  for (const std::string& code : used) {
-    CHECK_MESSAGE(listed.contains(code), "docs/diagnostics.md needs a row for ",
-                  doctest::String(code.c_str()));
+  check_lists_the_source("docs/diagnostics.md", listed);
+}
+
+TEST_CASE("diagnostics: the list of codes has every code in the source, and no other") {
+  Codes listed;
+  for (const std::string_view code : importers::diagnostic_codes()) {
+    CHECK_MESSAGE(listed.emplace(code).second, "listed twice: ", code);
   }
-  for (const std::string& code : listed) {
-    CHECK_MESSAGE(used.contains(code), "nothing reports ", doctest::String(code.c_str()));
-  }
+  check_lists_the_source("importers/diagnostics/codes.cpp", listed);
 }
 
 }  // namespace
