@@ -1,6 +1,13 @@
 #include "cli/baking/check_options.h"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cli/shell/log.h"
 #include "cli/shell/text.h"
+#include "importers/diagnostics/codes.h"
+#include "runtime/src/bundle/nearest_names.h"
 
 namespace animkiln::cli {
 
@@ -15,6 +22,15 @@ void add_check_options(Usage& usage, BakeOptions& options) {
                "Drop the warnings with this code; repeat it for more");
   usage.flag("--allow-outside", &options.allow_outside,
              "Let a model read buffers from outside the project's folder");
+}
+
+void warn_of_unknown_codes(const BakeOptions& options) {
+  const std::span<const std::string_view> known = importers::diagnostic_codes();
+  for (const std::string& code : options.allowed_codes) {
+    if (std::find(known.begin(), known.end(), code) != known.end()) continue;
+    log_warning(
+        fmt::format("--allow: unknown code \"{}\"; {}", code, detail::suggest_names(code, known)));
+  }
 }
 
 std::string count_problems(std::span<const Diagnostic> diagnostics, const BakeOptions& options) {

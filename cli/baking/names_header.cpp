@@ -1,7 +1,8 @@
 #include "cli/baking/names_header.h"
 
 #include <animkiln/name.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 #include <set>
@@ -14,6 +15,8 @@ namespace {
 using Names = std::set<std::string>;
 using Groups = std::map<std::string, Names>;
 
+// Keywords and common macros, which gain an underscore. A word added here would rename a constant
+// that games use, so every other macro is dealt with by `hiding_macros`.
 constexpr std::string_view taken_words =
     " alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t"
     " char32_t class co_await co_return co_yield compl concept const const_cast consteval constexpr"
@@ -59,17 +62,36 @@ std::map<std::string, std::string> by_identifier(const Names& names) {
   return identified;
 }
 
-std::string constants(const std::string& prefix, const Groups& groups) {
+/// Declarations, and each identifier that they use.
+struct Code {
   std::string text;
+  Names identifiers{"std", "string_view"};
+};
+
+void add_constants(const std::vector<std::string>& scope, const Groups& groups, Code& code) {
+  code.identifiers.insert(scope.begin(), scope.end());
   for (const auto& [group, names] : groups) {
-    text += fmt::format("\nnamespace {}::{} {{\n", prefix, group);
+    code.identifiers.insert(group);
+    code.text += fmt::format("\nnamespace {}::{} {{\n", fmt::join(scope, "::"), group);
     for (const auto& [identifier, name] : by_identifier(names)) {
-      text +=
+      code.identifiers.insert(identifier);
+      code.text +=
           fmt::format("inline constexpr std::string_view {} = {};\n", identifier, literal(name));
     }
-    text += "}\n";
+    code.text += "}\n";
   }
-  return text;
+}
+
+/// The code, out of the reach of the includer's macros, which are restored after it.
+std::string hiding_macros(const Code& code) {
+  std::string before = "\n// Any of these names may be one of the includer's macros.\n";
+  std::string after = "\n";
+  for (const std::string& identifier : code.identifiers) {
+    if (identifier == "defined") continue;  // No macro has this name, and to #undef it is an error.
+    before += fmt::format("#pragma push_macro(\"{0}\")\n#undef {0}\n", identifier);
+    after += fmt::format("#pragma pop_macro(\"{}\")\n", identifier);
+  }
+  return before + code.text + after;
 }
 
 void add_names(const Asset& asset, const Description& description, Groups& groups) {
@@ -111,16 +133,17 @@ std::string names_header(const Bundle& bundle, std::string_view title) {
     add_names(asset, description, of_model[*models.emplace(model.name()).first]);
   }
 
-  const std::string prefix = "baked::" + to_identifier(title);
-  std::string text =
-      "// The names in a bundle. `animkiln bake --header` writes this file anew; do not edit it.\n"
-      "#pragma once\n\n#include <string_view>\n" +
-      constants(prefix, all);
+  const std::string stem = to_identifier(title);
+  Code code;
+  add_constants({"baked", stem}, all, code);
   for (const auto& [identifier, name] : by_identifier(models)) {
     of_model[name].erase("models");
-    text += constants(fmt::format("{}::by_model::{}", prefix, identifier), of_model[name]);
+    add_constants({"baked", stem, "by_model", identifier}, of_model[name], code);
   }
-  return text;
+  return "// The names in a bundle. `animkiln bake --header` writes this file anew; do not edit "
+         "it.\n"
+         "#pragma once\n\n#include <string_view>\n" +
+         hiding_macros(code);
 }
 
 }  // namespace animkiln::cli

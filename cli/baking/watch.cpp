@@ -1,13 +1,14 @@
 #include "cli/baking/watch.h"
 
-#include <atomic>
-#include <csignal>
+#include <cstdlib>
 #include <map>
 #include <set>
 #include <thread>
 
+#include "cli/shell/command.h"
 #include "cli/shell/log.h"
 #include "cli/shell/text.h"
+#include "importers/bake/interrupts.h"
 #include "importers/io/fs_path.h"
 
 namespace animkiln::cli {
@@ -22,14 +23,6 @@ using Time = fs::file_time_type;
 constexpr std::chrono::milliseconds poll_interval{100};
 // The coarsest file systems keep times to two seconds.
 constexpr std::chrono::seconds time_grain{2};
-
-std::atomic<bool> interrupted;
-
-// A second interrupt ends the program at once, also in the middle of a bake.
-void on_interrupt(int signal) {
-  interrupted = true;
-  std::signal(signal, SIG_DFL);
-}
 
 /// A folder's stamp is its listing alone: its time also changes when the bundle is written there.
 struct Stamp {
@@ -78,52 +71,55 @@ Stamps stamps_at_start(const BakeResult& result, const Stamps& known, Time start
   return stamps;
 }
 
-// Returns once the paths differ from `baked` and have held still for one interval.
-Stamps wait_for_change(const Stamps& baked) {
-  Stamps last = baked;
-  while (!interrupted) {
-    std::this_thread::sleep_for(poll_interval);
-    Stamps now = restamped(last);
-    if (now == last && now != baked) break;
-    last = std::move(now);
+/// An output's folder counts too: when it comes back, a bake that could not write will succeed.
+enum class Presence { no_folder, no_file, file };
+using Presences = std::map<std::string, Presence>;
+
+Presences presences_of(const std::vector<std::string>& outputs) {
+  Presences presences;
+  for (const std::string& output : outputs) {
+    std::error_code ignored;
+    const fs::path path = to_path(output);
+    presences[output] = fs::exists(path, ignored)                       ? Presence::file
+                        : fs::exists(path.parent_path() / ".", ignored) ? Presence::no_file
+                                                                        : Presence::no_folder;
   }
-  return last;
+  return presences;
 }
 
-class TemporaryCache {
- public:
-  explicit TemporaryCache(BakeOptions& options) {
-    std::error_code error;
-    const auto now = static_cast<long long>(Time::clock::now().time_since_epoch().count());
-    const fs::path folder = fs::temp_directory_path(error) / ("animkiln" + std::to_string(now));
-    if (!options.cache.empty() || error || !fs::create_directory(folder, error)) return;
-    fs::permissions(folder, fs::perms::owner_all, error);
-    folder_ = folder;
-    options.cache = from_path(folder);
-  }
-  TemporaryCache(const TemporaryCache&) = delete;
-  TemporaryCache& operator=(const TemporaryCache&) = delete;
-  ~TemporaryCache() {
-    if (std::error_code ignored; !folder_.empty()) fs::remove_all(folder_, ignored);
-  }
-
- private:
-  fs::path folder_;
+struct Snapshot {
+  Stamps inputs;
+  Presences outputs;
+  bool operator==(const Snapshot&) const = default;
 };
+
+// Returns once the files differ from `baked` and have held still for one interval.
+Snapshot wait_for_change(const Snapshot& baked, const std::vector<std::string>& outputs) {
+  for (Snapshot last = baked;;) {
+    std::this_thread::sleep_for(poll_interval);
+    Snapshot now{restamped(last.inputs), presences_of(outputs)};
+    if (now == last && now != baked) return now;
+    last = std::move(now);
+  }
+}
 
 }  // namespace
 
-void watch(BakeOptions& options, const std::function<BakeResult()>& bake) {
-  const TemporaryCache cache(options);
-  std::signal(SIGINT, on_interrupt);
-  std::signal(SIGTERM, on_interrupt);
-  Stamps known;
-  for (const std::string& input : options.inputs) known[input] = stamp_of(input);
-  while (!interrupted) {
+void watch(const std::vector<std::string>& inputs, const std::vector<std::string>& outputs,
+           const std::function<BakeResult()>& bake) {
+  importers::handle_interrupts([](int) { std::_Exit(static_cast<int>(Exit::done)); });
+  Snapshot known{.outputs = presences_of(outputs)};
+  for (const std::string& input : inputs) known.inputs[input] = stamp_of(input);
+  while (true) {
     const Time start = Time::clock::now();
     const BakeResult result = bake();
     log_info("watching " + count_of(result.files.size(), "file") + "; Ctrl-C stops");
-    known = wait_for_change(stamps_at_start(result, known, start));
+    // After a bake that wrote the outputs, one that is deleted at once must still count as a
+    // change.
+    for (auto& [output, presence] : known.outputs) {
+      if (result.bundle) presence = Presence::file;
+    }
+    known = wait_for_change({stamps_at_start(result, known.inputs, start), known.outputs}, outputs);
   }
 }
 

@@ -7,7 +7,9 @@
 namespace animkiln::cli {
 
 /// Calls `bake` now, and again whenever something that its last result depends on has changed and
-/// settled. Returns on an interrupt. Without a cache in `options`, it lends them one meanwhile.
-void watch(BakeOptions& options, const std::function<BakeResult()>& bake);
+/// settled, or one of the outputs has gone. An interrupt ends the program with status 0.
+[[noreturn]] void watch(const std::vector<std::string>& inputs,
+                        const std::vector<std::string>& outputs,
+                        const std::function<BakeResult()>& bake);
 
 }  // namespace animkiln::cli

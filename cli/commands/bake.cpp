@@ -11,7 +11,9 @@
 #include "cli/shell/failure.h"
 #include "cli/shell/log.h"
 #include "cli/shell/text.h"
+#include "importers/bake/rebake.h"
 #include "importers/bake/write_file.h"
+#include "importers/io/fs_path.h"
 #include "importers/read_model.h"
 
 namespace animkiln::cli {
@@ -61,10 +63,12 @@ class Bake : public Command {
     options_.meshes = !no_meshes_;
     options_.jobs = static_cast<std::size_t>(jobs_);
     options_.on_progress = [this](const BakeProgress& progress) { report(progress); };
-    check_outputs();
-    if (!watch_) return bake_and_write().bundle ? Exit::done : Exit::bad_input;
-    watch(options_, [this] { return bake_and_write(); });
-    return Exit::done;
+    options_.on_diagnostic = log_diagnostic;
+    check_output_names();
+    warn_of_unknown_codes(options_);
+    check_output_folders();
+    if (watch_) watch(options_.inputs, outputs(), [this] { return bake_and_write(); });
+    return bake_and_write().bundle ? Exit::done : Exit::bad_input;
   }
 
  private:
@@ -74,7 +78,7 @@ class Bake : public Command {
     return paths;
   }
 
-  void check_outputs() const {
+  void check_output_names() const {
     if (output_.empty()) fail_usage("--output needs a file's name");
     std::vector<std::string> earlier;
     for (const std::string& path : outputs()) {
@@ -85,6 +89,15 @@ class Bake : public Command {
         if (importers::same_file(path, other)) fail_usage(path + ": is named as two outputs");
       }
       earlier.push_back(path);
+    }
+  }
+
+  void check_output_folders() const {
+    for (const std::string& path : outputs()) {
+      // A header that is there may need no writing, and so may lie in a read-only source tree.
+      std::error_code ignored;
+      if (path == header_ && is_regular_file(importers::to_path(path), ignored)) continue;
+      take(importers::check_writable(path));
     }
   }
 
@@ -106,9 +119,8 @@ class Bake : public Command {
   // The result has a bundle only if it was written.
   BakeResult bake_and_write() {
     cached_ = 0;
-    BakeResult result = bake(options_);
+    BakeResult result = watch_ ? importers::rebake(options_, recent_) : bake(options_);
     for (const std::string& file : result.files) log_detail("read " + file);
-    for (const Diagnostic& diagnostic : result.diagnostics) log_diagnostic(diagnostic);
     if (!result.bundle) {
       if (result.diagnostics.size() > 1 || options_.warnings_are_errors) {
         log_info("not baked: " + count_problems(result.diagnostics, options_));
@@ -146,6 +158,7 @@ class Bake : public Command {
   bool no_meshes_ = false;
   bool watch_ = false;
   std::size_t cached_ = 0;
+  importers::RecentClips recent_;
 };
 
 }  // namespace

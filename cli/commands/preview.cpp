@@ -127,6 +127,7 @@ class Preview : public Command {
     format_ = known_extension(output_, subject.option, subject.formats);
     FilmOptions options = film_options();
     if (duration_) set_timing(options, *duration_, false);  // Refuses too much before any work.
+    check_output(output_);
 
     const Bundle bundle = open_bundle(path_);
     if (!model_.empty()) options.model = take(bundle.model(model_));
@@ -161,6 +162,10 @@ class Preview : public Command {
     if (format_ == ".gif" && rate_ > max_gif_rate) {
       fail_usage(fmt::format(
           "a GIF plays {} frames a second at most; lower --rate, or write a .webp", max_gif_rate));
+    }
+    if (format_ == ".webp" && rate_ > max_webp_rate) {
+      log_warning(fmt::format("browsers slow down WebP frames of 10 ms or less; lower --rate to {}",
+                              std::floor(max_webp_rate)));
     }
     return options;
   }

@@ -37,6 +37,7 @@ class Validate : public Command {
   }
 
   Exit run() override {
+    warn_of_unknown_codes(options_);
     const ValidateResult result = validate(options_);
     const Exit status = result.passed ? Exit::done : Exit::bad_input;
     for (const std::string& file : result.files) log_detail("checked " + file);

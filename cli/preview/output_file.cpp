@@ -21,6 +21,8 @@ std::string known_extension(const std::string& path, std::string_view purpose,
   return extension;
 }
 
+void check_output(const std::string& path) { cli::take(importers::check_writable(path)); }
+
 void write_output(const std::string& path, std::string_view bytes) {
   cli::take(importers::write_file(path, bytes));
 }

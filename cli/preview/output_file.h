@@ -10,6 +10,9 @@ namespace animkiln::preview {
 std::string known_extension(const std::string& path, std::string_view purpose,
                             const std::vector<std::string>& known);
 
+/// Ends the command if the path cannot be written, before any work is spent on it.
+void check_output(const std::string& path);
+
 /// Puts a whole file in place, or ends the command and leaves the old one.
 void write_output(const std::string& path, std::string_view bytes);
 

@@ -10,6 +10,7 @@
 #include "cli/shell/log.h"
 #include "cli/shell/option_value.h"
 #include "cli/shell/output.h"
+#include "importers/bake/interrupts.h"
 #include "importers/diagnostics/diagnostics.h"
 
 namespace animkiln::cli {
@@ -107,6 +108,7 @@ void ignore_write_signals() {
 Exit run_command_line(const std::vector<std::unique_ptr<Command>>& commands,
                       std::vector<std::string> arguments) {
   ignore_write_signals();
+  importers::handle_interrupts();
   try {
     return parse_and_run(commands, std::move(arguments));
   } catch (const Failure& failure) {

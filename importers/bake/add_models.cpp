@@ -6,7 +6,6 @@
 #include <mutex>
 #include <set>
 
-#include "importers/bake/clip_cache.h"
 #include "importers/bake/run_jobs.h"
 #include "importers/write/model_writer.h"
 
@@ -17,25 +16,27 @@ struct ClipJob {
   const source::Model& model;
   const source::Clip& clip;
   const CompressSettings& settings;
+  ClipKey key;
   EncodedAsset result;
   bool cached = false;
   Result<> stored;
 };
 
-void compress(ClipJob& job, const std::string& cache_folder, const ForEach& share) {
-  if (cache_folder.empty()) {
-    job.result = compress_clip(job.model, job.clip, job.settings, share);
-    return;
-  }
+void compress(ClipJob& job, const std::string& cache_folder, const RecentClips* recent,
+              const ForEach& share) {
   const ClipCache cache(cache_folder);
-  const ClipKey key = clip_key(job.model, job.clip, job.settings);
-  std::optional<EncodedAsset> found = cache.find(key);
+  const bool has_folder = !cache_folder.empty();
+  if (has_folder || recent != nullptr) job.key = clip_key(job.model, job.clip, job.settings);
+  std::optional<EncodedAsset> found;
+  if (recent != nullptr && recent->contains(job.key)) found = recent->at(job.key);
+  if (!found && has_folder) found = cache.find(job.key);
   job.cached = found.has_value();
   job.result = found ? std::move(*found) : compress_clip(job.model, job.clip, job.settings, share);
-  if (!job.cached) job.stored = cache.store(key, job.result);
+  if (!job.cached && has_folder) job.stored = cache.store(job.key, job.result);
 }
 
-void compress_all(std::vector<ClipJob>& jobs, const BakeOptions& options) {
+void compress_all(std::vector<ClipJob>& jobs, const BakeOptions& options,
+                  const RecentClips* recent) {
   std::vector<double> sizes;
   sizes.reserve(jobs.size());
   for (const ClipJob& job : jobs) sizes.push_back(joint_frames(job.model, job.clip));
@@ -45,7 +46,7 @@ void compress_all(std::vector<ClipJob>& jobs, const BakeOptions& options) {
   run_jobs(sizes, joint_frames_in_flight, options.jobs,
            [&](std::size_t index, const ForEach& share) {
              ClipJob& job = jobs[index];
-             compress(job, options.cache, share);
+             compress(job, options.cache, recent, share);
              if (!options.on_progress) return;
              const std::lock_guard lock(progress_mutex);
              options.on_progress({job.model.name, job.clip.name, job.cached, ++done, jobs.size()});
@@ -67,7 +68,7 @@ void add_meshes(const source::Model& model, BundleBuilder& builder) {
 }  // namespace
 
 void add_models(std::span<const PreparedModel> models, const BakeOptions& options,
-                BundleBuilder& builder, Diagnostics& diagnostics) {
+                BundleBuilder& builder, Diagnostics& diagnostics, RecentClips* recent) {
   std::vector<ClipJob> jobs;
   for (const auto& [model, settings] : models) {
     builder.add(model.name, encode_model(model));
@@ -76,7 +77,11 @@ void add_models(std::span<const PreparedModel> models, const BakeOptions& option
       jobs.push_back({model, model.clips[clip], settings[clip]});
     }
   }
-  compress_all(jobs, options);
+  compress_all(jobs, options, recent);
+  if (recent != nullptr) {
+    recent->clear();
+    for (const ClipJob& job : jobs) recent->emplace(job.key, job.result);
+  }
 
   Result<> stored;
   for (ClipJob& job : jobs) {

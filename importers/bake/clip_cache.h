@@ -1,11 +1,15 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 
 #include "importers/compress/compress.h"
 
 namespace animkiln::importers {
+
+/// The compressed clips of the last bake, in memory.
+using RecentClips = std::map<ClipKey, EncodedAsset>;
 
 /// Compressed clips in a folder, one file for each key. Threads and processes may share it: an
 /// entry appears whole or not at all, and carries a hash that tells if it has been damaged since.

@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <fstream>
 
+#include "importers/bake/interrupts.h"
 #include "importers/io/fs_path.h"
 
 #ifdef _WIN32
@@ -44,21 +45,44 @@ std::error_code write_and_close(std::FILE* file, std::span<const std::byte> byte
   return std::fclose(file) == 0 || error ? error : last_error();
 }
 
-std::error_code replace(const fs::path& target, std::span<const std::byte> bytes,
-                        Durability durability) {
+/// Creates a file of a new name beside `target`. Null if it cannot, with the cause in `errno`.
+std::FILE* open_temporary(const fs::path& target, fs::path& temporary) {
   static std::atomic<unsigned> serial;
   const std::string prefix = ".animkiln-" + std::to_string(getpid()) + '-';
-  fs::path temporary;
   std::FILE* file = nullptr;
   do {
     temporary = target.parent_path() / (prefix + std::to_string(serial++) + ".tmp");
     file = open_file(temporary, true);
   } while (file == nullptr && errno == EEXIST);
+  return file;
+}
 
-  std::error_code error = write_and_close(file, bytes, durability);
+std::error_code replace(const fs::path& target, std::span<const std::byte> bytes,
+                        Durability durability) {
+  const InterruptGuard guard;
+  fs::path temporary;
+  std::error_code error = write_and_close(open_temporary(target, temporary), bytes, durability);
   if (!error) fs::rename(temporary, target, error);
   if (std::error_code ignored; error) fs::remove(temporary, ignored);
   return error;
+}
+
+/// Permissions alone do not tell of read-only disks, access lists or network shares.
+std::error_code try_writing_beside(const fs::path& target) {
+  const InterruptGuard guard;
+  fs::path temporary;
+  const std::error_code error =
+      write_and_close(open_temporary(target, temporary), {}, Durability::cached);
+  std::error_code ignored;
+  fs::remove(temporary, ignored);
+  return error;
+}
+
+Result<> to_result(const std::string& path, std::error_code error) {
+  if (!error) return {};
+  const bool no_folder = error == std::errc::no_such_file_or_directory;
+  return Error{
+      path + ": cannot be written: " + (no_folder ? "its folder does not exist" : error.message())};
 }
 
 fs::path resolved(const std::string& path) {
@@ -78,10 +102,18 @@ Result<> write_file(const std::string& path, std::span<const std::byte> bytes,
   } else {
     error = replace(resolved(path), bytes, durability);
   }
-  if (!error) return {};
-  const bool no_folder = error == std::errc::no_such_file_or_directory;
-  return Error{
-      path + ": cannot be written: " + (no_folder ? "its folder does not exist" : error.message())};
+  return to_result(path, error);
+}
+
+Result<> check_writable(const std::string& path) {
+  std::error_code error;
+  const fs::file_status status = fs::status(to_path(path), error);
+  if (fs::is_directory(status)) {
+    error = std::make_error_code(std::errc::is_a_directory);
+  } else if (fs::is_regular_file(status) || status.type() == fs::file_type::not_found) {
+    error = try_writing_beside(resolved(path));
+  }
+  return to_result(path, error);
 }
 
 Result<> write_if_changed(const std::string& path, std::string_view text) {

@@ -21,6 +21,9 @@ inline Result<> write_file(const std::string& path, std::string_view text) {
   return write_file(path, std::as_bytes(std::span(text)));
 }
 
+/// The error that `write_file` would give for the path's sake, so that it can come before the work.
+Result<> check_writable(const std::string& path);
+
 /// Leaves a file that holds this text already untouched, so that nothing is built again for it.
 Result<> write_if_changed(const std::string& path, std::string_view text);
 

@@ -2,6 +2,7 @@
 
 #include <animkiln/bundle_builder.h>
 
+#include <compare>
 #include <cstdint>
 #include <vector>
 
@@ -36,6 +37,7 @@ EncodedAsset compress_clip(const source::Model& model, const source::Clip& clip,
 /// A hash of all that `compress_clip` depends on, the codec's version included, for far less work.
 struct ClipKey {
   std::uint64_t low = 0, high = 0;
+  auto operator<=>(const ClipKey&) const = default;
 };
 ClipKey clip_key(const source::Model& model, const source::Clip& clip,
                  const CompressSettings& settings);

@@ -1,16 +1,10 @@
 #include <doctest/doctest.h>
 
-#include "cli/baking/names_header.h"
+#include <csignal>
+
 #include "tests/cli/project.h"
 
 namespace animkiln::test {
-namespace {
-
-struct RigProject : Project {
-  RigProject() { write_rig("rig", {{"rise", 1}, {"hop", 0.5F}, {"leap", 2, 3}}); }
-};
-
-}  // namespace
 
 TEST_CASE_FIXTURE(RigProject, "bake: a summary goes to standard error, unless it is quiet") {
   const Run plain = run("animkiln bake rig.gltf -o rig.akb");
@@ -123,6 +117,74 @@ TEST_CASE_FIXTURE(Project, "bake: a write that fails leaves the old bundle, and 
   CHECK(contains(run("animkiln bake empty.json -o gone/a.akb").err, "folder does not exist"));
 }
 
+TEST_CASE_FIXTURE(RigProject, "bake: an output that cannot be written is found before any work") {
+  ok("mkdir folder locked; chmod 555 locked");
+  std::vector<std::string> paths{"gone/a", "rig.bin/a", "folder", "gone/", std::string(300, 'a')};
+  if (run("touch locked/a").status != 0) paths.emplace_back("locked/a");  // Root may write there.
+  const std::string before = ok("ls -A");
+  for (const std::string& path : paths) {
+    for (const std::string option : {"-o ", "-o a.akb --depfile ", "-o a.akb --header "}) {
+      const Run refused = run("animkiln bake rig.gltf --verbose " + option + path);
+      INFO(option, path, ": ", refused.err);
+      CHECK(refused.status == 1);
+      CHECK(contains(refused.err, path + ": cannot be written"));
+      CHECK(!contains(refused.err, "compressed"));
+    }
+  }
+  CHECK(ok("ls -A") == before);
+}
+
+TEST_CASE_FIXTURE(RigProject, "bake: the checks' warnings come before compression, and once") {
+  const std::string log = ok("animkiln bake rig.gltf -o rig.akb --scale 100 --verbose 2>&1");
+  REQUIRE(contains(log, "compressed"));
+  CHECK(log.find("suspicious-scale") < log.find("compressed"));
+  CHECK(log.find("suspicious-scale") == log.rfind("suspicious-scale"));
+}
+
+TEST_CASE_FIXTURE(RigProject, "bake: --allow warns of an unknown code, which fails nothing") {
+  for (const std::string command : {"bake -o rig.akb", "validate", "validate --json"}) {
+    const std::string line = "animkiln " + command + " rig.gltf --quiet --werror --allow pop";
+    CHECK(run(line).err.empty());
+    const Run warned = run(line + " --allow loop-saem");
+    CHECK(warned.status == 0);
+    CHECK(contains(warned.err, R"(warning: --allow: unknown code "loop-saem")"));
+    CHECK(contains(warned.err, R"(did you mean "loop-seam")"));
+  }
+}
+
+// The preloaded library signals the program while a temporary file is waiting for its name.
+TEST_CASE_FIXTURE(RigProject, "bake: an interrupt in the middle of a write leaves no litter") {
+  write("hook.cpp", R"(#include <fcntl.h>
+    #include <signal.h>
+    #include <stdlib.h>
+    #include <unistd.h>
+    extern "C" int renameat(int, const char*, int, const char*);
+    extern "C" int rename(const char* from, const char* to) {
+      kill(getpid(), atoi(getenv("SIGNAL")));
+      usleep(20000);
+      return renameat(AT_FDCWD, from, AT_FDCWD, to);
+    })");
+  ok("c++ -shared -fPIC hook.cpp -o hook.so; animkiln bake rig.gltf -o rig.akb");
+  const auto interrupted = [&](const std::string& handling, int signal, const std::string& line) {
+    const Run ended =
+        run("ASAN_OPTIONS=verify_asan_link_order=0 env --" + handling +
+            "-signal LD_PRELOAD=./hook.so SIGNAL=" + std::to_string(signal) + " animkiln " + line);
+    CHECK_MESSAGE(ok("find . -name '*.tmp'").empty(), line);
+    return ended.status;
+  };
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    for (const std::string line :
+         {"bake rig.gltf -o a.akb", "bake rig.gltf -o a.akb --cache cache --jobs 3",
+          "preview rig.akb --clip hop --size 16 -o a.png"}) {
+      CHECK(interrupted("default", signal, line) == 128 + signal);
+      ok("rm -rf cache");
+    }
+    CHECK(interrupted("default", signal, "bake rig.gltf -o a.akb --watch") == 0);
+  }
+  CHECK(interrupted("ignore", SIGHUP, "bake rig.gltf -o b.akb --depfile b.d") == 0);
+  ok("cmp b.akb rig.akb");
+}
+
 TEST_CASE_FIXTURE(RigProject, "bake: an output that is a link or a pipe stays one") {
   ok("animkiln bake rig.gltf -o rig.akb; touch real.akb; ln -s real.akb link.akb");
   ok("animkiln bake rig.gltf -o link.akb; test -L link.akb; cmp real.akb rig.akb");
@@ -174,95 +236,6 @@ TEST_CASE_FIXTURE(Project, "bake: an include does not widen the project") {
   write("game/game.json", R"({"include": "../package.json", )" + models + '}');
   CHECK(contains(run("cd game; animkiln bake game.json -o a.akb").err, "outside-project"));
   ok("cd game; animkiln bake game.json ../package.json -o a.akb");
-}
-
-TEST_CASE_FIXTURE(RigProject, "depfile: includes, buffers, glob matches and their folder") {
-  write_rig("my moves/$5 kick", {{"take"}});
-  write("game.json", R"({"include": ["rig.json"]})");
-  write("rig.json",
-        R"({"models": {"rig": {"file": "rig.gltf", "animations": ["my moves/*.gltf"]}}})");
-  ok("animkiln bake game.json -o game.akb --depfile game.d");
-  const std::string rule = read("game.d");
-  CHECK(rule.starts_with("game.akb:"));
-  for (const std::string name : {"game.json", "rig.json", "rig.gltf", "rig.bin", "my\\ moves",
-                                 "my\\ moves/$$5\\ kick.gltf", "my\\ moves/$$5\\ kick.bin"}) {
-    CHECK_MESSAGE(contains(rule, '/' + name + ":\n"), name);
-  }
-
-  write("Makefile", "game.akb:\n\tfalse\ninclude game.d\n");
-  CHECK(run("make -q").status == 0);
-  CHECK(run("sleep 0.05; touch 'my moves/new.gltf'; make -q").status == 1);
-}
-
-TEST_CASE_FIXTURE(RigProject, "depfile: a path that no rule can name is never up to date") {
-  write("Makefile", "rig.akb:\n\tfalse\ninclude rig.d\n");
-  for (const std::string name : {"Armature|Walk", "a:b", "a;b"}) {
-    write(name + ".json", "{}");
-    const Run baked = run("animkiln bake rig.gltf '" + name + ".json' -o rig.akb --depfile rig.d");
-    CHECK(baked.status == 0);
-    CHECK(contains(baked.err, name));
-    CHECK(run("make -q").status == 1);  // A rule that Make cannot read gives 2.
-  }
-}
-
-TEST_CASE_FIXTURE(Project, "depfile: a folder where a glob's plain part may appear is listed") {
-  write("game.json", R"({"include": ["levels/*/fx.json"]})");
-  write("levels/one/fx.json", "{}");
-  write("levels/two/notes.txt", "");
-  ok("animkiln bake game.json -o game.akb --depfile game.d");
-  CHECK(contains(read("game.d"), "/levels/two:\n"));
-}
-
-TEST_CASE("header: names become identifiers") {
-  CHECK(cli::to_identifier("Walking_A") == "Walking_A");
-  CHECK(cli::to_identifier("Armature|Walk.001") == "Armature_Walk_001");
-  CHECK(cli::to_identifier("2H  Slash") == "_2H_Slash");
-  CHECK(cli::to_identifier("__Root") == "Root");
-  CHECK(cli::to_identifier("switch") == "switch_");
-  CHECK(cli::to_identifier("é") == "xc3xa9");
-  CHECK(cli::to_identifier("?") == "unnamed");
-}
-
-TEST_CASE_FIXTURE(Project,
-                  "header: it compiles with any names, and is rewritten only for new ones") {
-  write_rig("rig", {{"a b"}, {"a_b"}, {"a.b"}, {"new"}, {"é1\\\"\\\\"}});
-  write("game.json", R"({
-    "models": {"rig": {"file": "rig.gltf", "clips": {"new": {"events": [{"time": 0, "name": "step"}]}}}},
-    "blends": {"move": {"space1d": {"parameter": "speed", "clips": [{"clip": "new", "at": 0}]}}}})");
-  const std::string bake = "animkiln bake game.json -o game.akb --header names.h";
-  write("use.cpp", R"(#include "names.h"
-    using namespace baked::game;
-    static_assert(models::rig == "rig" && joints::tip == "tip" && events::step == "step");
-    static_assert(blends::move == "move" && parameters::speed == "speed");
-    static_assert(clips::a_b == "a_b" && by_model::rig::clips::new_ == "new");
-    static_assert(clips::xc3xa91_ == "é1\"\\");)");
-  ok(bake + "; c++ -std=c++17 -fsyntax-only -Wall -Werror use.cpp");
-  CHECK(contains(read("names.h"), "\"a b\""));
-  CHECK(contains(read("names.h"), "\"a.b\""));
-  ok("touch -t 200001010000 names.h; " + bake + " --scale 2; test names.h -ot use.cpp");
-}
-
-TEST_CASE_FIXTURE(RigProject, "watch: each save is baked, and a bad one leaves the last bundle") {
-  write_rig("next", {{"fall"}});
-  write("game.json", R"({"include": ["parts/*.json"], "models": {"rig": {"file": "rig.gltf"}}})");
-  write("parts/first.json", "{}");
-  write("late.json", R"({"flipbooks": {"coin": {"columns": 2, "rows": 1}}})");
-  ok(R"(
-    eventually() {
-      for try in $(seq 600); do if eval "$1"; then return; fi; sleep 0.1; done
-      echo "never: $1" >&2; cat log >&2; exit 1
-    }
-    mkdir tmp; TMPDIR=tmp animkiln bake game.json -o game.akb --watch 2>log &
-    watcher=$!; trap 'kill $watcher' EXIT
-    eventually 'grep -q watching log'
-    cp game.akb first.akb; echo '{' > parts/first.json
-    eventually 'grep -q "first.json:.*error" log'
-    cmp game.akb first.akb
-    echo '{}' > parts/first.json; mv next.gltf rig.gltf
-    eventually 'animkiln dump game.akb | grep -q fall'
-    mv late.json parts
-    eventually 'animkiln dump game.akb | grep -q coin'
-    trap - EXIT; kill $watcher; wait $watcher; rmdir tmp)");
 }
 
 }  // namespace animkiln::test

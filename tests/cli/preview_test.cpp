@@ -239,6 +239,18 @@ TEST_CASE("preview: by default it lasts until what it shows has finished") {
   CHECK(length("--clip slow") == 5000);
 }
 
+TEST_CASE("preview: WebP frames that browsers would slow down are warned of") {
+  const auto log_at = [](const std::string& rate) {
+    const Run run = studio().run(
+        "preview", "--clip walk --size 16 --duration 0.1 -o fast.webp --quiet --rate " + rate);
+    CHECK(run.status == 0);
+    return run.err;
+  };
+  CHECK(contains(log_at("120"), "10 ms"));
+  CHECK(contains(log_at("100"), "10 ms"));
+  CHECK(log_at("90").empty());
+}
+
 TEST_CASE("preview: bad input is refused with its cause, and writes nothing") {
   const struct {
     const char* arguments;

@@ -30,6 +30,11 @@ class Project : public ScratchFolder {
   std::string read(const std::string& relative) const { return read_file(path(relative)); }
 };
 
+/// Starts with `rig.gltf`, which has three clips.
+struct RigProject : Project {
+  RigProject() { write_rig("rig", {{"rise", 1}, {"hop", 0.5F}, {"leap", 2, 3}}); }
+};
+
 /// The numbers that follow the first `"key":` in a JSON text, alone or in a list.
 std::vector<double> numbers_after(const std::string& json, const std::string& key);
 

@@ -18,6 +18,8 @@ struct Animation {
 
 /// Browsers slow down a GIF that goes faster.
 inline constexpr double max_gif_rate = 50;
+/// Browsers show a WebP frame of 10 ms or less for 100 ms. Up to this rate, each lasts 11 or more.
+inline constexpr double max_webp_rate = 1000.0 / 11;
 
 std::string encode_png(const Image& image);
 /// All frames share one palette, chosen for `samples`, so that nothing flickers.

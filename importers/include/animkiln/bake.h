@@ -27,7 +27,7 @@ struct BakeOptions {
   std::vector<std::string> animations;  ///< Paths or globs of more clips for the only model.
 
   double tolerance_mm = 0.1;  ///< For the models whose definitions set none.
-  bool exact = false;         ///< Holds the tolerance at every moment, for more bytes.
+  bool exact = false;         ///< Holds the tolerance at all times, for more bytes.
   double scale = 1;           ///< Multiplies every model's lengths.
   bool meshes = true;
 
@@ -39,6 +39,9 @@ struct BakeOptions {
   std::string cache;     ///< A folder that keeps compressed clips, which bakes may share.
   /// Called from any thread, but from one at a time.
   std::function<void(const BakeProgress&)> on_progress;
+  /// Called by `bake`, on its caller's thread, for each of the result's diagnostics in order. Those
+  /// of the checks come before compression starts.
+  std::function<void(const Diagnostic&)> on_diagnostic;
 };
 
 struct BakeResult {

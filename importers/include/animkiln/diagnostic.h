@@ -19,7 +19,7 @@ struct Diagnostic {
   std::string code;  ///< A stable word, such as `unknown-key`.
   Place place;
   std::string message;
-  std::string advice;  ///< How to mend it.
+  std::string advice;  ///< How to fix it.
 };
 
 /// `file:line:column: error[code]: message`, then the advice on a line of its own.
