@@ -1,6 +1,7 @@
 #include "cli/inspect/compare.h"
 
 #include <algorithm>
+#include <map>
 
 #include "cli/shell/failure.h"
 
@@ -57,7 +58,10 @@ std::vector<std::string> joints_missing_from(const Model& other, const Model& mo
   return names;
 }
 
-AssetChange change_between(const Asset& before, const Asset& after) {
+/// By the model's index in its bundle. Working them out reads all of its meshes.
+using UnseenJoints = std::map<std::size_t, std::vector<bool>>;
+
+AssetChange change_between(const Asset& before, const Asset& after, UnseenJoints& unseen) {
   AssetChange change{before, after,
                      changed_facts(describe_with_name(before), describe_with_name(after))};
   if (before.kind() == Model::asset_kind) {
@@ -66,7 +70,11 @@ AssetChange change_between(const Asset& before, const Asset& after) {
     change.joints_added = joints_missing_from(old_model, new_model);
     change.joints_removed = joints_missing_from(new_model, old_model);
   } else if (before.kind() == Clip::asset_kind) {
-    change.move = largest_move(take(Clip::from(before)), take(Clip::from(after)));
+    const Clip clip = take(Clip::from(after));
+    const Asset model = *clip.owner();
+    const auto [joints, is_new] = unseen.try_emplace(model.index());
+    if (is_new) joints->second = unseen_joints(take(Model::from(model)));
+    change.move = largest_move(take(Clip::from(before)), clip, joints->second);
   }
   return change;
 }
@@ -81,13 +89,14 @@ bool same(const Asset& before, const Asset& after) {
 
 BundleChanges compare(const Bundle& before, const Bundle& after) {
   BundleChanges changes;
+  UnseenJoints unseen;
   const Matcher forward(before, after);
   for (const Asset& asset : before.assets()) {
     const std::optional<Asset> now = forward.match(asset);
     if (!now) {
       changes.removed.push_back(asset);
     } else if (!same(asset, *now)) {
-      changes.changed.push_back(change_between(asset, *now));
+      changes.changed.push_back(change_between(asset, *now, unseen));
     }
   }
   const Matcher backward(after, before);

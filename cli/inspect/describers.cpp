@@ -65,6 +65,9 @@ void tell(const Mesh& mesh, Description& out) {
   out.word("material", mesh.material());
   out.flag("skinned", mesh.skin().has_value());
   out.count("morph_targets", mesh.morph_target_count());
+  out.facts.push_back(
+      {"visible", mesh.visible() ? "true" : "false", mesh.visible() ? "yes" : "no"});
+  out.count("lod", mesh.lod());
 }
 
 void tell(const Curve& curve, Description& out) {

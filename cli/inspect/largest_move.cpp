@@ -40,24 +40,6 @@ std::vector<Pair> pair_by_name(const Model& before, const Model& after, Count co
   return pairs;
 }
 
-/// Skinning ignores the node that holds a mesh, so one that does nothing else is never seen.
-std::vector<bool> unseen_joints(const Model& model) {
-  std::vector<bool> unseen(model.joint_count());
-  std::vector<std::size_t> seen;
-  for (const Asset& asset : model.bundle().assets(Mesh::asset_kind, &model)) {
-    const Result<Mesh> mesh = Mesh::from(asset);
-    if (!mesh) continue;
-    const std::size_t joint = mesh->joint();
-    unseen[joint] = model.subtree_ends()[joint] == joint + 1;
-    if (!mesh->skin()) seen.push_back(joint);
-  }
-  for (std::size_t skin = 0; skin < model.skin_count(); ++skin) {
-    for (const std::size_t joint : model.skin(skin).joints) seen.push_back(joint);
-  }
-  for (const std::size_t joint : seen) unseen[joint] = false;
-  return unseen;
-}
-
 std::vector<double> half_frames(const Clip& before, const Clip& after) {
   std::vector<double> times;
   for (const Clip& clip : {before, after}) {
@@ -115,14 +97,30 @@ Peak peak_of(const std::vector<Pair>& pairs, double noise, const Model& model, N
 
 }  // namespace
 
-ClipMove largest_move(const Clip& before, const Clip& after) {
+std::vector<bool> unseen_joints(const Model& model) {
+  std::vector<bool> unseen(model.joint_count());
+  std::vector<std::size_t> seen;
+  for (const Asset& asset : model.bundle().assets(Mesh::asset_kind, &model)) {
+    const Result<Mesh> mesh = Mesh::from(asset);
+    if (!mesh) continue;
+    const std::size_t joint = mesh->joint();
+    unseen[joint] = model.subtree_ends()[joint] == joint + 1;
+    if (!mesh->skin()) seen.push_back(joint);
+  }
+  for (std::size_t skin = 0; skin < model.skin_count(); ++skin) {
+    for (const std::size_t joint : model.skin(skin).joints) seen.push_back(joint);
+  }
+  for (const std::size_t joint : seen) unseen[joint] = false;
+  return unseen;
+}
+
+ClipMove largest_move(const Clip& before, const Clip& after, const std::vector<bool>& unseen) {
   Poser a(before);
   Poser b(after);
   const std::vector<Vec3> shells_a = shells_of(a.model());
   const std::vector<Vec3> shells_b = shells_of(b.model());
   auto joints = pair_by_name(a.model(), b.model(), &Model::joint_count, &Model::joint_name);
   auto morphs = pair_by_name(a.model(), b.model(), &Model::morph_count, &Model::morph_name);
-  const std::vector<bool> unseen = unseen_joints(b.model());
   std::erase_if(joints, [&](const Pair& joint) { return unseen[joint.after]; });
   for (const double time : half_frames(before, after)) {
     a.pose_at(time);

@@ -28,7 +28,7 @@ bool is_index(int index, const std::vector<T>& items) {
   return index >= 0 && index < std::ssize(items);
 }
 
-bool has_sound_weights(const source::Model& model, const source::Mesh& mesh) {
+bool has_valid_weights(const source::Model& model, const source::Mesh& mesh) {
   if (mesh.skin == -1) return true;
   const std::size_t count = mesh.positions.size() * mesh.influences;
   if (!is_index(mesh.skin, model.skins) || mesh.influences < 1 || mesh.bones.size() != count ||
@@ -41,7 +41,7 @@ bool has_sound_weights(const source::Model& model, const source::Mesh& mesh) {
   return true;
 }
 
-bool is_sound(const source::MorphTarget& target, const source::Model& model, std::size_t vertices) {
+bool is_valid(const source::MorphTarget& target, const source::Model& model, std::size_t vertices) {
   const std::size_t count = target.vertices.size();
   return is_index(target.morph, model.morphs) && all_below(target.vertices, vertices) &&
          target.position_offsets.size() == count &&
@@ -60,9 +60,9 @@ void check_ranges(const source::Model& model, const source::Mesh& mesh, const Pl
   require(mesh.indices.size() % 3 == 0 && all_below(mesh.indices, vertices), "a triangle's vertex");
   require(mesh.normals.empty() || mesh.normals.size() == vertices, "the number of its normals");
   require(mesh.uvs.empty() || mesh.uvs.size() == vertices, "the number of its texture coordinates");
-  require(has_sound_weights(model, mesh), "a vertex's bone");
+  require(has_valid_weights(model, mesh), "a vertex's bone");
   require(std::all_of(mesh.morph_targets.begin(), mesh.morph_targets.end(),
-                      [&](const auto& target) { return is_sound(target, model, vertices); }),
+                      [&](const auto& target) { return is_valid(target, model, vertices); }),
           "a morph target's vertex");
 }
 
@@ -72,7 +72,7 @@ void check_numbers(const source::Mesh& mesh, const Place& place, Diagnostics& di
     diagnostics.error("not-finite", place, fmt::format("{} is not finite", what),
                       "Clean up the mesh, and export it again.");
   };
-  // Normals are left out: those of degenerate triangles are often NaN, and the writer mends them.
+  // Normals are left out: those of degenerate triangles are often NaN, and the writer fixes them.
   require(all_finite(mesh.positions), "a vertex's position");
   require(std::all_of(mesh.uvs.begin(), mesh.uvs.end(),
                       [](Vec2 uv) { return std::isfinite(uv.x) && std::isfinite(uv.y); }),
@@ -109,6 +109,17 @@ void check_weight_sums(const source::Mesh& mesh, const Place& place, Diagnostics
 
 }  // namespace
 
+bool is_finite(const glm::dmat4& matrix) {
+  return is_finite(glm::length(matrix[0]) + glm::length(matrix[1]) + glm::length(matrix[2]) +
+                   glm::length(matrix[3]));
+}
+
+bool is_singular(const glm::dmat4& matrix) {
+  const glm::dmat3 axes(matrix);
+  return std::abs(glm::determinant(axes)) <=
+         1e-7 * glm::length(axes[0]) * glm::length(axes[1]) * glm::length(axes[2]);
+}
+
 bool check_skin(const source::Model& model, const source::Skin& skin, Diagnostics& diagnostics) {
   if (!all_below(skin.joints, model.joints.size()) ||
       skin.inverse_binds.size() != skin.joints.size()) {
@@ -118,15 +129,13 @@ bool check_skin(const source::Model& model, const source::Skin& skin, Diagnostic
   }
   const int errors = diagnostics.error_count();
   for (std::size_t i = 0; i < skin.joints.size(); ++i) {
-    const glm::dmat3 axes(skin.inverse_binds[i]);
-    const glm::dvec3 lengths(glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2]));
     const auto place = [&] {
       return place_in(model.file, "joint", model.joints[skin.joints[i]].name);
     };
-    if (!is_finite(glm::length(lengths) + glm::length(skin.inverse_binds[i][3]))) {
+    if (!is_finite(skin.inverse_binds[i])) {
       diagnostics.error("not-finite", place(), "its bind matrix has a number that is not finite",
                         "Bind the skin again, and export again.");
-    } else if (std::abs(glm::determinant(axes)) <= 1e-7 * lengths.x * lengths.y * lengths.z) {
+    } else if (is_singular(skin.inverse_binds[i])) {
       diagnostics.error("singular-bind", place(),
                         "its bind matrix is singular, and would flatten the skin",
                         "Bind the skin again while no joint or mesh has a scale of 0.");

@@ -14,6 +14,9 @@ Place place_in(const std::string& file, std::string_view kind, std::string_view 
 /// Within what a bundle's floats can hold, with room to add and multiply.
 bool is_finite(double number);
 bool is_finite(const source::Transform& transform);
+bool is_finite(const glm::dmat4& matrix);
+/// Whether it flattens space, whatever its scale.
+bool is_singular(const glm::dmat4& matrix);
 
 bool check_skin(const source::Model& model, const source::Skin& skin, Diagnostics& diagnostics);
 bool check_mesh(const source::Model& model, const source::Mesh& mesh, Diagnostics& diagnostics);

@@ -90,6 +90,31 @@ double metres_below_root(const Placement& root, double metres) {
   return std::max({miss.x, miss.y, miss.z}) < 1e-4 ? 1 : metres;
 }
 
+bool is_lod_group(const Object& node) {
+  return node.subkind == "LodGroup" || !node.parts("NodeAttribute", "LodGroup").empty();
+}
+
+/// An LOD group's children are its levels, in the order of their connections.
+void read_visibility(SceneRig& result) {
+  std::vector<Node>& nodes = result.rig.nodes;
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    const Object& object = *result.objects[i];
+    Node& node = nodes[i];
+    node.visible = object.properties.number("Visibility", 1) != 0;
+    if (node.parent >= 0) {
+      const bool inherits = object.properties.integer("Visibility Inheritance", 1) != 0;
+      if (inherits && !nodes[node.parent].visible) node.visible = false;
+      node.lod = std::max(node.lod, nodes[node.parent].lod);
+    }
+    if (!is_lod_group(object)) continue;
+    int level = 0;
+    for (const Object* child : object.parts("Model")) {
+      if (const int index = result.find(child); index >= 0) nodes[index].lod = level;
+      ++level;
+    }
+  }
+}
+
 }  // namespace
 
 int SceneRig::find(const Object* object) const {
@@ -115,6 +140,7 @@ SceneRig read_rig(Scene& scene, const Settings& settings) {
     }
     nodes.push_back(std::move(node));
   }
+  read_visibility(result);
   return result;
 }
 

@@ -12,6 +12,7 @@
 #include "importers/fbx/shapes.h"
 #include "importers/fbx/skin.h"
 #include "importers/fbx/unsupported.h"
+#include "importers/process/repair_model.h"
 #include "importers/process/select_joints.h"
 
 namespace animkiln::importers {
@@ -138,6 +139,8 @@ void add_meshes(Scene& scene, const SceneRig& rig, std::span<const glm::dmat4> r
     mesh.name = node.name;
     mesh.joint = node.joint;
     mesh.skin = skin_index;
+    mesh.visible = node.visible;
+    mesh.lod = node.lod;
     if (skin_index >= 0) unpose_normals(model.skins[skin_index], rest, mesh);
     if (!from.materials.empty()) set_material(*from.materials[part.material_slot], mesh);
     std::string* material = &mesh.material;  // Alone, it is only made UTF-8.
@@ -170,6 +173,7 @@ source::Model read_model(Scene& scene, bool with_vertices) {
                       .morphs = std::move(shapes.morphs)};
   const std::vector<glm::dmat4> rest = source::model_matrices(model, source::rest_pose(model));
   for (MeshNode& mesh_node : mesh_nodes) add_meshes(scene, rig, rest, mesh_node, model);
+  repair_model(model, scene.diagnostics);
 
   const auto stage = std::make_shared<const Stage>(Stage{
       rig.rig, rig.rig.rest_locals(), std::move(shapes.rest_percents), std::move(shapes.rules)});

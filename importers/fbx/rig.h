@@ -30,6 +30,8 @@ struct Node {
   bool has_helper = false;
   bool scale_is_undone = false;  ///< By a child, so it must never quite reach zero.
   int joint = 0;
+  bool visible = true;  ///< With what it inherits, as is `lod`.
+  int lod = 0;
 };
 
 /// Turns the file's way of placing nodes into joints with plain transforms.

@@ -123,9 +123,15 @@ void Accessors::overwrite_sparse(const Json& accessor, std::size_t width, std::v
   }
 }
 
-std::vector<float> Accessors::floats(const Json& reference, std::size_t width) {
+std::vector<float> Accessors::unchecked_floats(const Json& reference, std::size_t width) {
   std::vector<float> values = read<float>((*this)[reference], width);
-  finish_floats((*this)[reference], values);
+  normalize_floats((*this)[reference], values);
+  return values;
+}
+
+std::vector<float> Accessors::floats(const Json& reference, std::size_t width) {
+  std::vector<float> values = unchecked_floats(reference, width);
+  require_finite((*this)[reference], values);
   return values;
 }
 
@@ -138,13 +144,16 @@ bool is_quantized(const Json& accessor) {
                          [](auto zero) { return std::is_integral_v<decltype(zero)>; });
 }
 
-void finish_floats(const Json& accessor, std::span<float> values) {
+void normalize_floats(const Json& accessor, std::span<float> values) {
   if (is_quantized(accessor) && accessor["normalized"].flag()) {
     const float largest = visit_component(accessor["componentType"], [](auto zero) {
       return static_cast<float>(std::numeric_limits<decltype(zero)>::max());
     });
     for (float& value : values) value = std::max(value / largest, -1.0F);
   }
+}
+
+void require_finite(const Json& accessor, std::span<const float> values) {
   for (const float value : values) {
     if (std::isfinite(value)) continue;
     accessor.fail("not-finite", fmt::format("holds a number that is not finite ({})", value));

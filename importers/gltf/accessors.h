@@ -18,7 +18,9 @@ class Accessors {
   Buffers& buffers() { return buffers_; }
   const Json& operator[](const Json& reference) const { return reference.among(accessors_); }
 
-  /// Finite numbers, `width` for each element.
+  /// `width` numbers for each element.
+  std::vector<float> unchecked_floats(const Json& reference, std::size_t width);
+  /// The same, all finite.
   std::vector<float> floats(const Json& reference, std::size_t width);
   std::vector<std::uint32_t> indices(const Json& reference);
 
@@ -35,7 +37,8 @@ class Accessors {
 
 /// Whether an accessor's components are integers.
 bool is_quantized(const Json& accessor);
-/// Normalises an accessor's raw numbers if it says so, and refuses those that are not finite.
-void finish_floats(const Json& accessor, std::span<float> values);
+/// Normalises an accessor's raw numbers if it says so.
+void normalize_floats(const Json& accessor, std::span<float> values);
+void require_finite(const Json& accessor, std::span<const float> values);
 
 }  // namespace animkiln::importers::gltf

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <map>
 #include <set>
@@ -18,32 +19,44 @@ using source::Channel;
 using Times = std::shared_ptr<const std::vector<double>>;
 using Values = std::shared_ptr<const std::vector<float>>;
 
+/// A property of a node or of a mesh. With neither, `path` is the whole pointer.
 struct Target {
-  std::optional<std::size_t> node;
+  std::optional<std::size_t> node, mesh;
   std::string_view path;
 };
 
-/// Follows KHR_animation_pointer where it leads to a node.
-Target read_target(const Json& channel, std::size_t node_count) {
-  const Json target = channel["target"];
-  if (target["node"]) return {target["node"].index(node_count), target["path"].text()};
-  const Json pointer = target["extensions"]["KHR_animation_pointer"]["pointer"];
-  const std::string_view text = pointer.text("no node");
-  if (!text.starts_with("/nodes/")) return {.path = text};
-  const char* end = text.data() + text.size();
-  std::size_t node = node_count;
-  const char* rest = std::from_chars(text.data() + 7, end, node).ptr;
-  if (node >= node_count || rest == end)
-    pointer.fail("index-out-of-range", "names no node's property");
-  return {node, {rest + 1, end}};
+/// Takes `prefix` and the index that follows it off the front of a pointer.
+std::optional<std::size_t> take_index(std::string_view& pointer, std::string_view prefix) {
+  if (!pointer.starts_with(prefix)) return std::nullopt;
+  std::size_t index = SIZE_MAX;
+  const char* end = pointer.data() + pointer.size();
+  const char* rest = std::from_chars(pointer.data() + prefix.size(), end, index).ptr;
+  pointer = {rest == end ? end : rest + 1, end};
+  return index;
 }
 
-Channel::Interpolation read_interpolation(const Json& json) {
-  const std::string_view name = json.text("LINEAR");
+/// Follows KHR_animation_pointer where it leads to a node, or to a mesh's weights.
+Target read_target(const Json& channel, std::size_t node_count) {
+  const Json target = channel["target"];
+  if (target["node"] && target["path"].text() != "pointer") {
+    return {.node = target["node"].index(node_count), .path = target["path"].text()};
+  }
+  const Json pointer = target["extensions"]["KHR_animation_pointer"]["pointer"];
+  Target found{.path = pointer.text("no node")};
+  found.node = take_index(found.path, "/nodes/");
+  if (!found.node) {
+    found.mesh = take_index(found.path, "/meshes/");
+  } else if (*found.node >= node_count || found.path.empty()) {
+    pointer.fail("index-out-of-range", "names no node's property");
+  }
+  return found;
+}
+
+std::optional<Channel::Interpolation> interpolation_named(std::string_view name) {
   if (name == "LINEAR") return Channel::Interpolation::linear;
   if (name == "STEP") return Channel::Interpolation::step;
   if (name == "CUBICSPLINE") return Channel::Interpolation::cubic;
-  json.fail("damaged-file", fmt::format("is \"{}\", not LINEAR, STEP or CUBICSPLINE", name));
+  return std::nullopt;
 }
 
 class AnimationReader {
@@ -52,23 +65,45 @@ class AnimationReader {
       : document_(document),
         accessors_(accessors),
         scene_(scene),
-        rest_(std::make_shared<const source::Pose>(source::rest_pose(scene.model))) {}
+        rest_(std::make_shared<const source::Pose>(source::rest_pose(scene.model))) {
+    for (int joint = 0; joint < std::ssize(scene.morphs_of_joint); ++joint) {
+      const Json& node = scene.nodes[scene.node_of_joint[joint]];
+      if (scene.morphs_of_joint[joint].count == 0 || node["weights"]) continue;
+      joints_with_mesh_weights_[node["mesh"].size()].push_back(joint);
+    }
+  }
 
   source::Clip read(const Json& animation, const std::string& name) {
     const std::string clip_subject = subject("clip", name);
     const std::vector<Json> samplers = animation["samplers"].items();
-    std::vector<Channel> channels;
+    std::vector<Channel> channels, node_channels;
     std::set<std::string_view> unread;
+    double unread_end = 0;
+    has_odd_interpolation_ = false;
     for (const Json& json : animation["channels"].items()) {
       document_.attempt(clip_subject, [&] {
         const Target target = read_target(json, scene_.nodes.size());
-        if (std::optional<Channel> channel = bind(target)) {
-          read_keys(json["sampler"].among(samplers), *channel);
-          channels.push_back(*std::move(channel));
-        } else {
-          unread.insert(target.path);
+        std::vector<Channel> bound = bind(target);
+        document_.spend(json, bound.size() * sizeof(Channel));
+        for (Channel& channel : bound) {
+          read_keys(json["sampler"].among(samplers), channel);
+          (target.node ? node_channels : channels).push_back(std::move(channel));
         }
+        if (!bound.empty()) return;
+        unread.insert(target.path);
+        document_.tolerate(clip_subject, "that curve does not count for the clip's length", [&] {
+          const Times times = read_times(json["sampler"].among(samplers)["input"]);
+          unread_end = std::max(unread_end, times->back());
+        });
       });
+    }
+    // The later channel wins, and a node's weights come before its mesh's.
+    channels.insert(channels.end(), node_channels.begin(), node_channels.end());
+    if (has_odd_interpolation_) {
+      document_.warn("repaired-data", clip_subject,
+                     "an interpolation is not spelt LINEAR, STEP or CUBICSPLINE; one that is no "
+                     "word is read as CUBICSPLINE if its keys have tangents, and else as LINEAR",
+                     "Export the model again, with a newer exporter.");
     }
     if (!unread.empty()) {
       document_.warn("ignored-curve", clip_subject,
@@ -81,31 +116,67 @@ class AnimationReader {
     warn_of_first_key(channels, {.file = context.file, .subject = clip_subject},
                       context.diagnostics);
     pay_for_keys(animation, channels);
-    return source::make_keyed_clip(std::move(channels), rest_);
+    source::Clip clip = source::make_keyed_clip(std::move(channels), rest_);
+    clip.duration = std::max(clip.duration, unread_end);
+    return clip;
   }
 
  private:
-  std::optional<Channel> bind(const Target& target) const {
-    if (!target.node) return std::nullopt;
-    const int joint = scene_.joint_of_node[*target.node];
+  std::optional<Channel> bind(int joint, std::string_view path) const {
     const auto [first, count] = scene_.morphs_of_joint[joint];
     using enum Channel::Path;
-    if (target.path == "translation") return Channel{.path = position, .joint = joint};
-    if (target.path == "rotation") return Channel{.path = rotation, .joint = joint, .width = 4};
-    if (target.path == "scale") return Channel{.path = scale, .joint = joint};
-    if (target.path != "weights" || count == 0) return std::nullopt;
-    return Channel{.path = morphs, .joint = joint, .first_morph = first, .width = count};
+    if (path == "translation") return Channel{.path = position, .joint = joint};
+    if (path == "rotation") return Channel{.path = rotation, .joint = joint, .width = 4};
+    if (path == "scale") return Channel{.path = scale, .joint = joint};
+    if (path == "weights" && count > 0) {
+      return Channel{.path = morphs, .joint = joint, .first_morph = first, .width = count};
+    }
+    const std::optional<std::size_t> weight = take_index(path, "weights/");
+    if (!weight || *weight >= count || !path.empty()) return std::nullopt;
+    return Channel{.path = morphs, .joint = joint, .first_morph = first + *weight, .width = 1};
+  }
+
+  /// A channel, still without keys, for each joint that the target drives.
+  std::vector<Channel> bind(const Target& target) {
+    std::vector<int> joints;
+    if (target.node) joints = {scene_.joint_of_node[*target.node]};
+    if (target.mesh && target.path.starts_with("weights")) {
+      joints = joints_with_mesh_weights_[*target.mesh];
+    }
+    std::vector<Channel> channels;
+    for (const int joint : joints) {
+      if (const std::optional<Channel> channel = bind(joint, target.path))
+        channels.push_back(*channel);
+    }
+    return channels;
+  }
+
+  Channel::Interpolation read_interpolation(const Json& json, bool has_tangents) {
+    if (json && !json.is_string()) {  // Each exporter numbers them in its own way.
+      has_odd_interpolation_ = true;
+      return has_tangents ? Channel::Interpolation::cubic : Channel::Interpolation::linear;
+    }
+    std::string name(json.text("LINEAR"));
+    if (const auto exact = interpolation_named(name)) return *exact;
+    for (char& c : name) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
+    const auto in_capitals = interpolation_named(name);
+    if (!in_capitals) {
+      json.fail("damaged-file",
+                fmt::format("is \"{}\", not LINEAR, STEP or CUBICSPLINE", json.text()));
+    }
+    has_odd_interpolation_ = true;
+    return *in_capitals;
   }
 
   void read_keys(const Json& sampler, Channel& channel) {
-    channel.interpolation = read_interpolation(sampler["interpolation"]);
     channel.times = read_times(sampler["input"]);
     const std::size_t width = channel.path == Channel::Path::morphs ? 1 : channel.width;
-    const std::size_t rows = channel.interpolation == Channel::Interpolation::cubic ? 3 : 1;
-    const std::uint64_t needed =
-        std::uint64_t{channel.times->size()} * rows * channel.width / width;
     const Json output = sampler["output"];
-    if (const std::size_t count = accessors_[output]["count"].size(); count != needed) {
+    const std::size_t count = accessors_[output]["count"].size();
+    std::uint64_t needed = std::uint64_t{channel.times->size()} * channel.width / width;
+    channel.interpolation = read_interpolation(sampler["interpolation"], count == 3 * needed);
+    if (channel.interpolation == Channel::Interpolation::cubic) needed *= 3;
+    if (count != needed) {
       output.fail("damaged-file", fmt::format("has {} values, but its {} keys need {}", count,
                                               channel.times->size(), needed));
     }
@@ -146,7 +217,7 @@ class AnimationReader {
     for (const Channel& channel : channels) {
       const bool may_step = channel.interpolation == Channel::Interpolation::step;
       const bool is_new = timelines.insert(channel.times).second;
-      bytes += sizeof(Channel) + channel.times->size() * (is_new || may_step ? sizeof(double) : 1);
+      bytes += channel.times->size() * (is_new || may_step ? sizeof(double) : 1);
     }
     document_.spend(animation, bytes);
   }
@@ -158,11 +229,10 @@ class AnimationReader {
   std::map<std::size_t, Times> times_;
   std::map<std::pair<std::size_t, std::size_t>, Values> values_;
   Times latest_;
+  /// By mesh, the joints that show it and have no weights of their own.
+  std::map<std::size_t, std::vector<int>> joints_with_mesh_weights_;
+  bool has_odd_interpolation_ = false;  ///< In the clip that is being read.
 };
-
-std::string clip_name(const Json& animation, std::size_t index) {
-  return std::string(animation["name"].text(fmt::format("animation_{}", index)));
-}
 
 }  // namespace
 
@@ -170,7 +240,8 @@ std::vector<std::size_t> animated_nodes(Document& document, std::size_t node_cou
   std::vector<std::size_t> nodes;
   const std::vector<Json> animations = document["animations"].items();
   for (std::size_t i = 0; i < animations.size(); ++i) {
-    const std::string clip_subject = subject("clip", clip_name(animations[i], i));
+    const std::string clip_subject =
+        subject("clip", document.name_of(animations[i], "animation", i));
     for (const Json& channel : animations[i]["channels"].items()) {
       document.attempt(clip_subject, [&] {
         if (const auto node = read_target(channel, node_count).node) nodes.push_back(*node);
@@ -185,7 +256,7 @@ void read_animations(Document& document, Accessors& accessors, Scene& scene) {
   AnimationReader reader(document, accessors, scene);
   std::vector<source::Clip>& clips = scene.model.clips;
   for (const Json& animation : document["animations"].items()) {
-    const std::string name = clip_name(animation, clips.size());
+    const std::string name = document.name_of(animation, "animation", clips.size());
     source::Clip& clip = clips.emplace_back(reader.read(animation, name));
     clip.name = name;
     clip.file = context.file;

@@ -41,6 +41,19 @@ bool decode_filter(std::string_view filter, void* out, std::size_t count, std::s
   return true;
 }
 
+/// The first byte of an attribute stream is 0xA0 plus its version.
+void refuse_newer_stream(std::string_view mode, std::string_view packed, const std::string& file) {
+  constexpr int reads_version_1 = 230;
+  if (MESHOPTIMIZER_VERSION >= reads_version_1) return;
+  if (mode != "ATTRIBUTES" || !packed.starts_with('\xA1')) return;
+  refuse("undecodable", {file},
+         fmt::format("its meshopt attribute streams are of version 1, as `gltfpack -cz` writes "
+                     "them, which needs meshoptimizer 0.23; animkiln was built with 0.{}",
+                     MESHOPTIMIZER_VERSION / 10),
+         "Pack it with `gltfpack -cc` (EXT_meshopt_compression), or build animkiln with "
+         "meshoptimizer 0.23 or newer.");
+}
+
 }  // namespace
 
 Buffers::Buffers(Document& document)
@@ -96,11 +109,13 @@ std::string_view Buffers::slice(const Json& view) const {
 std::string Buffers::decode_meshopt(const Json& compression) {
   const std::string_view packed = slice(compression);
   const std::size_t count = compression["count"].size(), stride = compression["byteStride"].size();
+  refuse_newer_stream(compression["mode"].text(), packed, document_.context().file);
   document_.spend(compression, std::uint64_t{count} * stride);
   std::string bytes(count * stride, '\0');
   if (!decode_mode(compression["mode"].text(), packed, bytes.data(), count, stride) ||
       !decode_filter(compression["filter"].text("NONE"), bytes.data(), count, stride)) {
-    compression.fail(undecodable, "cannot be decoded: it is damaged, or of a newer meshopt");
+    compression.fail(undecodable,
+                     "cannot be decoded: it is damaged, or has an unknown mode or filter");
   }
   return bytes;
 }

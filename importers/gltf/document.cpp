@@ -69,6 +69,8 @@ bool is_understood(std::string_view extension) {
                                        "KHR_node_",
                                        "KHR_xmp",
                                        "EXT_mesh_gpu_instancing",
+                                       "MSFT_lod",
+                                       "VRM",
                                        "_texture",
                                        "_material",
                                        "_light",
@@ -142,6 +144,32 @@ void Document::attempt(const std::string& subject, const std::function<void()>& 
     refuse("damaged-file", {context_.file}, "the file has too many problems to list",
            "Export the model again.");
   }
+}
+
+bool Document::tolerate(const std::string& subject, std::string_view outcome,
+                        const std::function<void()>& read) {
+  try {
+    read();
+    return true;
+  } catch (const Refusal& refusal) {
+    const Diagnostic& problem = refusal.diagnostic;
+    if (problem.code == "too-large") throw;
+    spend(root(), 1024 + tape_.values.size() / 8);          // a path is slow to work out
+    if (reported_.contains(problem.message)) return false;  // a buffer's own error
+    std::string message = fmt::format("{}, so {}", problem.message, outcome);
+    if (reported_.insert(message).second) {
+      warn("repaired-data", subject, std::move(message), problem.advice);
+    }
+    return false;
+  }
+}
+
+std::string Document::name_of(const Json& object, std::string_view kind, std::size_t index) {
+  std::string name = fmt::format("{}_{}", kind, index);
+  if (const Json given = object["name"]) {
+    tolerate({}, "it is numbered", [&] { name = std::string(given.text(name)); });
+  }
+  return name;
 }
 
 void Document::warn(std::string_view code, std::string subject, std::string message,

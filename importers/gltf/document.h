@@ -26,6 +26,12 @@ class Document {
 
   /// Reads a part that the rest can do without. A refusal is reported, once, under `subject`.
   void attempt(const std::string& subject, const std::function<void()>& read);
+  /// Reads a part that no motion depends on. A refusal is a warning that ends in `outcome`, and
+  /// the result is false.
+  bool tolerate(const std::string& subject, std::string_view outcome,
+                const std::function<void()>& read);
+  /// An object's name, or else `<kind>_<index>`.
+  std::string name_of(const Json& object, std::string_view kind, std::size_t index);
   void warn(std::string_view code, std::string subject, std::string message, std::string advice);
 
   /// Counts memory before it is taken. Sparse, shared and compressed data let a small file stand

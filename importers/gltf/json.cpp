@@ -57,6 +57,15 @@ std::vector<Json> Json::items() const {
   return items;
 }
 
+std::vector<Json> Json::members() const {
+  std::vector<Json> members;
+  if (!*this || value().kind != Kind::object) return members;
+  for (std::uint32_t at = at_ + 1, end = after(at_); at < end; at = after(at)) {
+    members.push_back({tape_, at});
+  }
+  return members;
+}
+
 bool Json::flag() const { return *this && expect(Kind::boolean, "true or false").number != 0; }
 
 double Json::number(double fallback) const {

@@ -45,6 +45,7 @@ class Json {
   explicit operator bool() const { return absent_ == nullptr && value().kind != Kind::null; }
   bool is_array() const { return *this && value().kind == Kind::array; }
   bool is_string() const { return *this && value().kind == Kind::string; }
+  bool is_number() const { return *this && value().kind == Kind::number; }
 
   /// `key` must outlive the result.
   Json operator[](const char* key) const;
@@ -52,6 +53,10 @@ class Json {
   Json find(const char* key) const;
   /// An array's entries; none if it is absent.
   std::vector<Json> items() const;
+  /// An object's values; none for anything else.
+  std::vector<Json> members() const;
+  /// The name of one of those.
+  std::string_view key() const { return &tape_->strings[value().key]; }
 
   bool flag() const;  ///< False if absent.
   double number(double fallback) const;

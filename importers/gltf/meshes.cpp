@@ -6,6 +6,7 @@
 
 #include "importers/gltf/primitive.h"
 #include "importers/gltf/scene.h"
+#include "importers/gltf/visibility.h"
 #include "importers/process/select_joints.h"
 
 namespace animkiln::importers::gltf {
@@ -56,10 +57,12 @@ class MeshReader {
     for (std::size_t i = 0; i < primitives.size(); ++i) {
       document_.spend(node, 16 * (sizeof(source::Mesh) + name.size()));
       document_.attempt(mesh_subject, [&] {
-        std::optional<source::Mesh> mesh = decode(primitives[i], mesh_subject);
+        std::optional<source::Mesh> mesh =
+            decode(primitives[i], static_cast<bool>(node["skin"]), mesh_subject);
         if (!mesh) return;
         mesh->name = primitives.size() == 1 ? name : fmt::format("{}/{}", name, i);
-        set_material(primitives[i], *mesh);
+        document_.tolerate(mesh_subject, "the rest of its material is left out",
+                           [&] { set_material(primitives[i], *mesh); });
         attach(node, joint, *mesh);
         scene_.model.meshes.push_back(*std::move(mesh));
       });
@@ -67,9 +70,10 @@ class MeshReader {
   }
 
  private:
-  std::optional<source::Mesh> decode(const Json& primitive, const std::string& mesh_subject) {
+  std::optional<source::Mesh> decode(const Json& primitive, bool has_skin,
+                                     const std::string& mesh_subject) {
     try {
-      return read_primitive(document_, accessors_, primitive);
+      return read_primitive(document_, accessors_, primitive, has_skin, mesh_subject);
     } catch (const Refusal& refusal) {
       if (refusal.diagnostic.code != undecodable) throw;
       document_.warn(
@@ -84,7 +88,7 @@ class MeshReader {
     const Json reference = primitive["material"];
     if (!reference) return;
     const Json& material = reference.among(materials_);
-    mesh.material = material["name"].text(fmt::format("material_{}", reference.size()));
+    mesh.material = document_.name_of(material, "material", reference.size());
     document_.spend(material, mesh.material.size());
     std::array<double, 4> rgba{1, 1, 1, 1};
     material["extensions"]["KHR_materials_pbrSpecularGlossiness"]["diffuseFactor"].numbers(rgba);
@@ -132,6 +136,7 @@ class MeshReader {
 void read_meshes(Document& document, Accessors& accessors, Scene& scene) {
   MeshReader reader(document, accessors, scene);
   for (int joint = 0; joint < std::ssize(scene.model.joints); ++joint) reader.read_node(joint);
+  set_mesh_visibility(document, scene);
   make_names_unique(scene.model.meshes, "mesh", document.context().file,
                     document.context().diagnostics);
 }

@@ -7,6 +7,8 @@
 #include <map>
 
 #include "importers/gltf/scene.h"
+#include "importers/gltf/visibility.h"
+#include "importers/gltf/vrm.h"
 #include "importers/process/select_joints.h"
 
 namespace animkiln::importers::gltf {
@@ -58,7 +60,7 @@ std::vector<SceneNode> read_tree(Document& document, const std::vector<Json>& js
   document.spend(document["nodes"], json.size() * 2 * sizeof(SceneNode));
   std::vector<SceneNode> nodes(json.size());
   for (std::size_t i = 0; i < nodes.size(); ++i) {
-    nodes[i].joint.name = json[i]["name"].text(fmt::format("node_{}", i));
+    nodes[i].joint.name = document.name_of(json[i], "node", i);
     nodes[i].wanted = static_cast<bool>(json[i]["mesh"]);
   }
   for (std::size_t i = 0; i < nodes.size(); ++i) {
@@ -71,6 +73,7 @@ std::vector<SceneNode> read_tree(Document& document, const std::vector<Json>& js
     }
   }
   for (const std::size_t node : animated_nodes(document, nodes.size())) nodes[node].wanted = true;
+  want_vrm_nodes(document, nodes);
   return nodes;
 }
 
@@ -138,7 +141,7 @@ source::Skin read_skin(const Json& json, Accessors& accessors, const Scene& scen
   skin.inverse_binds.resize(skin.joints.size(), glm::dmat4(1));
   const Json matrices = json["inverseBindMatrices"];
   if (!matrices) return skin;
-  const std::vector<float> numbers = accessors.floats(matrices, 16);
+  const std::vector<float> numbers = accessors.unchecked_floats(matrices, 16);
   if (numbers.size() / 16 < skin.joints.size()) {
     matrices.fail("index-out-of-range", fmt::format("has {} matrices for {} joints",
                                                     numbers.size() / 16, skin.joints.size()));
@@ -154,8 +157,9 @@ source::Skin read_skin(const Json& json, Accessors& accessors, const Scene& scen
 Scene read_nodes(Document& document) {
   const ReadContext& context = document.context();
   Scene scene{.nodes = document["nodes"].items()};
-  JointSelection selection =
-      select_joints(read_tree(document, scene.nodes), context.file, context.diagnostics);
+  std::vector<SceneNode> tree = read_tree(document, scene.nodes);
+  scene.lod_of_node = link_lods(document, scene.nodes, tree);
+  JointSelection selection = select_joints(tree, context.file, context.diagnostics);
   scene.model.joints = std::move(selection.joints);
   scene.joint_of_node = std::move(selection.joint_of_node);
   scene.node_of_joint = std::move(selection.node_of_joint);
@@ -166,12 +170,13 @@ Scene read_nodes(Document& document) {
   }
   scene.morphs_of_joint.resize(scene.model.joints.size());
   read_morphs(document, scene);
+  scene.model.roles = read_vrm_roles(document, scene);
   return scene;
 }
 
 void read_skins(Document& document, Accessors& accessors, Scene& scene) {
   for (const Json& json : document["skins"].items()) {
-    const std::string name(json["name"].text(fmt::format("skin_{}", scene.model.skins.size())));
+    const std::string name = document.name_of(json, "skin", scene.model.skins.size());
     const std::size_t count = json["joints"].items().size();
     document.spend(json, (count + 8) * sizeof(glm::dmat4));
     source::Skin& skin = scene.model.skins.emplace_back();

@@ -36,13 +36,15 @@ std::vector<std::uint32_t> unroll(const std::vector<std::uint32_t>& run, bool is
 
 class PrimitiveReader {
  public:
-  PrimitiveReader(Document& document, Accessors& accessors, const Json& json)
+  PrimitiveReader(Document& document, Accessors& accessors, const Json& json,
+                  const std::string& subject)
       : document_(document),
         accessors_(accessors),
         json_(json),
+        subject_(subject),
         draco_json_(json["extensions"]["KHR_draco_mesh_compression"]) {}
 
-  source::Mesh read() {
+  source::Mesh read(bool has_skin) {
     const std::size_t mode = json_["mode"].size(triangles);
     if (mode > triangle_fan) json_["mode"].fail("damaged-file", "is not a primitive mode");
     if (mode < triangles) json_.fail(undecodable, "has points or lines, not triangles");
@@ -52,13 +54,20 @@ class PrimitiveReader {
           decode_draco(draco_json_, accessors_.buffers().view(draco_json_["bufferView"]).bytes);
       document_.spend(draco_json_, (1 << 14) + draco_.indices.size() * sizeof(std::uint32_t));
     }
-    mesh_.positions = to_vec3s(attribute("POSITION", 3));
+    mesh_.positions = to_vec3s(finite_attribute("POSITION", 3));
     if (mesh_.positions.empty()) json_.fail(undecodable, "has no vertices");
     read_triangles(mode);
-    mesh_.normals = to_vec3s(attribute("NORMAL", 3));
-    const std::vector<float> uvs = attribute("TEXCOORD_0", 2);
-    for (std::size_t i = 0; i < uvs.size(); i += 2) mesh_.uvs.push_back({uvs[i], uvs[i + 1]});
-    read_weights();
+    read_normals();
+    document_.tolerate(subject_, "the mesh has no texture coordinates", [&] {
+      const std::vector<float> uvs = attribute("TEXCOORD_0", 2);
+      for (std::size_t i = 0; i < uvs.size(); i += 2) mesh_.uvs.push_back({uvs[i], uvs[i + 1]});
+    });
+    if (has_skin) {
+      read_weights();
+    } else {
+      document_.tolerate(subject_, "the weights, which no skin uses, are left out",
+                         [&] { read_weights(); });
+    }
     int morph = 0;
     for (const Json& target : json_["targets"].items()) read_morph_target(target, morph++);
     return std::move(mesh_);
@@ -74,7 +83,7 @@ class PrimitiveReader {
   std::vector<float> for_each_vertex(const Json& reference, std::size_t width) {
     if (!reference) return {};
     check_count(reference, accessors_[reference]["count"].size());
-    return accessors_.floats(reference, width);
+    return accessors_.unchecked_floats(reference, width);
   }
 
   /// Empty if the primitive lacks it.
@@ -89,8 +98,23 @@ class PrimitiveReader {
     check_count(reference, draco_.vertex_count);
     document_.spend(reference, found->second.size() * sizeof(float));
     std::vector<float> values = found->second;
-    finish_floats(accessors_[reference], values);
+    normalize_floats(accessors_[reference], values);
     return values;
+  }
+
+  std::vector<float> finite_attribute(const char* name, std::size_t width) {
+    std::vector<float> values = attribute(name, width);
+    if (!values.empty()) require_finite(accessors_[json_["attributes"][name]], values);
+    return values;
+  }
+
+  /// The writer works out the normals that are missing or not finite.
+  void read_normals() {
+    document_.tolerate(subject_, "normals are worked out from the triangles", [&] {
+      const std::vector<float> numbers = attribute("NORMAL", 3);
+      mesh_.normals = to_vec3s(numbers);
+      if (!numbers.empty()) require_finite(accessors_[json_["attributes"]["NORMAL"]], numbers);
+    });
   }
 
   void read_triangles(std::size_t mode) {
@@ -127,9 +151,10 @@ class PrimitiveReader {
     mesh_.influences = static_cast<int>(4 * sets);
     mesh_.bones.resize(slots);
     mesh_.weights.resize(slots);
-    for (std::size_t set = 0; set < sets; ++set) {
-      const std::vector<float> bones = attribute(fmt::format("JOINTS_{}", set).c_str(), 4);
-      const std::vector<float> weights = attribute(fmt::format("WEIGHTS_{}", set).c_str(), 4);
+    const auto read_set = [&](std::size_t set) {
+      const std::vector<float> bones = finite_attribute(fmt::format("JOINTS_{}", set).c_str(), 4);
+      const std::vector<float> weights =
+          finite_attribute(fmt::format("WEIGHTS_{}", set).c_str(), 4);
       if (weights.empty()) attributes.fail("damaged-file", fmt::format("lacks WEIGHTS_{}", set));
       for (std::size_t i = 0; i < bones.size(); ++i) {
         if (weights[i] == 0) continue;  // exporters leave anything in an unused slot
@@ -139,13 +164,21 @@ class PrimitiveReader {
         mesh_.weights[slot] = weights[i];
       }
       document_.refund((bones.size() + weights.size()) * sizeof(float));
+    };
+    if (sets > 0) read_set(0);
+    for (std::size_t set = 1; set < sets; ++set) {
+      document_.tolerate(subject_, "that set of weights is left out", [&] { read_set(set); });
     }
   }
 
   void read_morph_target(const Json& json, int morph) {
     const std::vector<float> positions = for_each_vertex(json["POSITION"], 3);
-    const std::vector<float> normals =
-        mesh_.normals.empty() ? std::vector<float>{} : for_each_vertex(json["NORMAL"], 3);
+    if (!positions.empty()) require_finite(accessors_[json["POSITION"]], positions);
+    std::vector<float> normals;
+    if (!mesh_.normals.empty()) {
+      document_.tolerate(subject_, "the morph target leaves the normals as they are",
+                         [&] { normals = for_each_vertex(json["NORMAL"], 3); });
+    }
     source::MorphTarget target{.morph = morph};
     for (std::uint32_t vertex = 0; vertex < std::max(positions.size(), normals.size()) / 3;
          ++vertex) {
@@ -164,6 +197,7 @@ class PrimitiveReader {
   Document& document_;
   Accessors& accessors_;
   Json json_;
+  const std::string& subject_;
   Json draco_json_;
   DracoMesh draco_;
   source::Mesh mesh_;
@@ -171,8 +205,9 @@ class PrimitiveReader {
 
 }  // namespace
 
-source::Mesh read_primitive(Document& document, Accessors& accessors, const Json& primitive) {
-  return PrimitiveReader(document, accessors, primitive).read();
+source::Mesh read_primitive(Document& document, Accessors& accessors, const Json& primitive,
+                            bool has_skin, const std::string& subject) {
+  return PrimitiveReader(document, accessors, primitive, subject).read(has_skin);
 }
 
 }  // namespace animkiln::importers::gltf

@@ -1,6 +1,7 @@
 #include "importers/gltf/reader.h"
 
 #include "importers/gltf/scene.h"
+#include "importers/process/repair_model.h"
 
 namespace animkiln::importers {
 
@@ -19,6 +20,7 @@ source::Model read_gltf(const ReadContext& context) {
   if (context.meshes) gltf::read_meshes(document, accessors, scene);
   gltf::read_animations(document, accessors, scene);
   scene.model.file = context.file;
+  repair_model(scene.model, context.diagnostics);
   return std::move(scene.model);
 }
 

@@ -18,6 +18,7 @@ struct Scene {
   std::vector<Json> nodes;
   std::vector<int> joint_of_node;  ///< -1 for a node that is no joint.
   std::vector<int> node_of_joint;
+  std::vector<int> lod_of_node;
   std::vector<MorphRange> morphs_of_joint;
 
   /// The joint that an index into the nodes names. It must be one that `read_nodes` wanted.

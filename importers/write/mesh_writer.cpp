@@ -11,18 +11,21 @@ namespace {
 
 using detail::write_structs;
 
-/// The mesh's own, or else the mean of each vertex's faces by area.
+/// The mesh's own, or where it has none that is usable, the mean of a vertex's faces by area.
 std::vector<Vec3> unit_normals(const source::Mesh& mesh) {
-  std::vector<Vec3> normals = mesh.normals;
-  if (normals.empty()) {
-    normals.resize(mesh.positions.size());
-    for (std::size_t first = 0; first + 2 < mesh.indices.size(); first += 3) {
-      const auto corner = [&](std::size_t i) { return mesh.positions[mesh.indices[first + i]]; };
-      const Vec3 face = cross(corner(1) - corner(0), corner(2) - corner(0));
-      for (std::size_t i = 0; i < 3; ++i) normals[mesh.indices[first + i]] += face;
-    }
+  std::vector<Vec3> normals(mesh.positions.size());
+  for (std::size_t first = 0; first + 2 < mesh.indices.size(); first += 3) {
+    const auto corner = [&](std::size_t i) { return mesh.positions[mesh.indices[first + i]]; };
+    const Vec3 face = cross(corner(1) - corner(0), corner(2) - corner(0));
+    for (std::size_t i = 0; i < 3; ++i) normals[mesh.indices[first + i]] += face;
   }
-  for (Vec3& normal : normals) normal = normalize(is_finite(normal) ? normal : Vec3{}, {0, 1, 0});
+  const auto unit = [](Vec3 normal, Vec3 fallback) {
+    return is_finite(normal) ? normalize(normal, fallback) : fallback;
+  };
+  for (std::size_t i = 0; i < normals.size(); ++i) {
+    normals[i] = unit(normals[i], {0, 1, 0});
+    if (i < mesh.normals.size()) normals[i] = unit(mesh.normals[i], normals[i]);
+  }
   return normals;
 }
 
@@ -105,7 +108,7 @@ EncodedAsset encode_mesh(const source::Mesh& mesh) {
       schema::CreateMesh(builder, material, &color, static_cast<std::uint16_t>(mesh.joint),
                          mesh.skin, positions, normals, uvs, indices,
                          static_cast<std::uint16_t>(skin.influences), skin.bone_count, bones,
-                         weights, targets),
+                         weights, targets, mesh.visible, static_cast<std::uint32_t>(mesh.lod)),
       Mesh::asset_kind);
 }
 

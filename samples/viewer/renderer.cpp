@@ -102,7 +102,8 @@ const Renderer::GpuModel& Renderer::uploaded(const Model& model) {
   gpu.meshes.clear();
   gpu.bundle = model.bundle();
   for (const Asset& asset : model.bundle().assets(Mesh::asset_kind, &model)) {
-    if (const Result<Mesh> mesh = Mesh::from(asset)) gpu.meshes.emplace_back(*mesh);
+    const Result<Mesh> mesh = Mesh::from(asset);
+    if (mesh && mesh->visible() && mesh->lod() == 0) gpu.meshes.emplace_back(*mesh);
   }
   return gpu;
 }

@@ -23,7 +23,7 @@ void draw_meshes(Drawing& drawing, World& world, Entity entity, const Model& mod
   for (const Asset& asset : model.bundle().assets(Mesh::asset_kind, &model)) {
     const Result<Mesh> mesh = Mesh::from(asset);
     const std::span<const Matrix> joints = joint_matrices(world, entity);
-    if (!mesh || mesh->joint() >= joints.size()) continue;
+    if (!mesh || !mesh->visible() || mesh->lod() > 0 || mesh->joint() >= joints.size()) continue;
     Solid solid{std::vector<Vec3>(mesh->vertex_count()),
                 std::vector<Vec3>(mesh->normals().size()),
                 {mesh->indices().begin(), mesh->indices().end()},

@@ -32,6 +32,10 @@ class Mesh : public Asset {
   std::size_t joint() const;
   /// Which of the model's skins deforms it.
   std::optional<std::size_t> skin() const;
+  /// False if the source file hides its node, or one above it.
+  bool visible() const;
+  /// Its level in an LOD group: 0 for the most detailed, and outside any group.
+  std::size_t lod() const;
 
   std::size_t vertex_count() const { return positions().size(); }
   std::span<const Vec3> positions() const;

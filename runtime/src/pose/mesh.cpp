@@ -26,7 +26,7 @@ bool all_finite(std::span<const T> values) {
   return std::all_of(values.begin(), values.end(), [](T value) { return is_finite(value); });
 }
 
-bool has_sound_vertices(const Mesh& mesh) {
+bool has_valid_vertices(const Mesh& mesh) {
   const std::size_t vertices = mesh.vertex_count();
   return mesh.normals().size() == vertices &&
          (mesh.uvs().empty() || mesh.uvs().size() == vertices) && all_finite(mesh.positions()) &&
@@ -34,7 +34,7 @@ bool has_sound_vertices(const Mesh& mesh) {
          mesh.indices().size() % 3 == 0 && all_below(mesh.indices(), vertices);
 }
 
-bool has_sound_weights(const Mesh& mesh) {
+bool has_valid_weights(const Mesh& mesh) {
   const std::span<const float> weights = mesh.weights();
   return mesh.influences() % 4 == 0 && mesh.skin().has_value() == (mesh.influences() > 0) &&
          weights.size() == std::uint64_t{mesh.vertex_count()} * mesh.influences() &&
@@ -42,13 +42,33 @@ bool has_sound_weights(const Mesh& mesh) {
          std::all_of(weights.begin(), weights.end(), [](float w) { return w >= 0 && w <= 1; });
 }
 
-bool is_sound(const MorphTarget& target, std::size_t vertices) {
+bool is_valid(const MorphTarget& target, std::size_t vertices) {
   const std::span<const std::uint32_t> moved = target.vertices;
   return target.position_offsets.size() == moved.size() &&
          (target.normal_offsets.empty() || target.normal_offsets.size() == moved.size()) &&
          std::adjacent_find(moved.begin(), moved.end(), std::greater_equal()) == moved.end() &&
          all_below(moved, vertices) && all_finite(target.position_offsets) &&
          all_finite(target.normal_offsets);
+}
+
+/// Verifies just what `fits` reads, so that a mesh's check does not grow with its model.
+const schema::Model* verify_for(const Mesh& mesh, const Asset& owner) {
+  const auto* bytes = reinterpret_cast<const std::uint8_t*>(owner.bytes().data());
+  flatbuffers::Verifier verifier(bytes, owner.bytes().size());
+  if (verifier.VerifyOffset(0) == 0) return nullptr;
+  const auto& fields = detail::root<flatbuffers::Table>(owner);
+  const auto& model = detail::root<schema::Model>(owner);
+  using enum schema::Model::FlatBuffersVTableOffset;
+  if (!fields.VerifyTableStart(verifier) || !fields.VerifyOffset(verifier, VT_PARENTS) ||
+      !verifier.VerifyVector(model.parents()) || !fields.VerifyOffset(verifier, VT_MORPH_NAMES) ||
+      !verifier.VerifyVector(model.morph_names()) || !fields.VerifyOffset(verifier, VT_SKINS) ||
+      !verifier.VerifyVector(model.skins())) {
+    return nullptr;
+  }
+  const auto skin = static_cast<flatbuffers::uoffset_t>(mesh.skin().value_or(UINT32_MAX));
+  if (skin < count(model.skins()) && !verifier.VerifyTable(model.skins()->Get(skin)))
+    return nullptr;
+  return &model;
 }
 
 bool fits(const Mesh& mesh, const schema::Model& model) {
@@ -80,18 +100,18 @@ Result<Mesh> Mesh::from(const Asset& asset) {
   }
   const Mesh mesh(asset);
   if (const Result<> held = check_claims(mesh); !held) return held.error();
-  if (!has_sound_vertices(mesh)) return asset.error("has damaged vertices");
-  if (!has_sound_weights(mesh)) return asset.error("has damaged skin weights");
+  if (!has_valid_vertices(mesh)) return asset.error("has damaged vertices");
+  if (!has_valid_weights(mesh)) return asset.error("has damaged skin weights");
   for (std::size_t index = 0; index < mesh.morph_target_count(); ++index) {
-    if (!is_sound(mesh.morph_target(index), mesh.vertex_count())) {
+    if (!is_valid(mesh.morph_target(index), mesh.vertex_count())) {
       return asset.error("has a damaged morph target");
     }
   }
   const std::optional<Asset> owner = asset.owner();
   if (!owner) return asset.error("belongs to no model");
-  const auto model = detail::checked_root<schema::Model>(*owner, owner->kind());
-  if (!model) return model.error();
-  if (!fits(mesh, **model)) return asset.error("does not fit its model");
+  const schema::Model* model = verify_for(mesh, *owner);
+  if (model == nullptr) return owner->error("is damaged");
+  if (!fits(mesh, *model)) return asset.error("does not fit its model");
   return mesh;
 }
 
@@ -109,6 +129,9 @@ std::optional<std::size_t> Mesh::skin() const {
   if (skin < 0) return std::nullopt;
   return skin;
 }
+
+bool Mesh::visible() const { return table(*this).visible(); }
+std::size_t Mesh::lod() const { return table(*this).lod(); }
 
 std::span<const Vec3> Mesh::positions() const { return array<Vec3>(table(*this).positions()); }
 std::span<const Vec3> Mesh::normals() const { return array<Vec3>(table(*this).normals()); }

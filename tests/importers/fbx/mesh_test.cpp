@@ -257,5 +257,28 @@ TEST_CASE("fbx mesh: every index that is out of range is reported") {
   CHECK(imported.reports("broken-skin"));
 }
 
+TEST_CASE("fbx mesh: visibility and the levels of an LOD group are inherited") {
+  FbxFile file;
+  const auto mesh = [&](const std::string& name, const FbxRecord& parent) -> FbxRecord& {
+    FbxRecord& node = file.node(name, &parent, "Mesh");
+    add_strip(file, node);
+    return node;
+  };
+  const FbxRecord& group = file.node("group", nullptr, "Null");
+  file.part(group, "NodeAttribute", "", "LodGroup");
+  mesh("near", group);
+  file.node("empty", &group, "Null");
+  mesh("far", file.node("parts", &group, "Null"));
+  const FbxRecord& off = file.node("off", nullptr, "Null").set("Visibility", {0});
+  mesh("hidden", off);
+  mesh("shown", off).set("Visibility Inheritance", {0});
+  const Imported imported = import_both_ways(file);
+  std::string found;
+  for (const source::Mesh& read : imported.model.meshes) {
+    found += read.name + std::to_string(read.lod) + (read.visible ? "+" : "-");
+  }
+  CHECK(found == "near0+far2+hidden0-shown0+");
+}
+
 }  // namespace
 }  // namespace animkiln::test

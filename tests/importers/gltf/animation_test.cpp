@@ -243,5 +243,59 @@ TEST_CASE("gltf: an animation pointer to a node is a curve, and any other is a w
   CHECK(pointing_at("/materials/0/emissiveFactor").codes() == "ignored-curve");
 }
 
+std::string replaced(std::string text, const std::string& from, const std::string& to) {
+  return text.replace(text.find(from), from.size(), to);
+}
+
+/// Makes the channel whose path is "here" a pointer.
+LoadedModel load_with_pointer(const std::string& gltf, const std::string& pointer) {
+  return load_bytes(replaced(
+      gltf, R"("node":0,"path":"here")",
+      R"("path":"pointer","extensions":{"KHR_animation_pointer":{"pointer":")" + pointer + "\"}}"));
+}
+
+TEST_CASE("gltf: a pointer may drive one morph weight, of a node or of its mesh") {
+  GltfFixture file;
+  file.floats("VEC3", {0, 0, 0, 1, 0, 0, 0, 1, 0});
+  const std::string ramp = file.floats("SCALAR", {0, 1});
+  file.channel(0, "here", ramp, ramp);
+  const std::string gltf = file.gltf(
+      "'nodes':[{'mesh':0},{'mesh':0,'weights':[0,0]},{'mesh':0}],'meshes':[{'weights':[0.25,0],"
+      "'primitives':[{'attributes':{'POSITION':0},'targets':[{'POSITION':0},{'POSITION':0}]}]}]");
+  const auto weights = [&](const std::string& pointer) {
+    const LoadedModel read = load_with_pointer(gltf, pointer);
+    source::Pose pose = rest_pose(read.model());
+    read.model().clips[0].sample(0.5, pose);
+    return pose.morphs;
+  };
+  CHECK(weights("/nodes/2/weights/1") == std::vector<double>{0.25, 0, 0, 0, 0.25, 0.5});
+  CHECK(weights("/meshes/0/weights/1") == std::vector<double>{0.25, 0.5, 0, 0, 0.25, 0.5});
+  CHECK(load_with_pointer(gltf, "/nodes/0/weights/2").codes() == "ignored-curve");
+}
+
+TEST_CASE("gltf: a curve that is left out still counts for the clip's length") {
+  GltfFixture file;
+  file.keys(0, "translation", {0, 1}, {0, 0, 0, 1, 0, 0});
+  file.keys(0, "here", {0, 3}, {0, 0, 0, 1, 1, 1});
+  const LoadedModel read = load_with_pointer(file.gltf(one_node), "/materials/0/emissiveFactor");
+  CHECK(read.model().clips[0].duration == 3);
+  CHECK(read.local(0, 2.5).position.x == 1);
+}
+
+TEST_CASE("gltf: an interpolation that is a number, or in small letters, is a warning") {
+  const auto at_a_quarter = [](const std::string& interpolation, const std::vector<float>& values) {
+    GltfFixture file;
+    file.keys(0, "translation", {0, 1}, values, "here");
+    const LoadedModel read = load_bytes(replaced(file.gltf(one_node), "\"here\"", interpolation));
+    CHECK(read.codes() == "repaired-data");
+    return read.local(0, 0.25).position.x;
+  };
+  CHECK(at_a_quarter("0", {0, 0, 0, 32, 0, 0}) == 8);
+  CHECK(at_a_quarter("\"step\"", {0, 0, 0, 32, 0, 0}) == 0);
+  std::vector<float> flat_tangents(18);
+  flat_tangents[12] = 32;
+  CHECK(at_a_quarter("2", flat_tangents) == 5);  // 32 (3t^2 - 2t^3)
+}
+
 }  // namespace
 }  // namespace animkiln::test

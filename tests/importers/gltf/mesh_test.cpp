@@ -1,7 +1,9 @@
 #include <meshoptimizer.h>
 
+#include <cmath>
 #include <cstdint>
 
+#include "importers/check/check_model.h"
 #include "importers/gltf/uri.h"
 #include "tests/importers/gltf/fixture.h"
 #include "tests/importers/loaded_model.h"
@@ -174,13 +176,111 @@ TEST_CASE("gltf: indices, bones and counts that do not fit the mesh are errors")
   file.floats("VEC4", std::vector<float>(20, 0.25F));
   CHECK(load_primitive(file, "'attributes':{'POSITION':0},'indices':1").codes() ==
         "index-out-of-range");
-  CHECK(load_primitive(file, "'attributes':{'POSITION':0},'material':0").codes() ==
-        "index-out-of-range");
-  CHECK(load_primitive(file, "'attributes':{'POSITION':0,'NORMAL':2}").codes() == "damaged-file");
-  CHECK(load_primitive(file, "'attributes':{'POSITION':0,'JOINTS_0':3}").codes() == "damaged-file");
+  CHECK(load_primitive(file, "'attributes':{'POSITION':0},'targets':[{'POSITION':2}]").codes() ==
+        "damaged-file");
+  CHECK(load_primitive(file, "'attributes':{'POSITION':0,'JOINTS_0':3}",
+                       "'nodes':[{'mesh':0,'skin':0}],'skins':[{'joints':[0]}]")
+            .codes() == "damaged-file");
   CHECK(load_primitive(file, "'attributes':{'POSITION':0,'JOINTS_0':3,'WEIGHTS_0':4}",
                        "'nodes':[{'mesh':0,'skin':0}],'skins':[{'joints':[0]}]")
             .codes() == "index-out-of-range");
+}
+
+TEST_CASE("gltf: damage to what the shape does not need is a warning") {
+  GltfFixture file = with_positions();
+  file.floats("VEC3", {0, 0, 1});
+  file.accessor("'type':'VEC2','componentType':5126,'count':0");
+  for (const std::string more :
+       {",'NORMAL':1}", ",'NORMAL':99}", ",'NORMAL':'up'}", ",'TEXCOORD_0':2}", ",'TEXCOORD_0':0}",
+        ",'JOINTS_0':1}", "},'material':0", ",'NORMAL':0},'targets':[{'POSITION':0,'NORMAL':1}]"}) {
+    CAPTURE(more);
+    const LoadedModel read = load_primitive(file, "'attributes':{'POSITION':0" + more);
+    CHECK(read.codes() == "repaired-data");
+    CHECK(read.text() == doctest::Contains("mesh \"body\""));
+    CHECK(only_mesh(read).positions.size() == 5);
+    CHECK(only_mesh(read).uvs.empty());
+  }
+  const LoadedModel named =
+      load_primitive(file, "'attributes':{'POSITION':0}", "'nodes':[{'name':7,'mesh':0}]");
+  CHECK(named.codes() == "repaired-data");
+  CHECK(named.model().joints[0].name == "node_0");
+}
+
+TEST_CASE("gltf: one NaN costs a normal or a UV only its own value, and a position is an error") {
+  GltfFixture file;
+  file.floats("VEC3", {0, 0, 0, 1, 0, 0, 0, 1, 0});
+  file.floats("VEC3", {1, 0, 0, NAN, 0, 0, 0, 1, 0});
+  file.floats("VEC2", {1, 1, INFINITY, 1, 0.5F, 1});
+  const LoadedModel read = load_primitive(
+      file, "'attributes':{'POSITION':0,'NORMAL':1,'TEXCOORD_0':2},'targets':[{'NORMAL':1}]");
+  CHECK(read.codes() == "repaired-data repaired-data repaired-data");
+  CHECK(only_mesh(read).normals[2] == Vec3{0, 1, 0});
+  CHECK(only_mesh(read).uvs == std::vector<Vec2>{{1, 1}, {0, 0}, {0.5F, 1}});
+  CHECK(only_mesh(read).morph_targets.at(0).normal_offsets ==
+        std::vector<Vec3>{{1, 0, 0}, {0, 0, 0}, {0, 1, 0}});
+  CHECK(load_primitive(file, "'attributes':{'POSITION':1}").codes() == "not-finite");
+  CHECK(load_primitive(file, "'attributes':{'POSITION':0},'targets':[{'POSITION':1}]").codes() ==
+        "not-finite");
+}
+
+TEST_CASE("gltf: a bad bind matrix is replaced, unless a vertex follows it") {
+  for (const float bad : {0.0F, NAN}) {
+    GltfFixture file;
+    file.floats("VEC3", {0, 0, 0, 1, 0, 0, 0, 1, 0});
+    file.integers("VEC4", 5121, bytes_of<std::uint8_t>({0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0}));
+    file.floats("VEC4", {1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0});
+    file.floats("VEC4", {1, 0, 0, 0, 1, 0, 0, 0, 0.5F, 0.5F, 0, 0});
+    std::vector<float> binds = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
+    binds.resize(32, bad);
+    file.floats("MAT4", binds);
+    const auto with_weights = [&](const std::string& weights) {
+      return load_primitive(
+          file, "'attributes':{'POSITION':0,'JOINTS_0':1,'WEIGHTS_0':" + weights + '}',
+          "'nodes':[{'mesh':0,'skin':0},{'children':[2]},{'translation':[0,2,0]}],"
+          "'skins':[{'joints':[1,2],'inverseBindMatrices':4}]");
+    };
+    const LoadedModel unused = with_weights("2");
+    CHECK(unused.text() == doctest::Contains("joint \"node_2\": warning[singular-bind]"));
+    CHECK(source::to_runtime(unused.model().skins[0].inverse_binds[1]).position() ==
+          Vec3{0, -2, 0});
+
+    importers::Diagnostics checked;
+    importers::check_model(with_weights("3").model(), checked);
+    REQUIRE(checked.error_count() == 1);
+    CHECK(checked.all()[0].code == (bad == 0 ? "singular-bind" : "not-finite"));
+  }
+}
+
+TEST_CASE("gltf: meshes inherit their nodes' visibility and level of detail") {
+  const LoadedModel read = load_primitive(
+      with_positions(), "'attributes':{'POSITION':0}",
+      "'extensionsRequired':['KHR_node_visibility','MSFT_lod'],'nodes':["
+      "{'name':'root','children':[1]},"
+      "{'name':'near','mesh':0,'extensions':{'MSFT_lod':{'ids':[3,2]},'KHR_node_visibility':{}}},"
+      "{'name':'far','mesh':0},{'children':[4]},{'name':'middle','mesh':0},"
+      "{'children':[6],'extensions':{'KHR_node_visibility':{'visible':false}}},"
+      "{'name':'hidden','mesh':0,'extensions':{'KHR_node_visibility':{'visible':true}}}]");
+  CHECK(read.codes() == "");
+  std::string found;
+  for (const source::Mesh& mesh : read.model().meshes) {
+    found += mesh.name + std::to_string(mesh.lod) + (mesh.visible ? "+" : "-");
+  }
+  CHECK(found == "near0+far2+middle1+hidden0-");
+  CHECK(read.model().joints[read.model().meshes[1].joint].parent == 0);
+}
+
+TEST_CASE("gltf: a meshopt stream that is too new for the library names the way out") {
+  if (MESHOPTIMIZER_VERSION >= 230) return;
+  GltfFixture file;
+  file.floats("SCALAR", {0});
+  file.accessor("'type':'VEC3','componentType':5126,'count':1,'bufferView':" +
+                file.meshopt_view('\xA1' + std::string(40, 0),
+                                  "'mode':'ATTRIBUTES','count':1,'byteStride':12"));
+  file.channel(0, "translation", "0", "1");
+  const LoadedModel read = load_bytes(file.gltf("'nodes':[{}]"));
+  CHECK(read.codes() == "undecodable");
+  CHECK(read.text() == doctest::Contains("meshoptimizer 0.23"));
+  CHECK(read.text() == doctest::Contains("gltfpack -cc"));
 }
 
 }  // namespace

@@ -90,5 +90,44 @@ TEST_CASE("skinning: what would read out of bounds is refused") {
   CHECK_FALSE(bundle_of(wrong));
 }
 
+TEST_CASE("mesh: visibility and the level of detail are stored") {
+  source::Mesh source = fan(0);
+  source.visible = false;
+  source.lod = 2;
+  const Bundle plain = must(bundle_of(fan(0))), marked = must(bundle_of(source));
+  CHECK(must(plain.find<Mesh>("mesh")).visible());
+  CHECK(must(plain.find<Mesh>("mesh")).lod() == 0);
+  CHECK_FALSE(must(marked.find<Mesh>("mesh")).visible());
+  CHECK(must(marked.find<Mesh>("mesh")).lod() == 2);
+}
+
+TEST_CASE("mesh: a normal that is not finite is its faces', and the others are kept") {
+  source::Mesh source = fan(0);
+  source.normals.resize(11, {2, 0, 0});
+  source.normals[3].y = NAN;
+  const Bundle bundle = must(bundle_of(source));
+  CHECK(must(bundle.find<Mesh>("mesh")).normals()[3] == near(Vec3{0, 0, 1}));
+  CHECK(must(bundle.find<Mesh>("mesh")).normals()[4] == near(Vec3{1, 0, 0}));
+}
+
+TEST_CASE("mesh: its check reads only the sizes of its model, and survives damage to any byte") {
+  const Bundle whole = must(bundle_of(fan(4)));
+  const std::span<const std::byte> model = must(whole.model("model")).bytes();
+  int refused = 0, only_model_refused = 0;
+  for (const std::byte& byte : model) {
+    std::vector<std::byte> bytes(whole.bytes().begin(), whole.bytes().end());
+    bytes[&byte - whole.bytes().data()] ^= std::byte{0xFF};
+    const Bundle bundle = must(Bundle::adopt(std::move(bytes)));
+    const Result<Model> owner = bundle.model("model");
+    if (!bundle.find<Mesh>("mesh")) {
+      ++refused;
+    } else if (!owner && owner.error().message.ends_with("is damaged")) {
+      ++only_model_refused;
+    }
+  }
+  CHECK(refused > 0);
+  CHECK(only_model_refused > 0);
+}
+
 }  // namespace
 }  // namespace animkiln::importers
