@@ -32,13 +32,19 @@ class PoseQueue {
     const Model* model = nullptr;
     std::size_t step = 0;
     CellId node = no_cell;
+    bool additive = false;
   };
+
+  /// The product of two masks, which lasts until `flush`.
+  std::span<const float> multiply(std::span<const float> a, std::span<const float> b);
 
   std::vector<PoseStep> steps_;
   std::vector<Edit> edits_;
   std::vector<float> scratch_;
   std::array<PoseJob, pose_batch_size> jobs_;
   std::array<std::size_t, pose_batch_size> step_ends_{};
+  std::vector<std::vector<float>> masks_;  ///< The first `mask_count_` are in use.
+  std::size_t mask_count_ = 0;
   std::size_t job_count_ = 0;
   std::size_t slots_ = 1;
 };
