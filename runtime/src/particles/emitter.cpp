@@ -7,9 +7,6 @@
 namespace animkiln::detail {
 namespace {
 
-// An emitter's clock still tells microseconds apart after an update this long.
-constexpr double longest_update = 1e8;
-
 // Each way to emit numbers its own particles, so that the order in which updates interleave them
 // cannot change anyone's key.
 enum class Stream : std::uint32_t { rate, distance, asked, bursts };

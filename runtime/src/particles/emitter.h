@@ -10,6 +10,9 @@
 
 namespace animkiln::detail {
 
+/// An emitter's or a trail's clock still tells microseconds apart after an update this long.
+inline constexpr double longest_update = 1e8;
+
 enum class EmitterMode : std::uint8_t {
   running,   ///< The effect's own timetable.
   one_shot,  ///< The same, once.

@@ -3,6 +3,8 @@
 #include <animkiln/hierarchy.h>
 #include <animkiln/trails.h>
 
+#include "runtime/src/ecs/world_core.h"
+#include "runtime/src/systems/particles/trail_system.h"
 #include "tests/support/allocations.h"
 #include "tests/support/near.h"
 #include "tests/support/rig.h"
@@ -175,6 +177,48 @@ TEST_CASE("trails: a steady update allocates nothing") {
     fill_trails(fencer.world, buffer, {});
   }
   CHECK(allocation_count() == before);
+}
+
+TEST_CASE("trails: a hitch lays only the strokes that last") {
+  Fencer fencer({.lifetime = 2, .rate = 20, .start_on = {"on"}, .stop_on = {"off"}});
+  fencer.start_blade();
+  fencer.world.update(8 * 3600 + 1);
+  // From 1 s before the wrap to "off" at 0.55 s, and from "on" at 0.8 s.
+  const std::vector<Strip> strips = fencer.run(0);
+  REQUIRE(strips.size() == 2);
+  CHECK(strips[0].size() == 2 * 32);
+  CHECK(strips[1].size() == 2 * 5);
+  const auto& system = detail::WorldCore::of(fencer.world).system<detail::TrailSystem>();
+  CHECK(system.trails()[0].points.capacity() < 200);
+}
+
+TEST_CASE("trails: each entity finds its own as others come, go and are restored") {
+  const Bundle bundle = trail_bundle({.lifetime = 0.5});
+  World world;
+  std::vector<Entity> entities;
+  for (int i = 0; i < 30; ++i) {
+    entities.push_back(world.create());
+    for (int again = 0; again <= i % 2; ++again) {
+      must(start_trail(world, entities.back(), must(bundle.find<Trail>("trail"))));
+    }
+  }
+  const auto drawn = [&] {
+    for (int i = 0; i < 4; ++i) world.update(0.25);
+    Strip buffer(trail_vertex_count(world));
+    std::vector<Entity> owners;
+    for (const TrailStrip& strip : fill_trails(world, buffer, {})) owners.push_back(strip.entity);
+    return owners;
+  };
+  for (int i = 0; i < 10; ++i) world.destroy(entities[i]);
+  std::vector<std::byte> snapshot;
+  world.save(snapshot);
+  for (int pass = 0; pass < 2; ++pass) {
+    CHECK(drawn() == std::vector(entities.begin() + 10, entities.end()));
+    for (int i = 10; i < 15; ++i) stop_trail(world, entities[i]);
+    for (int i = 15; i < 20; ++i) world.destroy(entities[i]);
+    CHECK(drawn() == std::vector(entities.begin() + 20, entities.end()));
+    must(world.restore(snapshot));
+  }
 }
 
 TEST_CASE("trails: bad settings and anchors are refused") {

@@ -16,6 +16,7 @@ class EventIndex {
   void rebuild(std::span<const Event> events) {
     // With room to spare, so that a steady update does not grow it.
     entries_.reserve(std::max<std::size_t>(std::bit_ceil(events.size()), 256));
+    found_.reserve(entries_.capacity());
     entries_.clear();
     for (const Event& event : events) {
       if (event.type != EventType::event) continue;
@@ -28,17 +29,27 @@ class EventIndex {
 
   bool empty() const { return entries_.empty(); }
 
-  /// Calls `visit(name, age)` for each event of the entity, and of those that it is attached below.
+  /// Calls `visit(name, age)`, oldest first, for each event of the entity and of those that it is
+  /// attached below. Their order in the world's list depends on where updates end.
   template <class Visit>
-  void for_each(const World& world, Entity entity, Visit visit) const {
+  void for_each(const World& world, Entity entity, Visit visit) {
+    found_.clear();
     for (; entity && !empty(); entity = parent_of(world, entity)) {
       auto entry = std::partition_point(
           entries_.begin(), entries_.end(),
           [entity](const Entry& other) { return other.entity.index < entity.index; });
       for (; entry != entries_.end() && entry->entity.index == entity.index; ++entry) {
-        if (entry->entity == entity) visit(entry->name, entry->age);
+        if (entry->entity == entity)
+          found_.push_back({entity, entry->name, entry->age, found_.size()});
       }
     }
+    const auto earlier = [](const Entry& a, const Entry& b) {
+      return a.age != b.age ? a.age > b.age : a.order < b.order;
+    };
+    if (!std::is_sorted(found_.begin(), found_.end(), earlier)) {
+      std::sort(found_.begin(), found_.end(), earlier);
+    }
+    for (const Entry& entry : found_) visit(entry.name, entry.age);
   }
 
  private:
@@ -49,6 +60,7 @@ class EventIndex {
     std::size_t order;
   };
   std::vector<Entry> entries_;
+  std::vector<Entry> found_;
 };
 
 inline bool contains(std::span<const Name> names, Name name) {

@@ -87,7 +87,13 @@ Result<WorldEmitter*> ParticleSystem::add(const ParticleEffect& asset,
   const Result<AssetId> id = library_.prepare(asset);
   if (!id) return id.error();
   has_event_effects_ |= !library_.find(*id)->events.empty();
-  return &create(*id, request);
+  WorldEmitter& emitter = create(*id, request);
+  std::uint64_t identity = std::uint64_t{request.entity.generation} << 32 | request.entity.index;
+  with_tally(request.entity, emitter.mount.cosmetic,
+             [&](auto& tally) { identity = derive_seed(identity, tally.started++); });
+  emitter.state.seed = static_cast<std::uint32_t>(
+      derive_seed(emitter.effect->desc().seed, request.seed ? *request.seed : identity));
+  return &emitter;
 }
 
 WorldEmitter& ParticleSystem::acquire(AssetId effect) {
@@ -110,19 +116,22 @@ WorldEmitter& ParticleSystem::create(AssetId id, const EmitterRequest& request) 
   find_joint(emitter);
   pose_carriers(world_, request.entity);
   emitter.state.pose = pose_of(emitter);
-
-  std::uint64_t identity = std::uint64_t{request.entity.generation} << 32 | request.entity.index;
-  with_tally(request.entity, emitter.mount.cosmetic,
-             [&](auto& tally) { identity = derive_seed(identity, tally.started++); });
-  emitter.state.seed = static_cast<std::uint32_t>(
-      derive_seed(effect.desc().seed, request.seed ? *request.seed : identity));
   return emitter;
 }
 
 void ParticleSystem::link(WorldEmitter& emitter) {
   const Entity entity = emitter.mount.entity;
   emitter.next = first_of(entity);
+  emitter.previous = nullptr;
+  if (emitter.next != nullptr) emitter.next->previous = &emitter;
   if (entity) world_.add<EmitterList>(entity, {&emitter});
+}
+
+void ParticleSystem::unlink(const WorldEmitter& emitter) {
+  EmitterList* list = lists_.find(emitter.mount.entity);
+  if (list == nullptr) return;
+  (emitter.previous != nullptr ? emitter.previous->next : list->first) = emitter.next;
+  if (emitter.next != nullptr) emitter.next->previous = emitter.previous;
 }
 
 void ParticleSystem::find_joint(WorldEmitter& emitter) const {
@@ -140,18 +149,17 @@ void ParticleSystem::release(std::unique_ptr<WorldEmitter>& emitter) {
   spares_[static_cast<std::size_t>(emitter->mount.effect)].push_back(std::move(emitter));
 }
 
-void ParticleSystem::retire(std::unique_ptr<WorldEmitter>& emitter) {
-  ParticleCounts counts = emitter->counts();
-  counts.alive = 0;
-  const auto count_in = [&](auto& tally) { add_counts(tally.counts, counts); };
-  const Mount& mount = emitter->mount;
+void ParticleSystem::count_finished(const Mount& mount, const ParticleCounts& counts) {
+  const auto count_in = [&](auto& tally) {
+    add_counts(tally.counts, {0, counts.spawned, counts.dropped});
+  };
   with_tally({}, mount.cosmetic, count_in);
-  if (EmitterList* list = lists_.find(mount.entity)) {
-    with_tally(mount.entity, mount.cosmetic, count_in);
-    WorldEmitter** link = &list->first;
-    while (*link != emitter.get()) link = &(*link)->next;
-    *link = emitter->next;
-  }
+  if (lists_.find(mount.entity) != nullptr) with_tally(mount.entity, mount.cosmetic, count_in);
+}
+
+void ParticleSystem::retire(std::unique_ptr<WorldEmitter>& emitter) {
+  count_finished(emitter->mount, emitter->counts());
+  unlink(*emitter);
   release(emitter);
 }
 
@@ -182,26 +190,41 @@ void ParticleSystem::update(double dt) {
   if (any_finished.load(std::memory_order_relaxed)) remove_finished();
 }
 
-// Each firing is a burst of its own, which makes the same passage as the emitter that waited.
 void ParticleSystem::fire_on_events(double dt) {
   events_.rebuild(world_.events());
   for (std::size_t i = 0, count = emitters_.size(); i < count && !events_.empty(); ++i) {
-    WorldEmitter& waiting = *emitters_[i];
-    if (waiting.state.mode != EmitterMode::waiting) continue;
-    events_.for_each(world_, waiting.mount.entity, [&](Name name, double age) {
-      const double delay = std::clamp(dt - age, 0.0, dt);
-      const double moment = waiting.state.clock + delay;
-      if (!contains(waiting.effect->events, name) || moment < -time_epsilon ||
-          moment > waiting.state.stop_time)
-        return;
-      WorldEmitter& shot =
-          create(waiting.mount.effect, {waiting.mount.entity, waiting.mount.joint, {}, delay});
-      shot.state.mode = EmitterMode::one_shot;
-      shot.state.seed =
-          static_cast<std::uint32_t>(derive_seed(waiting.state.seed, waiting.state.firings++));
-      if (!waiting.state.teleported) shot.state.pose = waiting.state.pose;
-    });
+    if (emitters_[i]->state.mode != EmitterMode::waiting) continue;
+    fire_shots(*emitters_[i], std::min(dt, longest_update));
   }
+}
+
+// Each firing is a burst of its own, which makes the same passage as the emitter that waited. One
+// that is over by the end of the update is only counted, so that a hitch takes no memory for it.
+void ParticleSystem::fire_shots(WorldEmitter& waiting, double dt) {
+  const Effect& effect = *waiting.effect;
+  const double lasts = effect.desc().delay + effect.one_shot.end + effect.species.front().horizon;
+  std::optional<ParticleCounts> counts_of_each;
+  events_.for_each(world_, waiting.mount.entity, [&](Name name, double age) {
+    const double delay = std::clamp(dt - age, 0.0, dt);
+    const double time = waiting.state.clock + delay;
+    if (!contains(effect.events, name) || time < -time_epsilon || time > waiting.state.stop_time) {
+      return;
+    }
+    const std::uint64_t firing = waiting.state.firings++;
+    const bool over = dt - delay > lasts + 2 * time_epsilon;
+    if (over && counts_of_each) return count_finished(waiting.mount, *counts_of_each);
+
+    WorldEmitter& shot =
+        create(waiting.mount.effect, {waiting.mount.entity, waiting.mount.joint, {}, delay});
+    shot.state.mode = EmitterMode::one_shot;
+    shot.state.seed = static_cast<std::uint32_t>(derive_seed(waiting.state.seed, firing));
+    if (!waiting.state.teleported) shot.state.pose = waiting.state.pose;
+    if (!over) return;
+    shot.advance(dt, pose_of(shot), dt);
+    counts_of_each = shot.counts();
+    retire(emitters_.back());
+    emitters_.pop_back();
+  });
 }
 
 // Says whether any of the emitters has finished.

@@ -28,7 +28,8 @@ struct Mount {
 
 struct WorldEmitter : Emitter {
   Mount mount;
-  WorldEmitter* next = nullptr;  ///< Of the same entity.
+  WorldEmitter* next = nullptr;  ///< Of the same entity, as is `previous`.
+  WorldEmitter* previous = nullptr;
   std::optional<std::uint16_t> joint;
 
   ParticleCounts counts() const;
@@ -38,7 +39,7 @@ struct WorldEmitter : Emitter {
 template <bool Cosmetic>
 struct Tally {
   ParticleCounts counts;
-  std::uint64_t started = 0;  ///< Emitters and bursts so far: it gives each a seed of its own.
+  std::uint64_t started = 0;  ///< Emitters and bursts, but not events' shots: it seeds each.
 };
 
 struct EmitterList {
@@ -103,13 +104,16 @@ class ParticleSystem final : public System {
   WorldEmitter& create(AssetId effect, const EmitterRequest& request);
   void release(std::unique_ptr<WorldEmitter>& emitter);
   void retire(std::unique_ptr<WorldEmitter>& emitter);
+  void count_finished(const Mount& mount, const ParticleCounts& counts);
   void link(WorldEmitter& emitter);
+  void unlink(const WorldEmitter& emitter);
   void find_joint(WorldEmitter& emitter) const;
   template <class Visit>
   void with_tally(Entity entity, bool cosmetic, Visit visit);
 
   Transform pose_of(const WorldEmitter& emitter) const;
   void fire_on_events(double dt);
+  void fire_shots(WorldEmitter& waiting, double dt);
   bool advance(std::size_t begin, std::size_t end, double dt) const;
   void remove_finished();
 

@@ -7,13 +7,11 @@
 
 #include "runtime/src/ecs/world_core.h"
 #include "runtime/src/math/seeds.h"
+#include "runtime/src/particles/emitter.h"
 #include "runtime/src/systems/hierarchy_system.h"
 
 namespace animkiln::detail {
 namespace {
-
-// Marks the entities that have had a trail, so that destroying any other costs no search.
-struct HasHadTrail {};
 
 void append_joints(const World& world, Entity entity, std::size_t joint, Linkage& linkage) {
   const std::span<const Matrix> pose = joint_matrices(world, entity);
@@ -116,25 +114,29 @@ void TrailSystem::remove_if(Predicate predicate) {
   std::size_t kept = 0;
   for (std::size_t i = 0; i < count_; ++i) {
     if (predicate(trails_[i])) continue;
-    if (kept != i) std::swap(trails_[kept], trails_[i]);
+    if (kept != i) {
+      std::swap(trails_[kept], trails_[i]);
+      if (const TrailState& state = trails_[kept].state; state.attached) {
+        indices_.find(state.entity)->index = kept;
+      }
+    }
     ++kept;
   }
   count_ = kept;
 }
 
 WorldTrail* TrailSystem::find(Entity entity) {
-  if (!world_.has<HasHadTrail>(entity)) return nullptr;
-  for (std::size_t i = count_; i-- > 0;) {
-    if (trails_[i].state.entity == entity && trails_[i].state.attached) return &trails_[i];
-  }
-  return nullptr;
+  const TrailIndex* found = indices_.find(entity);
+  if (found == nullptr || found->index >= count_) return nullptr;
+  WorldTrail& trail = trails_[found->index];
+  return trail.state.entity == entity && trail.state.attached ? &trail : nullptr;
 }
 
 Result<> TrailSystem::start(Entity entity, const Trail& asset, const TrailOptions& options) {
   const AssetId id = WorldCore::of(world_).assets.intern(asset);
   if (!load_style(id)) return Error{"the trail has been reloaded away"};
   if (WorldTrail* old = find(entity)) old->state.attached = false;
-  world_.add<HasHadTrail>(entity);
+  world_.add(entity, TrailIndex{count_});
 
   WorldTrail& trail = acquire();
   const TrailAnchor second = options.to.value_or(TrailAnchor{});
@@ -173,13 +175,13 @@ void TrailSystem::find_switches(const WorldTrail& trail, double dt) {
   switches_.clear();
   switches_.reserve(16);
   if (events.start_on.empty() && events.stop_on.empty()) return;
+  // Nothing is left of the strokes before this age, so only the last switch before it counts.
+  const double horizon = events.desc.lifetime + 2 / events.desc.rate;
   events_.for_each(world_, trail.state.entity, [&](Name name, double age) {
     const bool on = contains(events.start_on, name);
     if (!on && !contains(events.stop_on, name)) return;
-    const Switch change{trail.state.clock - std::clamp(age, 0.0, dt), on};
-    auto place = switches_.end();
-    while (place != switches_.begin() && (place - 1)->time > change.time) --place;
-    switches_.insert(place, change);
+    if (age > horizon) switches_.clear();
+    switches_.push_back({trail.state.clock - std::clamp(age, 0.0, dt), on});
   });
 }
 
@@ -221,8 +223,7 @@ void TrailSystem::draw(WorldTrail& trail, double dt) {
 void TrailSystem::update(double dt) {
   if (count_ == 0) return;
   events_.rebuild(world_.events());
-  // The clock must still tell microseconds apart afterwards.
-  dt = std::min(dt, 1e8);
+  dt = std::min(dt, longest_update);
   remove_if([&](WorldTrail& trail) {
     trail.state.clock += dt;
     if (trail.state.attached) draw(trail, dt);
@@ -271,7 +272,7 @@ void TrailSystem::restore(SnapshotReader& in) {
     for (Linkage& linkage : trail.linkages) in.read(linkage);
     trail.latest = trail.linkages;
     in.read(trail.points);
-    world_.add<HasHadTrail>(state.entity);
+    if (state.attached) world_.add(state.entity, TrailIndex{count_ - 1});
   }
 }
 

@@ -37,9 +37,14 @@ struct WorldTrail {
   std::vector<RibbonPoint> points;  ///< Oldest first.
 };
 
+/// Where an entity's trail is in the list, if the one there is still attached to it.
+struct TrailIndex {
+  std::size_t index = 0;
+};
+
 class TrailSystem final : public System {
  public:
-  explicit TrailSystem(World& world) : world_(world) {}
+  explicit TrailSystem(World& world) : world_(world), indices_(world.pool<TrailIndex>()) {}
 
   void update(double dt) override;
   void on_destroy(Entity entity) override;
@@ -76,6 +81,7 @@ class TrailSystem final : public System {
   void draw(WorldTrail& trail, double dt);
 
   World& world_;
+  Pool<TrailIndex>& indices_;
   /// The first `count_` are in use, oldest first, and the rest keep their memory for the next.
   std::vector<WorldTrail> trails_;
   std::size_t count_ = 0;
