@@ -395,19 +395,47 @@ class Advancer {
   AdvanceScratch& scratch_;
 };
 
+bool has_root_motion(CellKind kind, std::uint32_t asset, const Library& library) {
+  switch (kind) {
+    case CellKind::clip:
+      return !library.clips[asset].root.empty();
+    case CellKind::blend:
+      return std::ranges::any_of(library.blends[asset].inputs, [&](const BlendInput& input) {
+        return has_root_motion(CellKind::clip, input.clip, library);
+      });
+    case CellKind::controller:
+      return std::ranges::any_of(library.controllers[asset].states, [&](const auto& state) {
+        return has_root_motion(state.play.kind, state.play.index, library);
+      });
+    default:
+      return false;
+  }
+}
+
 }  // namespace
 
 Motion advance(const Playback& playback, double dt, AdvanceScratch& scratch) {
   scratch.reports.clear();
+  return advance_part(playback, 0, dt, scratch);
+}
+
+Motion advance_part(const Playback& playback, double begin, double dt, AdvanceScratch& scratch) {
   if (playback.cells.root == no_cell) return {};
-  const Stretch update{.dt = std::min(dt, max_dt), .rate = playback.cells.speed};
-  const Motion motion = Advancer(playback, scratch).node(playback.cells.root, update).motion;
-  if (scratch.reports.size() > 1) {
-    std::sort(scratch.reports.begin(), scratch.reports.end(), [](const Report& a, const Report& b) {
+  const std::size_t earlier = scratch.reports.size();
+  const Stretch part{.begin = begin, .dt = std::min(dt, max_dt), .rate = playback.cells.speed};
+  const Motion motion = Advancer(playback, scratch).node(playback.cells.root, part).motion;
+  if (const std::span added = std::span(scratch.reports).subspan(earlier); added.size() > 1) {
+    std::sort(added.begin(), added.end(), [](const Report& a, const Report& b) {
       return std::tie(a.moment, a.order) < std::tie(b.moment, b.order);
     });
   }
   return std::isfinite(motion.x + motion.z + motion.yaw) ? motion : Motion{};
+}
+
+bool has_root_motion(const Cells& cells, const Library& library) {
+  return std::ranges::any_of(cells.used(), [&](const Cell& cell) {
+    return has_root_motion(cell.kind, cell.asset, library);
+  });
 }
 
 }  // namespace animkiln::detail

@@ -30,4 +30,10 @@ struct AdvanceScratch {
 /// Returns the root motion of these `dt` seconds.
 Motion advance(const Playback& playback, double dt, AdvanceScratch& scratch);
 
+/// The same for a part of an update, from `begin` seconds into it. It adds to the reports.
+Motion advance_part(const Playback& playback, double begin, double dt, AdvanceScratch& scratch);
+
+/// Whether any node has a clip with root motion, or may come to play one.
+bool has_root_motion(const Cells& cells, const Library& library);
+
 }  // namespace animkiln::detail

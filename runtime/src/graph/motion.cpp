@@ -1,11 +1,13 @@
 #include "runtime/src/graph/motion.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstdint>
 #include <numbers>
 
 #include "runtime/src/bundle/flat.h"
+#include "runtime/src/math/rounding.h"
 #include "schemas/clip_generated.h"
 
 namespace animkiln::detail {
@@ -62,6 +64,43 @@ Motion repeated(Motion motion, double times) {
   return total;
 }
 
+std::int16_t to_int16(double value) {
+  return std::abs(value) <= 0x1p15 ? static_cast<std::int16_t>(std::min(value, 32767.0)) : 0;
+}
+
+/// 2^-16 of a float's last digit.
+double remainder_unit(float value) {
+  constexpr std::uint32_t exponent = 0x7F800000;
+  return std::bit_cast<float>(std::bit_cast<std::uint32_t>(value) & exponent) * 0x1p-39;
+}
+
+void translate(float& coordinate, float step, std::int16_t& remainder) {
+  if (step == 0) return;
+  const double exact = double{coordinate} + step + remainder * remainder_unit(coordinate);
+  coordinate = round_to_float(exact);
+  const double unit = remainder_unit(coordinate);
+  remainder = unit > 0 ? to_int16((exact - coordinate) / unit) : std::int16_t{0};
+}
+
+void turn_about_y(Quat& rotation, float angle, std::int16_t& remainder) {
+  constexpr float unit = 0x1p-36F;
+  const Turn half = turn_by((angle + static_cast<float>(remainder) * unit) / 2);
+  // Normalising a rotation that needs none would round it again.
+  const Quat q = std::abs(dot(rotation, rotation) - 1) < 0.5F ? rotation : normalize(rotation);
+  const double sine = half.sine;
+  const double cosine = half.cosine;
+  const double x = q.x * cosine - q.z * sine;
+  const double y = q.y * cosine + q.w * sine;
+  const double z = q.z * cosine + q.x * sine;
+  const double w = q.w * cosine - q.y * sine;
+  const double scale = 1 / std::sqrt(x * x + y * y + z * z + w * w);
+  rotation = {round_to_float(x * scale), round_to_float(y * scale), round_to_float(z * scale),
+              round_to_float(w * scale)};
+  // The y of (rounded)^-1 * (exact) is half of the angle that was lost.
+  const double lost = rotation.w * y + rotation.x * z - rotation.y * w - rotation.z * x;
+  remainder = to_int16(2 * lost * scale / unit);
+}
+
 }  // namespace
 
 Motion compose(Motion first, Motion second) {
@@ -103,13 +142,15 @@ Motion RootTrack::across_wraps(const Timeline& timeline, const Sweep& sweep) con
   return between(from, compose(repeated(keys_.back(), last - first), to));
 }
 
-void apply(Motion motion, Transform& transform) {
-  transform.position += rotate(transform.rotation, transform.scale * Vec3{motion.x, 0, motion.z});
+void apply(Motion motion, Transform& transform, MotionRemainder& remainder) {
+  const Vec3 step = rotate(transform.rotation, transform.scale * Vec3{motion.x, 0, motion.z});
+  translate(transform.position.x, step.x, remainder.position[0]);
+  translate(transform.position.y, step.y, remainder.position[1]);
+  translate(transform.position.z, step.z, remainder.position[2]);
   if (motion.yaw == 0) return;
   // A mirrored character turns the other way.
   const bool mirrored = (transform.scale.x < 0) != (transform.scale.z < 0);
-  const Turn half = turn_by(motion.yaw * (mirrored ? -0.5F : 0.5F));
-  transform.rotation = normalize(transform.rotation * Quat{0, half.sine, 0, half.cosine});
+  turn_about_y(transform.rotation, mirrored ? -motion.yaw : motion.yaw, remainder.yaw);
 }
 
 }  // namespace animkiln::detail

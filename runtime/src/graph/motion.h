@@ -3,6 +3,8 @@
 #include <animkiln/clip.h>
 #include <animkiln/math.h>
 
+#include <array>
+#include <cstdint>
 #include <span>
 
 #include "runtime/src/math/clock.h"
@@ -42,7 +44,14 @@ class RootTrack {
   double keys_a_second_ = 0;
 };
 
-/// Moves a transform by a motion in its own space.
-void apply(Motion motion, Transform& transform);
+/// The motion that a `Transform`'s floats were too coarse to take. It is less than their last
+/// digit, whatever they hold, so it cannot disturb a value that the game has written since.
+struct MotionRemainder {
+  std::array<std::int16_t, 3> position{};  ///< In 2^-16 of each coordinate's last digit.
+  std::int16_t yaw = 0;                    ///< In 2^-36 radians.
+};
+
+/// Moves a transform by a motion in its own space. With the remainder, small steps add up.
+void apply(Motion motion, Transform& transform, MotionRemainder& remainder);
 
 }  // namespace animkiln::detail

@@ -9,6 +9,7 @@
 #include "runtime/src/systems/particles/trail_system.h"
 #include "runtime/src/systems/property_clip_system.h"
 #include "runtime/src/systems/scenes/scene_system.h"
+#include "runtime/src/systems/sequences/pacer.h"
 #include "runtime/src/systems/sequences/sequence_system.h"
 #include "runtime/src/systems/tween_system.h"
 
@@ -22,7 +23,8 @@ void install_systems(World& world) {
   core.install<SceneSystem>(world);
   core.install<Stage<SequenceSystem, &SequenceSystem::start_plays>>(world);
 
-  // Tweens.
+  // Tweens. Those that share a transform with root motion advance in step with its skeleton.
+  core.install<Stage<PacingSystem, &PacingSystem::claim>>(world);
   core.install<TweenSystem>(world);
 
   // Property and flipbook players.
@@ -34,6 +36,7 @@ void install_systems(World& world) {
   core.install<Stage<SequenceSystem, &SequenceSystem::perform_unguided>>(world);
   core.install<FollowerSystem>(world);
   core.install<SequenceSystem>(world);
+  core.install<PacingSystem>(world);
 
   // Skeleton clocks, events and root motion; then poses.
   core.install<AnimationSystem>(world);

@@ -2,8 +2,9 @@
 
 namespace animkiln::detail {
 
-/// Marks an entity, within one update, whose sequence has steps that start or end in it. The tween
-/// and follower systems pass it over, and the sequence advances them from one step to the next.
+/// Marks an entity, within one update, that the `Pacer` advances: its sequence has steps that start
+/// or end in that update, or root motion shares its transform with a tween or a follower. The tween
+/// and follower systems pass it over.
 struct Paced {};
 
 }  // namespace animkiln::detail

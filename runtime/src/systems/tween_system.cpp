@@ -4,11 +4,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "runtime/src/curve/eased.h"
 #include "runtime/src/ecs/world_core.h"
 #include "runtime/src/math/clock.h"
 #include "runtime/src/math/mid_cycle.h"
+#include "runtime/src/math/rounding.h"
 #include "runtime/src/systems/paced.h"
 
 namespace animkiln::detail {
@@ -34,10 +36,11 @@ Vec3 to_vec3(const Offset& v) {
   return {static_cast<float>(v[0]), static_cast<float>(v[1]), static_cast<float>(v[2])};
 }
 
-double rounding_error(double value) {
-  // Without `volatile`, GCC 12's vectoriser drops a conversion to float and back.
-  const volatile auto rounded = static_cast<float>(value);
-  return value - rounded;
+double rounding_error(double value) { return value - round_to_float(value); }
+
+/// A rounding error too large for `value` belongs to one that the game has written over since.
+double with_owed(float value, float owed) {
+  return value + owed == value ? double{value} + owed : value;
 }
 
 Vec3 short_way(Vec3 angles) {
@@ -146,7 +149,7 @@ class TweenSystem::Subject {
   /// What rounding keeps back goes to `owed` and is added next time, so that sums do not drift.
   [[gnu::always_inline]] void add(Channel channel, const Offset& change, Vec3& owed) {
     const Vec3 old = get(channel);
-    Offset sum{double{old.x} + owed.x, double{old.y} + owed.y, double{old.z} + owed.z};
+    Offset sum{with_owed(old.x, owed.x), with_owed(old.y, owed.y), with_owed(old.z, owed.z)};
     accumulate(sum, change, channel);
     const Vec3 rounded = to_vec3(sum);
     if (!is_finite(rounded)) return;
@@ -188,7 +191,8 @@ TweenSystem::TweenSystem(World& world)
       transforms_(world.pool<Transform>()),
       singles_(world.pool<RunningTween>()),
       groups_(world.pool<TweenGroup>()),
-      angles_(world.pool<TweenedAngles>()) {}
+      angles_(world.pool<TweenedAngles>()),
+      remainders_(world.pool<TweenRemainder>()) {}
 
 TweenId TweenSystem::start(Entity entity, const TweenDesc& desc) {
   if (++last_id_ == 0) ++last_id_;
@@ -205,6 +209,9 @@ TweenId TweenSystem::start(Entity entity, const TweenDesc& desc) {
   if (transforms_.find(entity) == nullptr) world_.add<Transform>(entity);
   if (channel_of(desc.type) == rotation && angles_.find(entity) == nullptr) {
     world_.add<TweenedAngles>(entity);
+  }
+  if (desc.type == TweenType::move_by && remainders_.find(entity) == nullptr) {
+    world_.add<TweenRemainder>(entity);
   }
 
   if (const RunningTween* only = singles_.find(entity)) {
@@ -229,8 +236,18 @@ TweenId TweenSystem::start(Entity entity, const TweenDesc& desc) {
   return {entity, *transform, angles_};
 }
 
-void TweenSystem::report_finished(Entity entity, const RunningTween& tween, double age) {
-  WorldCore::of(world_).events.push_back({.entity = entity,
+void TweenSystem::begin(const Subject& subject, RunningTween& tween) {
+  subject.begin(tween);
+  if (tween.type != TweenType::move_by) return;
+  const TweenRemainder last = std::exchange(*remainders_.find(subject.entity()), {});
+  if (last.position == subject.get(position)) tween.from = last.owed;
+}
+
+void TweenSystem::finish(const Subject& subject, const RunningTween& tween, double age) {
+  if (tween.type == TweenType::move_by) {
+    *remainders_.find(subject.entity()) = {subject.get(position), tween.from};
+  }
+  WorldCore::of(world_).events.push_back({.entity = subject.entity(),
                                           .type = EventType::finished,
                                           .name = type_name(tween.type),
                                           .time = tween.duration,
@@ -262,40 +279,41 @@ bool TweenSystem::update_single(Entity entity, RunningTween& tween, double dt, d
     tween.position += dt;
     if (tween.position < -time_epsilon) return true;
     dt = std::max(tween.position, 0.0);
-    subject_of(entity).begin(tween);
+    begin(subject_of(entity), tween);
   }
   const Motion motion = advance(tween, dt);
   subject_of(entity).apply(tween, motion);
-  if (motion.finished()) report_finished(entity, tween, age + motion.spare);
+  if (motion.finished()) finish(subject_of(entity), tween, age + motion.spare);
   return !motion.finished();
 }
 
 /// Advances over a stretch in which no tween begins, and none but a `_by` tween ends early.
 void TweenSystem::step_group(Subject& subject, std::vector<GroupedTween>& tweens, double dt,
                              double age) {
-  const auto step = [&](RunningTween& tween) {
-    const Motion motion = advance(tween, dt);
-    if (motion.finished()) {
-      report_finished(subject.entity(), tween, age + motion.spare);
-      tween.id = TweenId::none;
-    }
-    return motion;
+  const auto end_if_finished = [&](RunningTween& tween, const Motion& motion) {
+    if (!motion.finished()) return;
+    finish(subject, tween, age + motion.spare);
+    tween.id = TweenId::none;
   };
   std::array<Offset, channel_count> added{};
   for (RunningTween& tween : tweens) {
     if (!tween.begun || !adds(tween.type)) continue;
     const Channel channel = channel_of(tween.type);
-    const Offset change = take_change(tween, step(tween));
+    const Motion motion = advance(tween, dt);
+    const Offset change = take_change(tween, motion);
     subject.add(channel, change, tween.from);
     accumulate(added[channel], change, channel);
+    end_if_finished(tween, motion);
   }
   for (GroupedTween& tween : tweens) {
     if (!tween.begun) tween.position += dt;
     if (!tween.begun || adds(tween.type)) continue;
     const Channel channel = channel_of(tween.type);
     accumulate(tween.offset, added[channel], channel);
-    const Vec3 place = place_of(tween, step(tween).t) + to_vec3(tween.offset);
+    const Motion motion = advance(tween, dt);
+    const Vec3 place = place_of(tween, motion.t) + to_vec3(tween.offset);
     if (is_finite(place)) subject.set(channel, place);
+    end_if_finished(tween, motion);
   }
   std::erase_if(tweens, [](const RunningTween& tween) { return tween.id == TweenId::none; });
 }
@@ -310,7 +328,7 @@ void TweenSystem::update_group(Entity entity, std::vector<GroupedTween>& tweens,
   double left = dt;
   while (!tweens.empty()) {
     if (const auto due = std::find_if(tweens.begin(), tweens.end(), is_due); due != tweens.end()) {
-      subject.begin(*due);
+      begin(subject, *due);
       step_group(subject, tweens, 0, age + left);
     } else if (left > 0) {
       const double stretch = time_to_next_change(tweens, left);
@@ -328,6 +346,34 @@ void TweenSystem::advance_entity(Entity entity, double dt, double age) {
   } else if (RunningTween* tween = singles_.find(entity)) {
     if (!update_single(entity, *tween, dt, age)) world_.remove<RunningTween>(entity);
   }
+}
+
+template <class Visit>
+void TweenSystem::for_each_tween(Entity entity, Visit visit) const {
+  if (const TweenGroup* group = groups_.find(entity)) {
+    for (const RunningTween& tween : group->tweens) visit(tween);
+  } else if (const RunningTween* tween = singles_.find(entity)) {
+    visit(*tween);
+  }
+}
+
+double TweenSystem::time_to_begin_or_end(Entity entity, double limit) const {
+  for_each_tween(entity, [&](const RunningTween& tween) {
+    if (!tween.begun) {
+      limit = std::min(limit, -tween.position);
+    } else if (tween.loop == LoopMode::once) {
+      limit = std::min(limit, tween.duration - tween.position);
+    }
+  });
+  return std::max(limit, 0.0);
+}
+
+bool TweenSystem::rotates_or_scales(Entity entity) const {
+  bool any = false;
+  for_each_tween(entity, [&](const RunningTween& tween) {
+    any |= tween.begun && channel_of(tween.type) != position;
+  });
+  return any;
 }
 
 void TweenSystem::update(double dt) {
@@ -359,6 +405,7 @@ void TweenSystem::save(SnapshotWriter& out) const {
   out.write(last_id_);
   out.write(singles_);
   out.write(angles_);
+  out.write(remainders_);
   out.write(groups_.entities());
   for (const TweenGroup& group : groups_.components()) out.write(group.tweens);
 }
@@ -367,6 +414,7 @@ void TweenSystem::restore(SnapshotReader& in) {
   in.read(last_id_);
   in.read(singles_);
   in.read(angles_);
+  in.read(remainders_);
   in.read(restored_);
   std::vector<TweenGroup>& groups = PoolAccess::assign(groups_, restored_);
   groups.resize(restored_.size());

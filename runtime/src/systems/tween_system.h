@@ -42,6 +42,12 @@ struct TweenedAngles {
   Quat rotation;
 };
 
+/// What rounding kept back from an entity's last `move_by`, for the next that starts at `position`.
+struct TweenRemainder {
+  Vec3 position;
+  Vec3 owed;
+};
+
 class TweenSystem final : public System {
  public:
   explicit TweenSystem(World& world);
@@ -51,6 +57,10 @@ class TweenSystem final : public System {
 
   /// Advances one entity's tweens, up to `age` before the end of the update: see `Paced`.
   void advance_entity(Entity entity, double dt, double age);
+  /// The seconds until one of the entity's tweens begins or ends, and at most `limit`.
+  double time_to_begin_or_end(Entity entity, double limit) const;
+  /// Whether a tween is changing the entity's rotation or scale.
+  bool rotates_or_scales(Entity entity) const;
 
   void update(double dt) override;
   void save(SnapshotWriter& out) const override;
@@ -64,13 +74,17 @@ class TweenSystem final : public System {
   bool update_single(Entity entity, RunningTween& tween, double dt, double age);
   void update_group(Entity entity, std::vector<GroupedTween>& tweens, double dt, double age);
   void step_group(Subject& subject, std::vector<GroupedTween>& tweens, double dt, double age);
-  void report_finished(Entity entity, const RunningTween& tween, double age);
+  void begin(const Subject& subject, RunningTween& tween);
+  void finish(const Subject& subject, const RunningTween& tween, double age);
+  template <class Visit>
+  void for_each_tween(Entity entity, Visit visit) const;
 
   World& world_;
   Pool<Transform>& transforms_;
   Pool<RunningTween>& singles_;
   Pool<TweenGroup>& groups_;
   Pool<TweenedAngles>& angles_;
+  Pool<TweenRemainder>& remainders_;
   Transform nobody_;  ///< Takes the writes for an entity whose `Transform` has been removed.
   std::uint32_t last_id_ = 0;
   std::vector<Entity> restored_;

@@ -21,13 +21,15 @@ namespace animkiln::detail {
 struct CharacterState {
   Entity entity;
   Motion motion;
+  MotionRemainder remainder;
   std::uint16_t pose_interval = 1;
   RootMotionMode root_motion_mode = RootMotionMode::apply;
   bool at_rest : 1 = true;    ///< Its output is still the rest pose.
   bool overdue : 1 = true;    ///< It is to be posed without waiting for its turn.
   bool stranded : 1 = false;  ///< A reload took its clips, and it keeps its last pose.
   bool fresh : 1 = false;     ///< It was posed in the last update.
-  std::uint8_t unused : 4 = 0;
+  bool advanced : 1 = false;  ///< `advance_early` has done this update's advancing.
+  std::uint8_t unused : 3 = 0;
 };
 
 struct Character : CharacterState {

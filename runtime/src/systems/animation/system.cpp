@@ -77,8 +77,53 @@ bool AnimationSystem::pose_if_new(Entity entity) {
   return true;
 }
 
+bool AnimationSystem::applies_root_motion(Entity entity) const {
+  const Seat seat = find(entity);
+  return seat && seat.character().root_motion_mode == RootMotionMode::apply &&
+         has_root_motion(seat.character().cells, binder_.library());
+}
+
+void AnimationSystem::advance_early(Entity entity, double begin, double dt) {
+  const Seat seat = find(entity);
+  if (!seat || dt <= 0) return;
+  Character& character = seat.character();
+  // The reports stay through a character's parts, so that their limit holds for the whole update.
+  std::vector<Report>& reports = early_scratch_.reports;
+  if (!character.advanced) {
+    character.advanced = true;
+    character.motion = {};
+    reports.clear();
+  }
+  const std::size_t earlier = reports.size();
+  if (workers_.empty()) workers_.resize(WorldCore::of(world_).workers());
+  BlendMixer& mixer = workers_.front().mixer;
+  mixer.forget();
+  const Motion motion =
+      advance_part({character.cells, binder_.library(), mixer}, begin, dt, early_scratch_);
+  character.motion = compose(character.motion, motion);
+  move_entity(character, motion);
+  for (const Report& report : std::span(reports).subspan(earlier)) {
+    early_reports_.push_back({entity, report});
+  }
+}
+
+void AnimationSystem::move_entity(Character& character, Motion motion) const {
+  if (!motion.moves() || character.root_motion_mode != RootMotionMode::apply) return;
+  if (Transform* transform = transforms_.find(character.entity)) {
+    apply(motion, *transform, character.remainder);
+  }
+}
+
+void AnimationSystem::report_early_events(double dt) {
+  for (const auto& [entity, report] : early_reports_) {
+    WorldCore::of(world_).events.push_back(event_of(report, binder_.library(), entity, dt));
+  }
+  early_reports_.clear();
+}
+
 void AnimationSystem::update(double dt) {
   ++updates_;
+  report_early_events(dt);
   chunks_.clear();
   voices_.clear();
   for (const Crowd& crowd : crowds_.all()) {
@@ -119,13 +164,14 @@ void AnimationSystem::step(const Seat& seat, Worker& worker, double dt) const {
   const Playback playback{character.cells, library, worker.mixer};
   worker.mixer.forget();
 
-  character.motion = advance(playback, dt, worker.scratch);
-  if (character.motion.moves() && character.root_motion_mode == RootMotionMode::apply) {
-    if (Transform* transform = transforms_.find(character.entity))
-      apply(character.motion, *transform);
-  }
-  for (const Report& report : worker.scratch.reports) {
-    worker.events.push_back(event_of(report, library, character.entity, dt));
+  if (character.advanced) {
+    character.advanced = false;
+  } else {
+    character.motion = advance(playback, dt, worker.scratch);
+    move_entity(character, character.motion);
+    for (const Report& report : worker.scratch.reports) {
+      worker.events.push_back(event_of(report, library, character.entity, dt));
+    }
   }
   if (library.has_sounds) append_voices(playback, character.entity, worker.voices);
 
@@ -151,6 +197,8 @@ void AnimationSystem::level_workers() {
   std::vector<Event>& events = WorldCore::of(world_).events;
   events.reserve(usual_reports);
   voices_.reserve(usual_reports);
+  early_reports_.reserve(usual_reports);
+  early_scratch_.reports.reserve(usual_reports);
   const auto level = [](Worker& worker, const Worker& other) {
     worker.queue.reserve_like(other.queue);
     worker.scratch.reports.reserve(std::max(other.scratch.reports.capacity(), usual_reports));

@@ -28,6 +28,14 @@ class AnimationSystem final : public System {
   /// Poses a character that has yet to have its first update, and says whether it did.
   bool pose_if_new(Entity entity);
 
+  /// The characters, in no order.
+  std::span<const Entity> entities() const { return animators_.entities(); }
+  /// Whether the entity is a character that root motion may move.
+  bool applies_root_motion(Entity entity) const;
+  /// Advances a character, if the entity is one, ahead of this system's turn: by `dt` seconds from
+  /// `begin` into the update. The turn then only poses it. One character's calls come together.
+  void advance_early(Entity entity, double begin, double dt);
+
   Binder& binder() { return binder_; }
   std::span<const Voice> voices() const { return voices_; }
   std::vector<Matrix>& skinning_scratch() { return skinning_; }
@@ -62,6 +70,8 @@ class AnimationSystem final : public System {
 
   void run(Chunk& chunk, Worker& worker, double dt) const;
   void step(const Seat& seat, Worker& worker, double dt) const;
+  void move_entity(Character& character, Motion motion) const;
+  void report_early_events(double dt);
   void merge_reports();
   void level_workers();
 
@@ -75,6 +85,14 @@ class AnimationSystem final : public System {
   Crowds crowds_;
   std::uint64_t updates_ = 0;
   bool just_restored_ = false;
+
+  /// What `advance_early` has reached in this update.
+  struct EarlyReport {
+    Entity entity;
+    Report report;
+  };
+  std::vector<EarlyReport> early_reports_;
+  AdvanceScratch early_scratch_;
 
   std::vector<Worker> workers_;
   std::vector<Chunk> chunks_;

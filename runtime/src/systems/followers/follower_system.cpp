@@ -85,6 +85,14 @@ void FollowerSystem::advance_entity(Entity entity, double dt, double age) {
   world_.remove<Follower>(entity);
 }
 
+double FollowerSystem::time_to_begin_or_end(Entity entity, double limit) const {
+  const Follower* follower = followers_.find(entity);
+  if (follower == nullptr) return limit;
+  const bool waiting = follower->course.under_way == 0;
+  if (!waiting && timeline_of(*follower).repeats()) return limit;
+  return std::clamp((waiting ? 0 : follower->duration) - follower->elapsed, 0.0, limit);
+}
+
 // Those that home go second, so that they see a target on a plain path where it is now.
 void FollowerSystem::update(double dt) {
   const Pool<Paced>& paced = world_.pool<Paced>();

@@ -36,6 +36,8 @@ class FollowerSystem final : public System {
              double age = std::numeric_limits<double>::infinity());
   /// Advances one entity's follower, if it has one, up to `age` before the end of the update.
   void advance_entity(Entity entity, double dt, double age);
+  /// The seconds until the entity's follower sets out or lands, and at most `limit`.
+  double time_to_begin_or_end(Entity entity, double limit) const;
   /// Another one for each call.
   std::uint64_t next_seed();
   FlightSolver& solver() { return solver_; }

@@ -160,6 +160,7 @@ class Scheduler {
     }
     const AssetTable& assets = WorldCore::of(world_).assets;
     scheduled.asset = *id;
+    scheduled.skeletal = playable(*asset)->skeletal;
     scheduled.animates = parts_of(assets.get<PropertyClip>(*id));
     return begin + step.duration.value_or(play_time(*assets.get(*id), step.play));
   }

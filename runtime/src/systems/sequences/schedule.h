@@ -30,6 +30,7 @@ struct ScheduledStep {
   Name source;
   Name target;
   TransformParts animates;
+  bool skeletal = false;  ///< It plays on the entity's animator.
 };
 
 struct Mark {

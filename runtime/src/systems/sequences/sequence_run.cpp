@@ -1,6 +1,5 @@
 #include "runtime/src/systems/sequences/sequence_run.h"
 
-#include <animkiln/character.h>
 #include <animkiln/hierarchy.h>
 #include <animkiln/particles.h>
 
@@ -10,7 +9,9 @@
 #include "runtime/src/math/seeds.h"
 #include "runtime/src/systems/followers/follower_system.h"
 #include "runtime/src/systems/particles/particle_system.h"
+#include "runtime/src/systems/playables.h"
 #include "runtime/src/systems/scenes/scene_system.h"
+#include "runtime/src/systems/sequences/pacer.h"
 #include "runtime/src/systems/tween_system.h"
 
 namespace animkiln::detail {
@@ -34,21 +35,18 @@ class Performer {
         run_(run),
         played_(world.get<Transform>(entity)),
         dt_(dt),
-        age_(dt) {}
+        pacer_(world, entity, dt) {}
 
-  /// Brings the entity's motion up to `age` seconds before the end of the update.
-  void advance_to(double age) {
-    const double stretch = std::max(age_ - age, 0.0);
-    age_ -= stretch;
-    tweens_.advance_entity(entity_, stretch, age_);
-    followers_.advance_entity(entity_, stretch, age_);
-  }
+  void advance_to(double age) { pacer_.advance_to(age); }
 
   /// False if the step could not do its work.
   bool start(const ScheduledStep& scheduled, const Mark& mark) {
     const Step& step = scheduled.step;
     if (step.type == StepType::event) report(scheduled, mark);
     if (step.type == StepType::follow) start_follower(scheduled, mark);
+    if (scheduled.skeletal) {
+      return play_interned(world_, entity_, scheduled.asset, run_.play_options(step)).ok();
+    }
     if (step.type == StepType::play) hand_over_to_clip(scheduled);
     if (step.type == StepType::tween) return begin_tween(step.tween);
     return step.type != StepType::burst || fire(scheduled);
@@ -61,7 +59,7 @@ class Performer {
                             .clip = scheduled.sequence,
                             .time = mark.time,
                             .value = scheduled.step.value,
-                            .age = age_});
+                            .age = pacer_.age()});
   }
 
   void start_follower(const ScheduledStep& scheduled, const Mark& mark) {
@@ -69,22 +67,22 @@ class Performer {
     Course course = core_.system<SceneSystem>().course_of(
         entity_, scheduled.source, scheduled.target, {run_.source, run_.target});
     course.seed = options.seed.value_or(derive_seed(run_.seed, mark.step));
-    followers_.start(entity_, scheduled.asset, at_speed(options, run_.speed), course, age_);
+    followers_.start(entity_, scheduled.asset, at_speed(options, run_.speed), course, pacer_.age());
   }
 
   bool begin_tween(TweenDesc tween) {
     tween.options = at_speed(tween.options, run_.speed);
     const Transform before = world_.get<Transform>(entity_);
     if (!start_tween(world_, entity_, tween)) return false;
-    tweens_.advance_entity(entity_, 0, age_);
-    note_jump(world_, entity_, before, age_);
+    tweens_.advance_entity(entity_, 0, pacer_.age());
+    note_jump(world_, entity_, before, pacer_.age());
     return true;
   }
 
   /// The clip has played to the end of the update already, and earlier steps have just written over
   /// what it left. One that is due at the very end of the update, or later, has yet to begin.
   void hand_over_to_clip(const ScheduledStep& scheduled) {
-    if (scheduled.step.play.delay / run_.speed >= age_ - time_epsilon) return;
+    if (scheduled.step.play.delay / run_.speed >= pacer_.age() - time_epsilon) return;
     const TransformParts parts = scheduled.animates;
     Transform& transform = world_.get<Transform>(entity_);
     if (parts.position) transform.position = played_.position;
@@ -93,12 +91,12 @@ class Performer {
   }
 
   bool fire(const ScheduledStep& scheduled) {
-    const BurstOptions options{.delay = dt_ - age_, .count = scheduled.step.count};
+    const BurstOptions options{.delay = dt_ - pacer_.age(), .count = scheduled.step.count};
     const ParticleEffect& effect = *core_.assets.get<ParticleEffect>(scheduled.asset);
     if (!burst(world_, entity_, effect, options)) return false;
-    // Only what steps move has got to this moment. Skeletons and parents keep their own pace.
-    if (model_of(world_, entity_) == nullptr && !parent_of(world_, entity_)) {
-      core_.system<ParticleSystem>().first_of(entity_)->state.pose_age = age_;
+    // The entity has got to this moment, but a parent keeps its own pace.
+    if (!parent_of(world_, entity_)) {
+      core_.system<ParticleSystem>().first_of(entity_)->state.pose_age = pacer_.age();
     }
     return true;
   }
@@ -111,7 +109,7 @@ class Performer {
   const SequenceRun& run_;
   Transform played_;
   double dt_;
-  double age_;
+  Pacer pacer_;
 };
 
 }  // namespace
@@ -122,6 +120,14 @@ std::uint32_t SequenceRun::marks_reached(const Schedule& schedule) const {
   const auto after = std::partition_point(schedule.marks.begin(), schedule.marks.end(),
                                           [&](const Mark& mark) { return mark.time <= reach; });
   return static_cast<std::uint32_t>(after - schedule.marks.begin());
+}
+
+PlayOptions SequenceRun::play_options(const Step& step) const {
+  PlayOptions options = step.play;
+  options.delay /= speed;
+  options.fade /= speed;
+  options.speed *= static_cast<float>(speed);
+  return options;
 }
 
 void perform_steps(World& world, Entity entity, const SequenceRun& run, const Schedule& schedule,

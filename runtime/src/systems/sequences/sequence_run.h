@@ -29,10 +29,13 @@ struct SequenceRun {
   /// How long before the end of this update a moment of the sequence was, in the world's seconds.
   double age_of(double moment) const { return time > moment ? (time - moment) / speed : 0; }
   std::uint32_t marks_reached(const Schedule& schedule) const;
+  /// A play step's options, in the world's seconds.
+  PlayOptions play_options(const Step& step) const;
 };
 
-/// Does the work of a run's due marks in order of time, and advances the entity's tweens and its
-/// follower between them. Plays have been started by then. `trace` may be null.
+/// Does the work of a run's due marks in order of time, and advances the entity's tweens, follower
+/// and skeleton between them. Property clips and flipbooks have been played by then. `trace` may be
+/// null.
 void perform_steps(World& world, Entity entity, const SequenceRun& run, const Schedule& schedule,
                    double dt, std::vector<StepTrace>* trace);
 

@@ -65,10 +65,8 @@ Result<> SequenceSystem::start(Entity entity, const Sequence& sequence,
 void SequenceSystem::start_play(Entity entity, const SequenceRun& run, const Schedule& schedule,
                                 const Mark& mark, double dt) {
   const ScheduledStep& scheduled = schedule.steps[mark.step];
-  PlayOptions options = scheduled.step.play;
-  options.delay = std::max(dt - run.age_of(mark.time), 0.0) + options.delay / run.speed;
-  options.fade /= run.speed;
-  options.speed *= static_cast<float>(run.speed);
+  PlayOptions options = run.play_options(scheduled.step);
+  options.delay += std::max(dt - run.age_of(mark.time), 0.0);
   if (!play_interned(world_, entity, scheduled.asset, options) && tracing_) {
     failed_plays_.push_back(trace_of(world_, entity, run, schedule, mark, StepPhase::failed));
   }
@@ -91,7 +89,7 @@ void SequenceSystem::start_plays(double dt) {
       const Mark& mark = schedule.marks[i];
       const ScheduledStep& scheduled = schedule.steps[mark.step];
       if (mark.phase == StepPhase::start && scheduled.step.type == StepType::play &&
-          scheduled.asset != AssetId::none) {
+          scheduled.asset != AssetId::none && !scheduled.skeletal) {
         start_play(runs_.entities()[row], run, schedule, mark, dt);
       }
     }

@@ -24,7 +24,8 @@ class SequenceSystem final : public System {
   void set_tracing(bool enabled) { tracing_ = enabled; }
   std::span<const StepTrace> trace() const { return trace_; }
 
-  /// Before the players: moves the clocks, and starts each due play with the delay that it needs.
+  /// Before the players: moves the clocks, and starts each due property clip and flipbook with the
+  /// delay that it needs.
   void start_plays(double dt);
   /// After them: does the other steps of the runs that do not home, since they may be homed on.
   void perform_unguided(double dt);
