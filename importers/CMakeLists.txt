@@ -39,4 +39,5 @@ if(NOT MSVC AND NOT PROJECT_IS_TOP_LEVEL)
   # A game's debug build should not wait for an unoptimised compressor.
   animkiln_sources(compressor compress)
   set_property(SOURCE ${compressor} APPEND PROPERTY COMPILE_OPTIONS -O2)
+  set_property(SOURCE ${compressor} PROPERTY SKIP_PRECOMPILE_HEADERS ON)
 endif()

@@ -11,5 +11,7 @@ if(NOT MSVC)
   # Only the code that touches every pixel or vertex repays the time that optimising takes.
   target_compile_options(animkiln_preview PRIVATE $<$<CONFIG:Release>:-O1>)
   animkiln_sources(hot raster files)
-  set_source_files_properties(${hot} stage/draw.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+  # g++ 12 crashes on a header that was precompiled at another level.
+  set_source_files_properties(${hot} stage/draw.cpp PROPERTIES
+    COMPILE_OPTIONS $<$<CONFIG:Release>:-O3> SKIP_PRECOMPILE_HEADERS ON)
 endif()
