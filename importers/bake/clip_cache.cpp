@@ -9,6 +9,7 @@
 
 #include "importers/bake/write_file.h"
 #include "importers/io/fs_path.h"
+#include "importers/write/clip_writer.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -44,6 +45,7 @@ std::optional<EncodedAsset> ClipCache::find(ClipKey key) const {
   entry.read(reinterpret_cast<char*>(clip.bytes.data()), std::ssize(clip.bytes));
   entry.read(reinterpret_cast<char*>(&seal), sizeof seal);
   if (!entry || seal != seal_of(key, clip.bytes)) return std::nullopt;
+  clip.format_version = clip_format_version(clip.bytes);
   return clip;
 }
 

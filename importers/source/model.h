@@ -86,13 +86,6 @@ struct RootKey {
   float x = 0, z = 0, yaw = 0;
 };
 
-/// An interval in which a foot is planted. In a loop, one that crosses the seam ends past the
-/// clip's duration.
-struct Contact {
-  bool left = false;
-  double start = 0, end = 0;
-};
-
 /// A clip is a function of time, not a list of keys: each format keeps its own exact way to
 /// interpolate, and a stage that changes a clip wraps the function.
 struct Clip {
@@ -117,10 +110,8 @@ struct Clip {
   std::vector<Sound> sounds;
   /// Empty, or two keys or more, evenly spread from the start to the end.
   std::vector<RootKey> root_motion;
-  /// Detected for a humanoid's clips, in order of their starts.
-  std::vector<Contact> contacts;
-  /// How fast the ground passes under a humanoid's clip that stays in place, in m/s.
-  double stride_speed = 0;
+  /// Empty, or how far the root has risen at each key of `root_motion`.
+  std::vector<float> root_heights;
 };
 
 struct Mask {

@@ -153,6 +153,9 @@ EncodedAsset ClipWriter::finish(const source::Model& model, const source::Clip& 
   for (source::RootKey& key : root_keys)
     key = {storable(key.x), storable(key.z), storable(key.yaw)};
   const auto root_motion = detail::write_structs<schema::RootKey>(builder, root_keys);
+  std::vector<float> heights = clip.root_heights;
+  for (float& height : heights) height = storable(height);
+  const auto root_heights = heights.empty() ? 0 : builder.CreateVector(heights);
   const auto events = write_markers<schema::Event>(
       builder, clip.events, duration, [&](const source::Event& event, double time) {
         return schema::CreateEventDirect(builder, time, event.name.c_str(), event.value);
@@ -161,15 +164,21 @@ EncodedAsset ClipWriter::finish(const source::Model& model, const source::Clip& 
       builder, clip.sounds, duration, [&](const source::Sound& sound, double time) {
         return schema::CreateSoundDirect(builder, time, sound.name.c_str(), sound.gain);
       });
-  return detail::finish_asset(
+  EncodedAsset asset = detail::finish_asset(
       builder,
       schema::CreateClip(
           builder, skeleton_hash(model), duration, static_cast<float>(frame_rate(clip)),
           max_error_mm, static_cast<std::uint16_t>(model.joints.size()),
           static_cast<std::uint16_t>(model.morphs.size()), block_array, data, &activity, spins_,
           schema::ClipCodec::blocks, static_cast<schema::LoopMode>(clip.loop), clip.additive,
-          events, sounds, root_motion),
+          events, sounds, root_motion, root_heights),
       Clip::asset_kind);
+  asset.format_version = clip_format_version(asset.bytes);
+  return asset;
+}
+
+std::uint32_t clip_format_version(std::span<const std::byte> clip) {
+  return flatbuffers::GetRoot<schema::Clip>(clip.data())->root_heights() != nullptr ? 2 : 1;
 }
 
 }  // namespace animkiln::importers

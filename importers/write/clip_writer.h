@@ -33,4 +33,7 @@ class ClipWriter {
   std::vector<std::uint8_t> data_;
 };
 
+/// The oldest bundle format whose runtimes read a clip that was written here correctly.
+std::uint32_t clip_format_version(std::span<const std::byte> clip);
+
 }  // namespace animkiln::importers

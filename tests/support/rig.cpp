@@ -195,9 +195,13 @@ EncodedAsset encode_clip(const TestRig& rig, const RigClip& clip) {
     sounds[i] = schema::CreateSoundDirect(builder, time, std::string(name).c_str(), gain);
   }
   std::vector<schema::RootKey> root(clip.root_motion.size());
+  std::vector<float> heights(root.size());
+  bool climbs = false;
   for (std::size_t i = 0; i < root.size(); ++i) {
     const auto& [translation, yaw] = clip.root_motion[i];
     root[i] = {translation.x, translation.z, yaw};
+    heights[i] = translation.y;
+    climbs = climbs || translation.y != 0;
   }
   const std::vector blocks{schema::Block(0, clip.duration > 0 ? 1 / clip.duration : 0, 0)};
   detail::Activity moving;
@@ -208,7 +212,7 @@ EncodedAsset encode_clip(const TestRig& rig, const RigClip& clip) {
       schema::CreateClipDirect(builder, skeleton_hash(rig), clip.duration, 30, 0, rig.joints.size(),
                                rig.morphs.size(), &blocks, &data, &activity, true,
                                schema::ClipCodec::blocks, static_cast<schema::LoopMode>(clip.loop),
-                               clip.additive, &events, &sounds, &root),
+                               clip.additive, &events, &sounds, &root, climbs ? &heights : nullptr),
       Clip::asset_kind);
 }
 

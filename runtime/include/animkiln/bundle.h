@@ -13,8 +13,9 @@
 
 namespace animkiln {
 
-/// The newest bundle format that this runtime reads, and the one that it writes.
-inline constexpr std::uint32_t bundle_format_version = 1;
+/// The newest bundle format that this runtime reads. A bundle is written in the oldest format that
+/// holds all of its assets.
+inline constexpr std::uint32_t bundle_format_version = 2;
 
 /// Baked assets, used where they lie. Copies share the bytes, and any thread may read them.
 /// Opening checks the directory alone; each asset is checked when it is looked up.

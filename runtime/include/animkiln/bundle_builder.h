@@ -4,6 +4,7 @@
 #include <animkiln/result.h>
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,8 @@ class Bundle;
 struct EncodedAsset {
   AssetKind kind{};
   std::vector<std::byte> bytes;
+  /// The oldest bundle format whose runtimes read it correctly.
+  std::uint32_t format_version = 1;
 };
 
 /// Makes a bundle in code, the same way that the baker does:

@@ -17,7 +17,8 @@ struct ClipSound {
   float gain = 1;
 };
 
-/// Travel on the ground, then a turn about +Y in radians, which may exceed a whole turn.
+/// A translation, then a turn about +Y in radians, which may exceed a whole turn. The translation's
+/// y is 0 unless the clip was baked with `height`.
 struct RootMotion {
   Vec3 translation;
   float yaw = 0;

@@ -18,7 +18,8 @@ constexpr std::size_t root_bytes = 256;
 /// Writes the file, and frees each asset's bytes as it goes.
 std::vector<std::byte> write_bundle(const std::vector<schema::Entry>& directory,
                                     const std::string& names, std::size_t data_size,
-                                    std::span<std::vector<std::byte>> assets) {
+                                    std::span<std::vector<std::byte>> assets,
+                                    std::uint32_t format_version) {
   flatbuffers::FlatBufferBuilder builder(root_bytes + directory.size() * sizeof(schema::Entry) +
                                          names.size() + data_size);
   std::uint8_t* data = nullptr;
@@ -41,8 +42,8 @@ std::vector<std::byte> write_bundle(const std::vector<schema::Entry>& directory,
   const auto* start = reinterpret_cast<const std::byte*>(builder.GetBufferPointer());
   std::vector<std::byte> file(start, start + builder.GetSize());
   auto& stamp = const_cast<schema::Stamp&>(*schema::GetBundle(file.data())->stamp());
-  stamp = {0, builder.GetSize(), bundle_format_version};
-  stamp = {detail::content_hash(file, stamp), builder.GetSize(), bundle_format_version};
+  stamp = {0, builder.GetSize(), format_version};
+  stamp = {detail::content_hash(file, stamp), builder.GetSize(), format_version};
   return file;
 }
 
@@ -67,6 +68,7 @@ Result<Bundle> BundleBuilder::finish(std::string_view label) {
   std::vector<std::vector<std::byte>> assets;
   std::string names;
   std::size_t data_size = 0;
+  std::uint32_t format_version = 1;
   for (std::size_t i = 0; i < entries.size(); ++i) {
     Entry& entry = entries[i];
     if (i > 0 && key(entries[i - 1]) == key(entry)) return refuse(entry, "is there twice");
@@ -81,6 +83,7 @@ Result<Bundle> BundleBuilder::finish(std::string_view label) {
     directory.emplace_back(owner, static_cast<std::uint32_t>(entry.asset.kind), names.size(),
                            entry.name.size(), data_size, entry.asset.bytes.size());
     names += entry.name;
+    format_version = std::max(format_version, entry.asset.format_version);
     data_size += detail::padded_asset_size(entry.asset.bytes.size());
     assets.push_back(std::move(entry.asset.bytes));
     if (root_bytes + directory.size() * sizeof(schema::Entry) + names.size() + data_size >
@@ -89,7 +92,8 @@ Result<Bundle> BundleBuilder::finish(std::string_view label) {
     }
   }
 
-  Result<Bundle> bundle = Bundle::adopt(write_bundle(directory, names, data_size, assets), label);
+  Result<Bundle> bundle =
+      Bundle::adopt(write_bundle(directory, names, data_size, assets, format_version), label);
   if (!bundle) return bundle;
   for (const Asset& asset : bundle->assets()) {
     if (const Result<> checked = detail::check_asset(asset); !checked) return checked.error();

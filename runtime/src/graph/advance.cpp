@@ -74,8 +74,8 @@ struct Travel {
   float cover = 0;  ///< For how many seconds, by weight, it would override a layer below it.
 
   void mix_in(const Travel& other, float weight) {
-    motion = {motion.x + other.motion.x * weight, motion.z + other.motion.z * weight,
-              motion.yaw + other.motion.yaw * weight};
+    motion = {motion.x + other.motion.x * weight, motion.y + other.motion.y * weight,
+              motion.z + other.motion.z * weight, motion.yaw + other.motion.yaw * weight};
     cover += other.cover * weight;
   }
   void append(const Travel& later) {
@@ -429,7 +429,7 @@ Motion advance_part(const Playback& playback, double begin, double dt, AdvanceSc
       return std::tie(a.moment, a.order) < std::tie(b.moment, b.order);
     });
   }
-  return std::isfinite(motion.x + motion.z + motion.yaw) ? motion : Motion{};
+  return std::isfinite(motion.x + motion.y + motion.z + motion.yaw) ? motion : Motion{};
 }
 
 bool has_root_motion(const Cells& cells, const Library& library) {

@@ -44,13 +44,13 @@ inline Turn turn_by(float angle) {
 
 inline Motion turned(Motion motion, float angle) {
   const Turn turn = turn_by(angle);
-  return {turn.cosine * motion.x + turn.sine * motion.z,
+  return {turn.cosine * motion.x + turn.sine * motion.z, motion.y,
           turn.cosine * motion.z - turn.sine * motion.x, motion.yaw};
 }
 
 /// The motion that leads from one to the other.
 inline Motion between(Motion from, Motion to) {
-  return turned({to.x - from.x, to.z - from.z, to.yaw - from.yaw}, -from.yaw);
+  return turned({to.x - from.x, to.y - from.y, to.z - from.z, to.yaw - from.yaw}, -from.yaw);
 }
 
 Motion repeated(Motion motion, double times) {
@@ -105,23 +105,31 @@ void turn_about_y(Quat& rotation, float angle, std::int16_t& remainder) {
 
 Motion compose(Motion first, Motion second) {
   const Motion step = turned(second, first.yaw);
-  return {first.x + step.x, first.z + step.z, first.yaw + step.yaw};
+  return {first.x + step.x, first.y + step.y, first.z + step.z, first.yaw + step.yaw};
 }
 
 RootTrack::RootTrack(const Clip& clip) {
   if (!clip.has_root_motion() || clip.duration() < time_epsilon) return;
-  keys_ = array<Motion>(root<schema::Clip>(clip).root_motion());
+  const auto& stored = root<schema::Clip>(clip);
+  keys_ = array<GroundKey>(stored.root_motion());
+  if (count(stored.root_heights()) > 0) heights_ = stored.root_heights()->data();
   keys_a_second_ = static_cast<double>(keys_.size() - 1) / clip.duration();
+}
+
+inline Motion RootTrack::key(std::size_t index) const {
+  const GroundKey& ground = keys_[index];
+  return {ground.x, heights_ != nullptr ? heights_[index] : 0, ground.z, ground.yaw};
 }
 
 inline Motion RootTrack::at(double time) const {
   const double position = time * keys_a_second_;
-  const std::int64_t key =
+  const std::int64_t index =
       std::min(static_cast<std::int64_t>(position), static_cast<std::int64_t>(keys_.size()) - 2);
-  const auto part = static_cast<float>(position - static_cast<double>(key));
-  const Motion& a = keys_[key];
-  const Motion& b = keys_[key + 1];
-  return {lerp(a.x, b.x, part), lerp(a.z, b.z, part), lerp(a.yaw, b.yaw, part)};
+  const auto part = static_cast<float>(position - static_cast<double>(index));
+  const Motion a = key(index);
+  const Motion b = key(index + 1);
+  return {lerp(a.x, b.x, part), lerp(a.y, b.y, part), lerp(a.z, b.z, part),
+          lerp(a.yaw, b.yaw, part)};
 }
 
 Motion RootTrack::swept(const Timeline& timeline, const Sweep& sweep) const {
@@ -139,11 +147,12 @@ Motion RootTrack::across_wraps(const Timeline& timeline, const Sweep& sweep) con
   const Motion to = at(Clock{sweep.to - last * period}.time(timeline));
   // A ping-pong's way back undoes its way out.
   if (timeline.loop == LoopMode::ping_pong) return between(from, to);
-  return between(from, compose(repeated(keys_.back(), last - first), to));
+  return between(from, compose(repeated(key(keys_.size() - 1), last - first), to));
 }
 
 void apply(Motion motion, Transform& transform, MotionRemainder& remainder) {
-  const Vec3 step = rotate(transform.rotation, transform.scale * Vec3{motion.x, 0, motion.z});
+  const Vec3 step =
+      rotate(transform.rotation, transform.scale * Vec3{motion.x, motion.y, motion.z});
   translate(transform.position.x, step.x, remainder.position[0]);
   translate(transform.position.y, step.y, remainder.position[1]);
   translate(transform.position.z, step.z, remainder.position[2]);

@@ -13,13 +13,14 @@
 // the same bits.
 namespace animkiln::detail {
 
-/// Travel on the ground, then a turn about +Y.
+/// A translation, then a turn about +Y.
 struct Motion {
   float x = 0;
+  float y = 0;
   float z = 0;
   float yaw = 0;
 
-  bool moves() const { return x != 0 || z != 0 || yaw != 0; }
+  bool moves() const { return x != 0 || y != 0 || z != 0 || yaw != 0; }
 };
 
 /// `first`, then `second` from where that ends.
@@ -39,8 +40,13 @@ class RootTrack {
   /// `time` lies within the clip.
   Motion at(double time) const;
   Motion across_wraps(const Timeline& timeline, const Sweep& sweep) const;
+  Motion key(std::size_t index) const;
 
-  std::span<const Motion> keys_;
+  struct GroundKey {
+    float x, z, yaw;
+  };
+  std::span<const GroundKey> keys_;
+  const float* heights_ = nullptr;  ///< Null, or one for each key.
   double keys_a_second_ = 0;
 };
 

@@ -120,10 +120,14 @@ bool has_sound_markers(const schema::Clip& clip) {
                    [](const auto& sound) { return std::isfinite(sound.gain()); });
 }
 
-bool is_sound(std::span<const schema::RootKey> keys) {
-  return keys.size() != 1 && std::all_of(keys.begin(), keys.end(), [](const schema::RootKey& key) {
-           return std::abs(key.x()) + std::abs(key.z()) + std::abs(key.yaw()) < largest_value;
-         });
+bool is_valid_root_motion(std::span<const schema::RootKey> keys, std::span<const float> heights) {
+  const auto is_valid_key = [](const schema::RootKey& key) {
+    return std::abs(key.x()) + std::abs(key.z()) + std::abs(key.yaw()) < largest_value;
+  };
+  const auto is_valid_height = [](float height) { return std::abs(height) < largest_value; };
+  return keys.size() != 1 && (heights.empty() || heights.size() == keys.size()) &&
+         std::all_of(keys.begin(), keys.end(), is_valid_key) &&
+         std::all_of(heights.begin(), heights.end(), is_valid_height);
 }
 
 }  // namespace
@@ -149,7 +153,9 @@ Result<Clip> Clip::from(const Asset& asset) {
   if (const Result<> held = claims.check(asset); !held) return held.error();
   if (!has_sound_markers(stored)) return asset.error("has damaged events");
   const auto root_keys = array<schema::RootKey>(stored.root_motion());
-  if (!is_sound(root_keys)) return asset.error("has damaged root motion");
+  if (!is_valid_root_motion(root_keys, array<float>(stored.root_heights()))) {
+    return asset.error("has damaged root motion");
+  }
 
   const auto blocks = array<detail::BlockEntry>(stored.blocks());
   const auto data = array<std::byte>(stored.data());
@@ -199,7 +205,9 @@ RootMotion Clip::root_motion(double time) const {
   const auto u = static_cast<float>(position - static_cast<double>(key));
   const schema::RootKey& a = keys[key];
   const schema::RootKey& b = keys[key + 1];
-  return {{lerp(a.x(), b.x(), u), 0, lerp(a.z(), b.z(), u)}, lerp(a.yaw(), b.yaw(), u)};
+  const auto heights = array<float>(table(*this).root_heights());
+  const float height = heights.empty() ? 0 : lerp(heights[key], heights[key + 1], u);
+  return {{lerp(a.x(), b.x(), u), height, lerp(a.z(), b.z(), u)}, lerp(a.yaw(), b.yaw(), u)};
 }
 
 }  // namespace animkiln

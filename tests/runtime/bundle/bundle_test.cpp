@@ -83,7 +83,7 @@ TEST_CASE("bundle: a file that cannot be used is named, with the cause") {
       {folder.write("model.akb", "glTF is another kind of file"), "is not an animkiln bundle"},
       {folder.write("half.akb", text_of(made).substr(0, 500)), "is cut off"},
       {folder.write("newer.akb", newer),
-       "format version 7, but this animkiln reads up to version 1"}};
+       "format version 7, but this animkiln reads up to version 2"}};
   for (const auto& [path, cause] : cases) {
     for (const Result<Bundle>& opened : {Bundle::open(path), Bundle::load(path)}) {
       CHECK(opened.error().message.starts_with(path + ": "));

@@ -246,7 +246,7 @@ void Animator::set_root_motion_mode(RootMotionMode mode) {
 RootMotion Animator::root_motion() const {
   const Editor editor(system_, entity_);
   const detail::Motion motion = editor ? editor.character().motion : detail::Motion{};
-  return {{motion.x, 0, motion.z}, motion.yaw};
+  return {{motion.x, motion.y, motion.z}, motion.yaw};
 }
 
 void Animator::set_pose_interval(std::uint16_t updates) {

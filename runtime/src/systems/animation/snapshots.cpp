@@ -16,7 +16,7 @@ struct CrowdHeader {
   std::uint32_t size = 0;  ///< 0 ends the list.
 };
 
-static_assert(sizeof(CharacterState) == 32 && sizeof(Cells::Header) == 12, "no padding");
+static_assert(sizeof(CharacterState) == 36 && sizeof(Cells::Header) == 12, "no padding");
 
 }  // namespace
 
