@@ -6,6 +6,7 @@
 #include <fstream>
 
 #include "importers/bake/interrupts.h"
+#include "importers/bake/rename_over.h"
 #include "importers/io/fs_path.h"
 
 #ifdef _WIN32
@@ -62,7 +63,7 @@ std::error_code replace(const fs::path& target, std::span<const std::byte> bytes
   const InterruptGuard guard;
   fs::path temporary;
   std::error_code error = write_and_close(open_temporary(target, temporary), bytes, durability);
-  if (!error) fs::rename(temporary, target, error);
+  if (!error) error = rename_over(temporary, target);
   if (std::error_code ignored; error) fs::remove(temporary, ignored);
   return error;
 }

@@ -14,6 +14,7 @@ enum class Durability { cached, synced };
 
 /// Writes beside the target and renames, so that the path holds the old file or the new one, whole,
 /// whatever fails and whoever else writes it. A link is followed, and a device is written directly.
+/// On Windows, a file that is in use is missing for an instant: see `rename_in_two_steps`.
 Result<> write_file(const std::string& path, std::span<const std::byte> bytes,
                     Durability durability = Durability::synced);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <system_error>
+#include <utility>
 #include <vector>
 
 #ifdef _WIN32
@@ -45,6 +46,7 @@ class File {
     if (attributes != INVALID_FILE_ATTRIBUTES && (attributes & FILE_ATTRIBUTE_DIRECTORY) != 0) {
       return Error{"is a folder"};
     }
+    // FILE_SHARE_DELETE lets a bake rename the file aside while it is open.
     handle_ = CreateFileW(wide.c_str(), GENERIC_READ, FILE_SHARE_READ | FILE_SHARE_DELETE, nullptr,
                           OPEN_EXISTING, FILE_ATTRIBUTE_NORMAL, nullptr);
     LARGE_INTEGER size;
@@ -54,13 +56,18 @@ class File {
     return static_cast<std::uint64_t>(size.QuadPart);
   }
 
-  std::shared_ptr<const void> map(std::size_t /*size*/) const {
+  /// The view takes the handle along. Without one open, Windows may delete a file that a bake has
+  /// replaced from under its view.
+  std::shared_ptr<const void> map(std::size_t /*size*/) {
     const HANDLE mapping = CreateFileMappingW(handle_, nullptr, PAGE_READONLY, 0, 0, nullptr);
     if (mapping == nullptr) return nullptr;
     const void* view = MapViewOfFile(mapping, FILE_MAP_READ, 0, 0, 0);
     CloseHandle(mapping);
     if (view == nullptr) return nullptr;
-    return {view, [](const void* address) { UnmapViewOfFile(address); }};
+    return {view, [file = std::exchange(handle_, INVALID_HANDLE_VALUE)](const void* address) {
+              UnmapViewOfFile(address);
+              CloseHandle(file);
+            }};
   }
 
   /// Gives the bytes read: 0 at the end, and less on failure.
