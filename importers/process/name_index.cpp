@@ -6,6 +6,12 @@
 #include "runtime/src/bundle/nearest_names.h"
 
 namespace animkiln::importers {
+namespace {
+
+/// Each suggestion reads every name, and nobody reads past this many errors.
+constexpr int max_errors_with_suggestions = 100;
+
+}  // namespace
 
 void NameIndex::add(std::string_view name) {
   indices_.emplace(name, names_.size());
@@ -26,7 +32,8 @@ std::vector<bool> NameIndex::match(const std::vector<Placed<std::string>>& patte
       matched[indices_.at(pattern.value)] = true;
       continue;
     }
-    for (std::size_t i = 0; i < names_.size(); ++i) {
+    const bool has_wildcard = pattern.value.find_first_of("*?[") != std::string::npos;
+    for (std::size_t i = 0; has_wildcard && i < names_.size(); ++i) {
       if (matches_wildcard(pattern.value, names_[i])) matched[i] = any = true;
     }
     if (!any) report_unknown(pattern);
@@ -35,7 +42,9 @@ std::vector<bool> NameIndex::match(const std::vector<Placed<std::string>>& patte
 }
 
 void NameIndex::report_unknown(const Placed<std::string>& name) const {
-  const std::string nearest = detail::suggest_names(name.value, names_);
+  const std::string nearest = diagnostics_.error_count() < max_errors_with_suggestions
+                                  ? detail::suggest_names(name.value, names_)
+                                  : "";
   diagnostics_.error("unknown-name", place_or(name.place, file_),
                      fmt::format("\"{}\" has no {} \"{}\"{}{}", file_, kind_, name.value,
                                  nearest.empty() ? "" : "; ", nearest),
