@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdio>
 #include <cstdlib>
 #include <optional>
 #include <string>
@@ -12,7 +13,18 @@ struct Error {
   std::string message;
 };
 
-/// A value, or the error that took its place. Taking the value of a failed result aborts.
+namespace detail {
+
+[[noreturn]] inline void abort_with(const Error& error) {
+  std::fprintf(stderr, "animkiln: took the value of a failed Result: %s\n", error.message.c_str());
+  std::fflush(stderr);
+  std::abort();
+}
+
+}  // namespace detail
+
+/// A value, or the error that took its place. Taking the value of a failed result prints the error
+/// to `stderr` and aborts.
 template <class T = void>
 class Result {
  public:
@@ -26,8 +38,8 @@ class Result {
 
   T* operator->() { return &**this; }
   const T* operator->() const { return &**this; }
-  T& operator*() & { return value_ ? *value_ : (std::abort(), *value_); }
-  const T& operator*() const& { return value_ ? *value_ : (std::abort(), *value_); }
+  T& operator*() & { return value_ ? *value_ : (detail::abort_with(error_), *value_); }
+  const T& operator*() const& { return value_ ? *value_ : (detail::abort_with(error_), *value_); }
   T operator*() && { return std::move(**this); }
 
  private:
