@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -14,7 +15,8 @@ class Bundle;
 
 namespace detail {
 struct BundleData;
-}
+class AssetTable;
+}  // namespace detail
 
 /// What an asset is: four characters that its view names, as in `Clip::asset_kind`.
 enum class AssetKind : std::uint32_t {};
@@ -29,10 +31,15 @@ constexpr AssetKind make_asset_kind(const char (&tag)[5]) {
 std::string_view kind_name(AssetKind kind);
 
 /// An entry of a bundle's directory, and the base of every view: `Model`, `Clip` and the rest.
-/// A view is cheap to copy and valid while a `Bundle` or a `World` holds its bundle. It comes
-/// only from `View::from(asset)`, which checks the bytes, so whoever holds one can trust it.
+/// A view keeps its bundle alive, and copies without allocating. The spans and strings that it
+/// gives point into the bundle. It comes only from `View::from(asset)`, which checks the bytes, so
+/// whoever holds one can trust it.
 class Asset {
  public:
+  // Declared so that a move copies, and no view is ever empty.
+  Asset(const Asset&) = default;
+  Asset& operator=(const Asset&) = default;
+
   AssetKind kind() const;
   std::string_view name() const;
   /// The model that a clip or a mesh belongs to.
@@ -51,9 +58,11 @@ class Asset {
 
  private:
   friend class Bundle;
-  Asset(const detail::BundleData* data, std::size_t index) : data_(data), index_(index) {}
+  friend class detail::AssetTable;
+  Asset(std::shared_ptr<const detail::BundleData> data, std::size_t index)
+      : data_(std::move(data)), index_(index) {}
 
-  const detail::BundleData* data_;
+  std::shared_ptr<const detail::BundleData> data_;
   std::size_t index_;
 };
 

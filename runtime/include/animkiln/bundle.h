@@ -17,11 +17,13 @@ namespace animkiln {
 /// holds all of its assets.
 inline constexpr std::uint32_t bundle_format_version = 2;
 
-/// Baked assets, used where they lie. Copies share the bytes, and any thread may read them.
+/// Baked assets, used where they lie. Copies and views share the bytes, which go with the last of
+/// them, and any thread may read them.
 /// Opening checks the directory alone; each asset is checked when it is looked up.
 class Bundle {
  public:
-  /// Maps a file, by its UTF-8 path. The file must not be rewritten in place while it is open.
+  /// Maps a file, by its UTF-8 path. The file must not be rewritten in place while it is open,
+  /// and on Windows it must be renamed aside before another can take its name.
   static Result<Bundle> open(std::string_view path);
   /// Reads a file into memory, which leaves it free to be replaced: use this for hot reload.
   static Result<Bundle> load(std::string_view path);
@@ -64,6 +66,7 @@ class Bundle {
 
  private:
   friend class Asset;
+  friend class detail::AssetTable;
   explicit Bundle(std::shared_ptr<const detail::BundleData> data) : data_(std::move(data)) {}
   static Result<Bundle> check(std::shared_ptr<detail::BundleData> data);
 

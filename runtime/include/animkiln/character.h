@@ -11,7 +11,7 @@ namespace animkiln {
 /// Makes an entity with a `Transform` and an `Animator`, standing in the model's rest pose.
 Entity spawn_model(World& world, const Model& model, const Transform& transform = {});
 
-/// Null if the entity has no model. Valid until the next reload.
+/// Null if the entity has no model. Valid until the next reload, or its bundle is released.
 const Model* model_of(const World& world, Entity entity);
 
 /// The latest pose: each joint in model space. Empty if the entity has no model. Valid until the

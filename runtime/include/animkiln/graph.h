@@ -3,6 +3,7 @@
 #include <animkiln/asset.h>
 #include <animkiln/entity.h>
 #include <animkiln/name.h>
+#include <animkiln/node_state.h>
 #include <animkiln/playback.h>
 #include <animkiln/pose.h>
 #include <animkiln/world.h>
@@ -91,6 +92,7 @@ struct NodeType {
   std::size_t size = 0;
   void (*steer)(void* state, Steering& steering) = nullptr;
   void (*pose)(void* state, const Model& model, LocalPose pose) = nullptr;
+  bool holds_views = false;
 };
 
 void register_node(World& world, std::string_view name, const NodeType& type);
@@ -104,17 +106,21 @@ void register_node(World& world, std::string_view name, const NodeType& type);
 ///     void pose(const Model& model, LocalPose pose);  // to read and write the mixed pose
 ///
 /// Hooks run on the world's threads, several characters at once, and must not call the world.
+/// The state is plain data and views, such as a `Clip`. Keep the `Bundle` of such a view.
 template <class T>
 void register_node(World& world, std::string_view name) {
-  static_assert(std::is_trivially_copyable_v<T>, "snapshots copy a node's state as bytes");
+  static_assert(detail::NodeState<T>, "snapshots copy a node's state as bytes");
   static_assert(sizeof(T) <= max_node_state && alignof(T) <= 64);
   detail::NodeType type{&detail::type_tag<T>, sizeof(T)};
+  type.holds_views = !std::is_trivially_copyable_v<T>;
   if constexpr (requires { &T::steer; }) {
-    type.steer = [](void* state, Steering& steering) { static_cast<T*>(state)->steer(steering); };
+    type.steer = [](void* state, Steering& steering) {
+      detail::use_node_state<T>(state, [&](T& node) { node.steer(steering); });
+    };
   }
   if constexpr (requires { &T::pose; }) {
     type.pose = [](void* state, const Model& model, LocalPose pose) {
-      static_cast<T*>(state)->pose(model, pose);
+      detail::use_node_state<T>(state, [&](T& node) { node.pose(model, pose); });
     };
   }
   detail::register_node(world, name, type);
@@ -174,8 +180,9 @@ class Graph {
   /// A copy of a custom node's state, if it is a `T`.
   template <class T>
   std::optional<T> custom(Node node) const {
-    T state{};
-    return read_custom(node, &detail::type_tag<T>, &state) ? std::optional(state) : std::nullopt;
+    alignas(T) std::byte state[sizeof(T)];
+    if (!read_custom(node, &detail::type_tag<T>, state)) return std::nullopt;
+    return *static_cast<const T*>(static_cast<const void*>(state));
   }
   template <class T>
   void set_custom(Node node, const T& state) {

@@ -8,9 +8,11 @@
 namespace animkiln {
 
 /// Fails if either entity is stale, the parent's model lacks the joint, or it would make a cycle.
-/// When a parent is destroyed its children stay, and their transforms become world space.
+/// When a parent is destroyed its children stay, and their transforms become world space, as by
+/// `detach`.
 Result<> attach(World& world, Entity child, Entity parent, Name joint = {});
-/// Leaves the entity where it is in the world.
+/// Leaves the entity where it is in the world. A tween, clip or path that goes on writing its
+/// transform writes world space from then on.
 void detach(World& world, Entity child);
 /// No entity, if there is none.
 Entity parent_of(const World& world, Entity child);

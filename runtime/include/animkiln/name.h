@@ -3,8 +3,14 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <type_traits>
 
 namespace animkiln {
+
+namespace detail {
+/// Keeps the spelling of each thread's latest names, for error messages.
+void remember_name(std::uint64_t hash, std::string_view spelling);
+}  // namespace detail
 
 /// A name as a 64-bit hash: plain data that compares at once and outlives a reload.
 struct Name {
@@ -16,6 +22,7 @@ struct Name {
   /// The empty text gives the empty name.
   constexpr Name(std::string_view text) : hash(text.empty() ? 0 : 0xcbf29ce484222325U) {
     for (const char c : text) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001b3U;
+    if (!std::is_constant_evaluated()) detail::remember_name(hash, text);
   }
 
   constexpr bool empty() const { return hash == 0; }

@@ -102,6 +102,7 @@ class Registry {
   }
 
   /// Queues a change for the next `flush`. `World::update` flushes first, and after each system.
+  /// The queue is part of a world's snapshots.
   void defer(Entity entity, void (*command)(Registry&, Entity));
   void defer_destroy(Entity entity);
   template <class T>
@@ -145,6 +146,8 @@ class Registry {
   std::vector<PoolEntry> pools_by_type_;  ///< An open hash table.
   std::vector<Command> commands_;
   std::size_t next_command_ = 0;
+  /// Each function that has been deferred: a snapshot can name no other.
+  std::vector<void (*)(Registry&, Entity)> known_commands_;
   DestroyHook before_destroy_ = nullptr;
 };
 

@@ -7,6 +7,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <memory>
 #include <optional>
 #include <span>
@@ -38,9 +39,13 @@ struct Event {
 struct WorldOptions {
   /// Spreads an update over threads. Results do not depend on it. By default there are none.
   ParallelFor parallel_for;
+  /// Releases each bundle, with no call, within this many seconds of its last use. A snapshot that
+  /// is younger than this can always be restored. By default only `World::release` does.
+  double release_after = std::numeric_limits<double>::infinity();
 };
 
-/// Entities, and the systems that animate them. It keeps alive every bundle that it has used.
+/// Entities, and the systems that animate them. It holds each bundle that it has used, until that
+/// is released.
 class World : public Registry {
  public:
   explicit World(WorldOptions options = {});
@@ -58,10 +63,17 @@ class World : public Registry {
   /// nothing changes.
   Result<> reload(const Bundle& old, const Bundle& fresh);
 
+  /// Lets go of a bundle, and of all that was prepared from it, at the start of the first update at
+  /// which no entity or effect uses it. So it stops nothing, and may follow `play` at once.
+  /// A snapshot in which the bundle is in use cannot be restored after that.
+  void release(const Bundle& bundle);
+  /// Whether the world may still read the bundle's bytes.
+  bool holds(const Bundle& bundle) const;
+
   /// Writes the entities and all animation state over `snapshot`, whose memory it reuses.
   void save(std::vector<std::byte>& snapshot) const;
   /// Goes back to a snapshot that this world saved. The game's own components stay as they are,
-  /// on the entities that are still there.
+  /// on the entities that are still there. On failure nothing changes.
   Result<> restore(std::span<const std::byte> snapshot);
 
  private:

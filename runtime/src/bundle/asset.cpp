@@ -15,7 +15,7 @@ std::optional<Asset> Asset::owner() const {
   return Asset(data_, owner - 1);
 }
 
-Bundle Asset::bundle() const { return Bundle(data_->shared_from_this()); }
+Bundle Asset::bundle() const { return Bundle(data_); }
 
 std::span<const std::byte> Asset::bytes() const {
   const schema::Entry& entry = data_->entries[index_];

@@ -18,8 +18,8 @@ constexpr std::size_t padded_asset_size(std::size_t size) {
   return (size + asset_alignment - 1) / asset_alignment * asset_alignment;
 }
 
-/// What the copies of one `Bundle` share.
-struct BundleData : std::enable_shared_from_this<BundleData> {
+/// What the copies and views of one `Bundle` share.
+struct BundleData {
   BundleData(OwnedBytes bytes, std::string_view name) : file(std::move(bytes)), label(name) {}
 
   OwnedBytes file;

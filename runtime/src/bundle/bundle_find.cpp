@@ -24,36 +24,44 @@ std::size_t lower_bound(const detail::BundleData& data, std::uint32_t owner, Ass
   return static_cast<std::size_t>(found - data.entries.begin());
 }
 
-Error missing(const Bundle& bundle, AssetKind kind, std::string_view name, const Asset* owner) {
+bool is_listed(const schema::Entry& entry, AssetKind kind, const Asset* owner) {
+  return AssetKind{entry.kind()} == kind && (owner == nullptr || entry.owner() == owner_key(owner));
+}
+
+Error missing(const detail::BundleData& data, AssetKind kind, std::string_view name,
+              const Asset* owner) {
   std::vector<std::string_view> known;
-  for (const Asset& asset : bundle.assets(kind, owner)) known.push_back(asset.name());
+  for (const schema::Entry& entry : data.entries) {
+    if (is_listed(entry, kind, owner)) known.push_back(data.name_of(entry));
+  }
   std::string cause = "has no ";
   cause.append(kind_name(kind)).append(" \"").append(name).append("\"");
   if (!known.empty()) cause += "; " + detail::suggest_names(name, known);
-  return owner != nullptr ? owner->error(cause) : Error{bundle.label() + ": " + cause};
+  return owner != nullptr ? owner->error(cause) : Error{data.label + ": " + cause};
 }
 
 }  // namespace
 
 std::optional<Asset> Bundle::entry(AssetKind kind, std::string_view name,
                                    const Asset* owner) const {
-  if (owner != nullptr && owner->data_ != data_.get()) return std::nullopt;
+  if (owner != nullptr && owner->data_ != data_) return std::nullopt;
   const std::size_t index = lower_bound(*data_, owner_key(owner), kind, name);
   if (index == data_->entries.size() || data_->entries[index].owner() != owner_key(owner)) {
     return std::nullopt;
   }
-  const Asset asset(data_.get(), index);
-  return asset.kind() == kind && asset.name() == name ? std::optional(asset) : std::nullopt;
+  const schema::Entry& found = data_->entries[index];
+  if (AssetKind{found.kind()} != kind || data_->name_of(found) != name) return std::nullopt;
+  return Asset(data_, index);
 }
 
 Result<Asset> Bundle::find(AssetKind kind, std::string_view name, const Asset* owner) const {
   std::optional<Asset> found = entry(kind, name, owner);
   if (found) return *found;
-  if (owner != nullptr) return missing(*this, kind, name, owner);
+  if (owner != nullptr) return missing(*data_, kind, name, owner);
 
   for (std::size_t index = lower_bound(*data_, 0, Model::asset_kind, "");
        index < data_->entries.size(); ++index) {
-    const Asset model(data_.get(), index);
+    const Asset model(data_, index);
     if (model.kind() != Model::asset_kind) break;
     const std::optional<Asset> owned = entry(kind, name, &model);
     if (owned && found) {
@@ -63,7 +71,7 @@ Result<Asset> Bundle::find(AssetKind kind, std::string_view name, const Asset* o
     }
     if (owned) found = owned;
   }
-  if (!found) return missing(*this, kind, name, nullptr);
+  if (!found) return missing(*data_, kind, name, nullptr);
   return *found;
 }
 
@@ -71,18 +79,16 @@ std::vector<Asset> Bundle::assets() const {
   std::vector<Asset> all;
   all.reserve(data_->entries.size());
   for (std::size_t index = 0; index < data_->entries.size(); ++index) {
-    all.push_back(Asset(data_.get(), index));
+    all.push_back(Asset(data_, index));
   }
   return all;
 }
 
 std::vector<Asset> Bundle::assets(AssetKind kind, const Asset* owner) const {
   std::vector<Asset> found;
+  if (owner != nullptr && owner->data_ != data_) return found;
   for (std::size_t index = 0; index < data_->entries.size(); ++index) {
-    const Asset asset(data_.get(), index);
-    if (asset.kind() == kind && (owner == nullptr || asset.owner() == *owner)) {
-      found.push_back(asset);
-    }
+    if (is_listed(data_->entries[index], kind, owner)) found.push_back(Asset(data_, index));
   }
   return found;
 }

@@ -28,7 +28,11 @@ Result<> check_tracks(const Table& table) {
   if (table.tracks() == nullptr) return {};
   std::vector<std::string_view> targets;
   for (const schema::Track* track : *table.tracks()) {
-    if (Result<> checked = detail::check_curve(track->curve()); !checked) return checked;
+    if (const Result<> checked = detail::check_curve(track->curve()); !checked) {
+      return Error{(checked.error().message + ", in the track \"")
+                       .append(detail::text(track->target()))
+                       .append("\"")};
+    }
     targets.push_back(detail::text(track->target()));
   }
   std::sort(targets.begin(), targets.end());

@@ -1,10 +1,37 @@
 #include <animkiln/registry.h>
 
+#include <algorithm>
 #include <bit>
 
 #include "runtime/src/ecs/snapshot.h"
 
 namespace animkiln {
+namespace {
+
+using CommandFunction = void (*)(Registry&, Entity);
+
+void destroy_command(Registry& registry, Entity entity) { registry.destroy(entity); }
+
+/// Stands for a function in a snapshot. Unlike an address, it is the same in each run of a program.
+std::uint64_t key_of(CommandFunction function) {
+  return reinterpret_cast<std::uintptr_t>(function) -
+         reinterpret_cast<std::uintptr_t>(&destroy_command);
+}
+
+struct SavedCommand {
+  Entity entity;
+  std::uint64_t key = 0;
+};
+
+/// Null if it is none of them.
+CommandFunction find_command(std::span<const CommandFunction> known, std::uint64_t key) {
+  for (const CommandFunction function : known) {
+    if (key_of(function) == key) return function;
+  }
+  return nullptr;
+}
+
+}  // namespace
 
 namespace detail {
 
@@ -33,14 +60,36 @@ void SnapshotWriter::append_bytes(std::span<const std::byte> bytes) {
 }
 
 void RegistryAccess::save(const Registry& registry, SnapshotWriter& out) {
+  const auto pending = std::span(registry.commands_).subspan(registry.next_command_);
+  out.write(pending.size());
+  for (const Registry::Command& command : pending)
+    out.write(SavedCommand{command.entity, key_of(command.run)});
   out.write(registry.generations_);
   out.write(registry.free_);
 }
 
+bool RegistryAccess::can_restore(const Registry& registry, const SnapshotReader& in) {
+  SnapshotReader ahead(in.rest());
+  std::size_t count = 0;
+  for (ahead.read(count); count > 0; --count) {
+    SavedCommand saved;
+    ahead.read(saved);
+    if (find_command(registry.known_commands_, saved.key) == nullptr) return false;
+  }
+  return true;
+}
+
 void RegistryAccess::restore(Registry& registry, SnapshotReader& in) {
+  registry.commands_.clear();
+  registry.next_command_ = 0;
+  std::size_t count = 0;
+  for (in.read(count); count > 0; --count) {
+    SavedCommand saved;
+    in.read(saved);
+    registry.commands_.push_back({saved.entity, find_command(registry.known_commands_, saved.key)});
+  }
   in.read(registry.generations_);
   in.read(registry.free_);
-  registry.commands_.clear();
   for (const Registry::PoolEntry& pool : registry.pools_) {
     for (std::size_t row = pool.rows->size(); row-- > 0;) {
       const Entity entity = pool.rows->entities()[row];
@@ -60,7 +109,7 @@ std::size_t hash_of(const void* type) {
 
 }  // namespace
 
-Registry::Registry() : pools_by_type_(1) {}
+Registry::Registry() : pools_by_type_(1), known_commands_{destroy_command} {}
 
 Registry::~Registry() {
   for (const PoolEntry& pool : pools_) pool.destroy(pool.rows);
@@ -87,12 +136,13 @@ void Registry::destroy(Entity entity) {
 }
 
 void Registry::defer(Entity entity, void (*command)(Registry&, Entity)) {
+  if (std::find(known_commands_.begin(), known_commands_.end(), command) == known_commands_.end()) {
+    known_commands_.push_back(command);
+  }
   commands_.push_back({entity, command});
 }
 
-void Registry::defer_destroy(Entity entity) {
-  defer(entity, [](Registry& registry, Entity e) { registry.destroy(e); });
-}
+void Registry::defer_destroy(Entity entity) { defer(entity, destroy_command); }
 
 void Registry::flush() {
   // A command may queue more, or flush.

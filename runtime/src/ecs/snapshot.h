@@ -89,6 +89,9 @@ class SnapshotReader {
     read(PoolAccess::assign(pool, entities_));
   }
 
+  /// What has yet to be read.
+  std::span<const std::byte> rest() const { return bytes_; }
+  void skip(std::size_t bytes) { bytes_ = bytes_.subspan(bytes); }
   /// Starts over on other bytes, and keeps its memory.
   void reset(std::span<const std::byte> bytes) { bytes_ = bytes; }
 
@@ -105,7 +108,13 @@ class SnapshotReader {
 };
 
 struct RegistryAccess {
+  /// The living entity that has this index.
+  static Entity entity_at(const Registry& registry, std::uint32_t index) {
+    return {index, registry.generations_[index]};
+  }
   static void save(const Registry& registry, SnapshotWriter& out);
+  /// Reads ahead: whether the registry knows the function of each deferred command.
+  static bool can_restore(const Registry& registry, const SnapshotReader& in);
   /// Also removes the components of the entities that are no longer there.
   static void restore(Registry& registry, SnapshotReader& in);
 };

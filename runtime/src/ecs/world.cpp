@@ -12,8 +12,6 @@ namespace {
 
 struct SnapshotHeader {
   std::uint64_t hash = 0;  ///< Of all that follows it.
-  std::uint64_t asset_count = 0;
-  std::uint64_t asset_fingerprint = 0;
   double time = 0;
 };
 
@@ -30,13 +28,24 @@ detail::System& detail::WorldCore::find_system(const void* type) const {
   std::abort();  // The system is missing from `install_systems`.
 }
 
+void detail::WorldCore::mark_assets(AssetMarker marker) const {
+  for (const Installed& installed : systems_) installed.system->mark_assets(marker);
+}
+
+void detail::WorldCore::release_unused_bundles() {
+  if (!assets.seek_releasable()) return;
+  mark_assets(AssetMarker(assets, AssetMarker::Scope::everything));
+  const std::span<const AssetId> freed = assets.release_unmarked();
+  if (freed.empty()) return;
+  for (const Installed& installed : systems_) installed.system->on_release(freed);
+}
+
 World::World(WorldOptions options)
     : Registry([](Registry& registry, Entity entity) {
-        for (const auto& installed : static_cast<World&>(registry).core_->systems_) {
-          installed.system->on_destroy(entity);
-        }
+        const auto& systems = static_cast<World&>(registry).core_->systems_;
+        for (std::size_t i = systems.size(); i-- > 0;) systems[i].system->on_destroy(entity);
       }),
-      core_(std::make_unique<detail::WorldCore>(options.parallel_for)) {
+      core_(std::make_unique<detail::WorldCore>(options)) {
   detail::install_systems(*this);
 }
 
@@ -48,6 +57,8 @@ void World::update(double dt) {
   core_->assets.release_replaced();
   core_->time += dt;
   flush();
+  core_->release_unused_bundles();
+  core_->assets.set_time(core_->time);
   for (const auto& installed : core_->systems_) {
     installed.system->update(dt);
     flush();
@@ -65,11 +76,18 @@ Result<> World::reload(const Bundle& old, const Bundle& fresh) {
   return {};
 }
 
+void World::release(const Bundle& bundle) { core_->assets.release(bundle); }
+
+bool World::holds(const Bundle& bundle) const { return core_->assets.holds(bundle); }
+
 void World::save(std::vector<std::byte>& snapshot) const {
-  const detail::AssetTable& assets = core_->assets;
+  detail::AssetTable& assets = core_->assets;
   snapshot.clear();
   detail::SnapshotWriter out(snapshot);
-  out.write(SnapshotHeader{0, assets.size(), assets.fingerprint(assets.size()), core_->time});
+  out.write(SnapshotHeader{0, core_->time});
+  assets.seek_all();
+  core_->mark_assets(detail::AssetMarker(assets, detail::AssetMarker::Scope::snapshot));
+  assets.save_marked(out);
   detail::RegistryAccess::save(*this, out);
   for (const auto& installed : core_->systems_) installed.system->save(out);
   const std::uint64_t hash = snapshot_hash(snapshot);
@@ -81,14 +99,15 @@ Result<> World::restore(std::span<const std::byte> snapshot) {
   in.reset(snapshot);
   SnapshotHeader header;
   if (snapshot.size() >= sizeof header) in.read(header);
-  if (header.asset_count == 0 || header.hash != snapshot_hash(snapshot)) {
+  if (snapshot.size() <= sizeof header || header.hash != snapshot_hash(snapshot)) {
     return Error{"the snapshot is cut off or damaged"};
   }
-  if (header.asset_count > core_->assets.size() ||
-      header.asset_fingerprint != core_->assets.fingerprint(header.asset_count)) {
-    return Error{"the snapshot comes from a world that has used other assets"};
+  if (Result<> held = core_->assets.check_saved(in); !held) return held;
+  if (!detail::RegistryAccess::can_restore(*this, in)) {
+    return Error{"the snapshot comes from a world that has deferred other commands"};
   }
   core_->time = header.time;
+  core_->assets.set_time(header.time);
   core_->events.clear();
   detail::RegistryAccess::restore(*this, in);
   for (const auto& installed : core_->systems_) installed.system->restore(in);

@@ -15,7 +15,8 @@ namespace animkiln::detail {
 /// What the systems of one world share.
 class WorldCore {
  public:
-  explicit WorldCore(const ParallelFor& hook) : hook_(hook) {}
+  explicit WorldCore(const WorldOptions& options)
+      : assets(options.release_after), hook_(options.parallel_for) {}
   static WorldCore& of(const World& world) { return *world.core_; }
 
   AssetTable assets;
@@ -61,6 +62,8 @@ class WorldCore {
   };
 
   System& find_system(const void* type) const;
+  void mark_assets(AssetMarker marker) const;
+  void release_unused_bundles();
 
   ParallelFor hook_;
   std::vector<Installed> systems_;

@@ -15,8 +15,8 @@
 #include "runtime/src/graph/motion.h"
 #include "runtime/src/math/clock.h"
 
-// What cells refer to: assets with their names resolved. An entry keeps its index for good, and its
-// `view` is null while a reload has taken it away.
+// What cells refer to: assets with their names resolved. An entry keeps its index until its
+// bundle is released, and its `view` is null while a reload has taken it away.
 namespace animkiln::detail {
 
 struct Marker {

@@ -1,12 +1,15 @@
 #include <animkiln/character.h>
 #include <animkiln/hierarchy.h>
 
+#include "runtime/src/bundle/name_errors.h"
 #include "runtime/src/ecs/snapshot.h"
 #include "runtime/src/systems/hierarchy_system.h"
 
 namespace animkiln {
 namespace {
 
+using detail::Children;
+using detail::describe;
 using detail::Parent;
 
 const Parent* living_parent(const World& world, Entity entity) {
@@ -25,23 +28,55 @@ std::uint64_t find_joint(const World& world, Entity entity, Name name) {
   return joint ? *joint : Parent::no_joint;
 }
 
+void leave_siblings(World& world, const Parent& link) {
+  if (link.next_sibling)
+    world.get<Parent>(link.next_sibling).previous_sibling = link.previous_sibling;
+  if (link.previous_sibling) {
+    world.get<Parent>(link.previous_sibling).next_sibling = link.next_sibling;
+  } else if (link.next_sibling) {
+    world.get<Children>(link.entity).first = link.next_sibling;
+  } else {
+    world.remove<Children>(link.entity);
+  }
+}
+
+Result<> check_attachment(const World& world, Entity child, Entity parent, Name joint) {
+  const auto refuse = [&](std::string_view cause) {
+    const std::string place = joint.empty() ? "" : "the joint " + describe(joint) + " of ";
+    return Error{("cannot attach " + describe(child) + " to " + place + describe(parent) + ": ")
+                     .append(cause)};
+  };
+  if (!world.alive(child)) return refuse("the child has been destroyed");
+  if (!world.alive(parent)) return refuse("the parent has been destroyed");
+  for (Entity above = parent; above; above = parent_of(world, above)) {
+    if (above == child) return refuse("the parents would form a cycle");
+  }
+  if (joint.empty()) return {};
+  const Model* model = model_of(world, parent);
+  if (model == nullptr) return refuse("the parent has no model");
+  return model->find_joint(joint) ? Result<>()
+                                  : detail::missing_joint(*model, joint, "to attach to");
+}
+
 }  // namespace
 
 Result<> attach(World& world, Entity child, Entity parent, Name joint) {
-  if (!world.alive(child) || !world.alive(parent)) return Error{"the entity has been destroyed"};
-  for (Entity above = parent; above; above = parent_of(world, above)) {
-    if (above == child) return Error{"the parents would form a cycle"};
-  }
-  const std::uint64_t index = find_joint(world, parent, joint);
-  if (!joint.empty() && index == Parent::no_joint) return Error{"the parent has no such joint"};
+  if (Result<> checked = check_attachment(world, child, parent, joint); !checked) return checked;
   if (!world.has<Transform>(child)) world.add<Transform>(child);
-  world.add<Parent>(child, {parent, joint, index});
+  if (const Parent* old = world.find<Parent>(child)) leave_siblings(world, *old);
+  const Children* siblings = world.find<Children>(parent);
+  const Entity next = siblings != nullptr ? siblings->first : Entity{};
+  if (next) world.get<Parent>(next).previous_sibling = child;
+  world.add<Parent>(child, {parent, joint, find_joint(world, parent, joint), {}, next});
+  world.add<Children>(parent, {child});
   return {};
 }
 
 void detach(World& world, Entity child) {
-  if (!world.has<Parent>(child)) return;
+  const Parent* parent = world.find<Parent>(child);
+  if (parent == nullptr) return;
   world.add<Transform>(child, world_transform(world, child));
+  leave_siblings(world, *parent);
   world.remove<Parent>(child);
 }
 
@@ -75,6 +110,12 @@ Transform world_transform(const World& world, Entity entity) {
 
 namespace detail {
 
+void HierarchySystem::on_destroy(Entity entity) {
+  while (const Children* children = children_.find(entity)) detach(world_, children->first);
+  // The systems that are told after this one still ask where the entity is.
+  if (const Parent* parent = parents_.find(entity)) leave_siblings(world_, *parent);
+}
+
 void HierarchySystem::on_reload() {
   for (Parent& parent : parents_.components()) {
     parent.joint = find_joint(world_, parent.entity, parent.joint_name);
@@ -84,11 +125,13 @@ void HierarchySystem::on_reload() {
 void HierarchySystem::save(SnapshotWriter& out) const {
   out.write(transforms_);
   out.write(parents_);
+  out.write(children_);
 }
 
 void HierarchySystem::restore(SnapshotReader& in) {
   in.read(transforms_);
   in.read(parents_);
+  in.read(children_);
 }
 
 }  // namespace detail

@@ -88,7 +88,7 @@ Result<detail::AssetId> detail::intern_playable(World& world, const Asset& asset
 Result<> detail::play_interned(World& world, Entity entity, AssetId asset,
                                const PlayOptions& options) {
   const Asset* view = detail::WorldCore::of(world).assets.get(asset);
-  if (view == nullptr) return Error{"the asset has gone"};
+  if (view == nullptr) return detail::WorldCore::of(world).assets.lost(asset);
   return playable(*view)->play(world, entity, *view, options);
 }
 

@@ -171,6 +171,11 @@ void PlayerSystem::on_reload() {
   }
 }
 
+void PlayerSystem::mark_assets(AssetMarker& marker) const {
+  for (const Playhead& playhead : playheads_.components()) marker.mark(playhead.asset);
+  for (const Request& request : waiting_) marker.mark(request.asset);
+}
+
 void PlayerSystem::save(SnapshotWriter& out) const {
   out.write(playheads_);
   out.write(waiting_);

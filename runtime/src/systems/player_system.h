@@ -27,6 +27,7 @@ class PlayerSystem : public System {
   void update(double dt) final;
   void on_destroy(Entity entity) override { stop(entity); }
   void on_reload() override;
+  void mark_assets(AssetMarker& marker) const override;
   void save(SnapshotWriter& out) const override;
   void restore(SnapshotReader& in) override;
 

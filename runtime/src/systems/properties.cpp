@@ -1,6 +1,7 @@
 #include <animkiln/properties.h>
 #include <animkiln/sprite.h>
 
+#include "runtime/src/bundle/name_errors.h"
 #include "runtime/src/ecs/world_core.h"
 #include "runtime/src/systems/property_clip_system.h"
 
@@ -53,10 +54,11 @@ std::optional<Value> get_property(const World& world, Entity entity, Name proper
 Result<> set_property(World& world, Entity entity, Name property, const Value& value) {
   const detail::PropertyTable& properties = properties_of(world);
   const std::optional<std::uint32_t> index = properties.find(property);
-  if (!index) return Error{"no property of that name is registered"};
+  if (!index) return Error{"no property " + detail::describe(property) + " is registered"};
   const ValueType type = properties[*index].type;
   if (value.type != type || !is_finite(value)) {
-    return Error{"the property takes a finite " + std::string(type_name(type))};
+    return Error{"the property " + detail::describe(property) + " takes a finite " +
+                 std::string(type_name(type))};
   }
   if (world.alive(entity)) properties.set(*index, entity, value);
   return {};

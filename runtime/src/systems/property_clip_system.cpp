@@ -268,6 +268,19 @@ void PropertyClipSystem::on_reload() {
   }
 }
 
+void PropertyClipSystem::mark_assets(AssetMarker& marker) const {
+  PlayerSystem::mark_assets(marker);
+  for (const Fade& fade : fades_.components()) {
+    for (const Layer& layer : fade.layers) marker.mark(layer.playhead.asset);
+  }
+}
+
+void PropertyClipSystem::on_release(std::span<const AssetId> ids) {
+  for (const AssetId id : ids) {
+    if (const auto index = static_cast<std::size_t>(id); index < clips_.size()) clips_[index] = {};
+  }
+}
+
 void PropertyClipSystem::save(SnapshotWriter& out) const {
   PlayerSystem::save(out);
   out.write(fades_.entities());

@@ -26,6 +26,8 @@ class PropertyClipSystem final : public PlayerSystem {
 
   void stop(Entity entity) override;
   void on_reload() override;
+  void mark_assets(AssetMarker& marker) const override;
+  void on_release(std::span<const AssetId> ids) override;
   void save(SnapshotWriter& out) const override;
   void restore(SnapshotReader& in) override;
 

@@ -1,5 +1,6 @@
 #include <animkiln/tween.h>
 
+#include "runtime/src/bundle/name_errors.h"
 #include "runtime/src/curve/stored.h"
 #include "runtime/src/ecs/world_core.h"
 #include "runtime/src/systems/tween_system.h"
@@ -10,9 +11,10 @@ using detail::RunningTween;
 using detail::TweenGroup;
 
 Result<TweenId> start_tween(World& world, Entity entity, const TweenDesc& tween) {
-  if (!world.alive(entity)) return Error{"cannot tween an entity that does not exist"};
+  if (!world.alive(entity))
+    return Error{"cannot tween " + detail::describe(entity) + ", which does not exist"};
   if (const Result<> checked = detail::check_tween(tween); !checked) {
-    return Error{"the call " + checked.error().message};
+    return Error{"the call to tween " + detail::describe(entity) + " " + checked.error().message};
   }
   return detail::WorldCore::of(world).system<detail::TweenSystem>().start(entity, tween);
 }

@@ -153,7 +153,7 @@ TEST_CASE("ik: goals can be read, changed and removed, and bad ones are refused"
   };
   CHECK(refusal(IkGoal::two_bone({"left_hip", "right_knee", "right_ankle"}, {}, {})) ==
         doctest::Contains("\"right_knee\" does not lie below \"left_hip\""));
-  CHECK(refusal(IkGoal::look_at("tail", {})) == doctest::Contains("lacks the joint"));
+  CHECK(refusal(IkGoal::look_at("tail", {})) == doctest::Contains("has no joint \"tail\""));
   CHECK(refusal(IkGoal::look_at("head", Vec3{NAN, 0, 0})) == doctest::Contains("not finite"));
   CHECK(refusal(IkGoal::look_at("head", {}, 0, {})) == doctest::Contains("forward"));
   CHECK(!add_ik(world, world.create(), kick));

@@ -66,9 +66,10 @@ CellId open_layer(Cells& cells, std::size_t number, std::uint32_t mask, float we
 /// Returns the layer's mask.
 Result<std::uint32_t> check_layer(const Editor& editor, std::size_t layer,
                                   const LayerOptions& how) {
-  if (!editor) return detail::no_character();
-  if (layer >= max_layers) return Error{"layers are numbered below " + std::to_string(max_layers)};
-  if (!std::isfinite(how.weight)) return Error{"a layer's weight must be finite"};
+  if (!editor) return editor.no_character();
+  if (layer >= max_layers)
+    return editor.error("layers are numbered below " + std::to_string(max_layers));
+  if (!std::isfinite(how.weight)) return editor.error("a layer's weight must be finite");
   return editor.binder().bind_mask(how.mask, editor.model());
 }
 
@@ -105,15 +106,15 @@ bool resume(Cells& cells, CellId place, CellId node, double fade) {
 
 Result<> check_playable(const Editor& editor, CellId node, std::size_t room) {
   if (Result<> fits = editor.check_input(no_cell, node); !fits) return fits;
-  return editor.cells().reserve(room) ? Result<>() : detail::too_many_nodes();
+  return editor.cells().reserve(room) ? Result<>() : editor.too_many_nodes();
 }
 
 }  // namespace
 
 Result<> Animator::play(const Asset& asset, const PlayOptions& options) {
   Editor editor(system_, entity_);
-  if (!editor) return detail::no_character();
-  const auto playable = editor.prepare(asset, options, cells_to_play(editor.cells(), options));
+  const auto playable =
+      editor.prepare(asset, options, editor ? cells_to_play(editor.cells(), options) : 0);
   if (!playable) return playable.error();
   play_on_base(editor, make_node(editor.playback(), *playable, options), options);
   return {};
@@ -122,8 +123,8 @@ Result<> Animator::play(const Asset& asset, const PlayOptions& options) {
 Result<> Animator::play(Node node, const PlayOptions& options) {
   const Editor editor(system_, entity_);
   const CellId id = editor.find(node);
-  if (id == no_cell) return detail::stale_node();
-  if (Result<> checked = detail::check_options(options); !checked) return checked;
+  if (id == no_cell) return editor.stale_node();
+  if (Result<> checked = editor.check_options(options); !checked) return checked;
   Cells& cells = editor.cells();
   if (resume(cells, base_of(cells), id, options.fade)) return {};
   if (Result<> fits = check_playable(editor, id, cells_to_play(cells, options)); !fits) return fits;
@@ -197,7 +198,7 @@ Result<> Animator::play_layer(std::size_t layer, const Asset& asset, const Layer
                               const PlayOptions& options) {
   Editor editor(system_, entity_);
   const Result<std::uint32_t> mask = check_layer(editor, layer, how);
-  if (!mask) return mask.error();
+  if (!mask) return asset.error("cannot be played on a layer: " + mask.error().message);
   const auto playable = editor.prepare(asset, options, cells_for_layer);
   if (!playable) return playable.error();
   const CellId node = make_node(editor.playback(), *playable, options);
@@ -213,8 +214,8 @@ Result<> Animator::play_layer(std::size_t layer, Node node, const LayerOptions& 
   const Result<std::uint32_t> mask = check_layer(editor, layer, how);
   if (!mask) return mask.error();
   const CellId id = editor.find(node);
-  if (id == no_cell) return detail::stale_node();
-  if (Result<> checked = detail::check_options(options); !checked) return checked;
+  if (id == no_cell) return editor.stale_node();
+  if (Result<> checked = editor.check_options(options); !checked) return checked;
   Cells& cells = editor.cells();
   const bool resumed = resume(cells, overlay_of(cells, find_layer(cells, layer)), id, options.fade);
   if (!resumed) {

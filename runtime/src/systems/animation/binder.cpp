@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string>
 
+#include "runtime/src/bundle/name_errors.h"
 #include "runtime/src/bundle/nearest_names.h"
 #include "runtime/src/graph/blend_mix.h"
 
@@ -17,6 +18,16 @@ std::size_t index_in(std::vector<Item>& items, const Item& item) {
   const auto index = std::find(items.begin(), items.end(), item) - items.begin();
   if (index == std::ssize(items)) items.push_back(item);
   return index;
+}
+
+/// A new key takes the first free entry from `first` on, or else is appended.
+template <class Key>
+std::size_t entry_of(std::vector<Key>& keys, const Key& key, std::size_t first = 0) {
+  auto found = std::find(keys.begin(), keys.end(), key);
+  if (found == keys.end()) found = std::find(keys.begin() + first, keys.end(), Key{});
+  if (found == keys.end()) found = keys.emplace(found);
+  *found = key;
+  return found - keys.begin();
 }
 
 /// A clip of any model of the bundle, and if there is a choice, one that fits.
@@ -95,7 +106,7 @@ Result<std::uint32_t> Binder::bind_as(const Asset& asset, AssetId model, std::ve
                                       std::vector<Bound>& entries) {
   const Result<AssetId> id = intern<View>(asset);
   if (!id) return id.error();
-  const std::size_t index = index_in(keys, {*id, model});
+  const std::size_t index = entry_of(keys, {*id, model});
   entries.resize(keys.size());
   if (entries[index].view == nullptr) {
     if (const Result<> resolved = resolve(keys[index], entries[index]); !resolved) {
@@ -222,19 +233,19 @@ Result<std::uint32_t> Binder::bind_mask(Name mask, AssetId model) {
   const BoundMask bound = resolve(MaskKey{mask, model});
   if (bound.lost) {
     const Model& skeleton = *assets_.get<Model>(model);
-    std::string cause = "has no such mask";
-    for (std::size_t i = 0; i < skeleton.mask_count(); ++i) {
-      cause.append(i == 0 ? "; it has " : ", ").append(in_quotes(skeleton.mask(i).name));
-    }
-    return skeleton.error(cause);
+    std::vector<std::string_view> known(skeleton.mask_count());
+    for (std::size_t i = 0; i < known.size(); ++i) known[i] = skeleton.mask(i).name;
+    return skeleton.error("has no " + describe_unknown("mask", mask, known));
   }
-  const std::size_t index = index_in(mask_keys_, {mask, model});
-  if (index == library_.masks.size()) library_.masks.push_back(bound);
+  const std::size_t index = entry_of(mask_keys_, {mask, model}, 1);
+  library_.masks.resize(mask_keys_.size());
+  library_.masks[index] = bound;
   return static_cast<std::uint32_t>(index);
 }
 
 void Binder::register_type(std::string_view name, const NodeType& type) {
   if (find_type(type.tag)) return;
+  if (type.holds_views) assets_.keep_replaced();
   library_.types.push_back(std::make_unique<CustomType>(CustomType{type, std::string(name)}));
 }
 
@@ -243,6 +254,42 @@ std::optional<std::uint32_t> Binder::find_type(const void* tag) const {
     if (library_.types[i]->hooks.tag == tag) return i;
   }
   return std::nullopt;
+}
+
+AssetId Binder::asset_of(const Cell& cell) const {
+  if (cell.kind == CellKind::clip) return AssetId{cell.asset};
+  if (cell.kind == CellKind::blend) return blend_keys_[cell.asset].asset;
+  return cell.kind == CellKind::controller ? controller_keys_[cell.asset].asset : AssetId::none;
+}
+
+bool Binder::has_sought_asset(const AssetMarker& marker) const {
+  for (std::uint32_t id = 0; id < library_.clips.size(); ++id) {
+    if (library_.clips[id].view != nullptr && marker.seeks(AssetId{id})) return true;
+  }
+  const auto is_sought = [&](const Key& key) { return marker.seeks(key.asset); };
+  return std::any_of(blend_keys_.begin(), blend_keys_.end(), is_sought) ||
+         std::any_of(controller_keys_.begin(), controller_keys_.end(), is_sought);
+}
+
+void Binder::release(std::span<const AssetId> ids) {
+  for (const AssetId id : ids) {
+    if (const auto index = static_cast<std::size_t>(id); index < library_.clips.size())
+      library_.clips[index] = {};
+  }
+  const auto free_entries = [&](std::vector<Key>& keys, auto& entries) {
+    for (std::size_t i = 0; i < keys.size(); ++i) {
+      if (!assets_.is_free(keys[i].asset) && !assets_.is_free(keys[i].model)) continue;
+      keys[i] = {};
+      entries[i] = {};
+    }
+  };
+  free_entries(blend_keys_, library_.blends);
+  free_entries(controller_keys_, library_.controllers);
+  for (std::size_t i = 1; i < mask_keys_.size(); ++i) {
+    if (!assets_.is_free(mask_keys_[i].model)) continue;
+    mask_keys_[i] = {};
+    library_.masks[i] = {};
+  }
 }
 
 void Binder::rebind() {

@@ -27,6 +27,12 @@ class Binder {
   void register_type(std::string_view name, const NodeType& type);
   std::optional<std::uint32_t> find_type(const void* tag) const;
 
+  /// `none` for a cell that plays no asset.
+  AssetId asset_of(const Cell& cell) const;
+  bool has_sought_asset(const AssetMarker& marker) const;
+  /// Frees the entries that were bound from these assets, or for these models.
+  void release(std::span<const AssetId> ids);
+
   /// Finds everything again after a reload, and so begins a new epoch.
   void rebind();
   std::size_t epoch() const { return epoch_; }
@@ -39,9 +45,10 @@ class Binder {
  private:
   static constexpr std::size_t kept_epochs = 16;
 
+  /// The default key, of either type, marks a free entry.
   struct Key {
-    AssetId asset;
-    AssetId model;
+    AssetId asset = AssetId::none;
+    AssetId model = AssetId::none;
     bool operator==(const Key&) const = default;
   };
   struct MaskKey {

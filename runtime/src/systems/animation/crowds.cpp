@@ -24,26 +24,34 @@ void put_at_rest(const Seat& seat) {
 }  // namespace
 
 Seat Crowds::add(Entity entity, AssetId model_id, const Model* model) {
-  std::uint32_t index = 0;
-  while (index < crowds_.size() && crowds_[index].model_id != model_id) ++index;
-  if (index == crowds_.size()) {
+  const auto id = static_cast<std::size_t>(model_id);
+  if (id >= by_model_.size()) by_model_.resize(id + 1, nowhere);
+  std::uint32_t& index = by_model_[id];
+  if (index == nowhere) {
+    index = static_cast<std::uint32_t>(crowds_.size());
     crowds_.push_back({model_id});
     set_model(index, model);
   }
   Crowd& crowd = crowds_[index];
   const std::size_t row = crowd.size++;
   if (row / Slab::size == crowd.slabs.size()) {
-    crowd.slabs.push_back(static_cast<std::uint32_t>(slabs_.size()));
-    slabs_.push_back(std::make_unique<Slab>());
-    slabs_.back()->crowd = index;
-    fit(*slabs_.back(), crowd);
+    if (free_slabs_.empty()) {
+      crowd.slabs.push_back(static_cast<std::uint32_t>(slabs_.size()));
+      slabs_.emplace_back();
+    } else {
+      crowd.slabs.push_back(free_slabs_.back());
+      free_slabs_.pop_back();
+    }
+    Slab& slab = *(slabs_[crowd.slabs.back()] = std::make_unique<Slab>());
+    slab.crowd = index;
+    fit(slab, crowd);
   }
   if (entity.index >= places_.size()) places_.resize(entity.index + 1, nowhere);
   places_[entity.index] =
       static_cast<std::uint32_t>(crowd.slabs[row / Slab::size] * Slab::size + row % Slab::size);
 
   const Seat added = seat(crowd, row);
-  static_cast<CharacterState&>(added.character()) = {entity};
+  static_cast<CharacterState&>(added.character()) = {entity.index};
   added.character().cells.clear();
   put_at_rest(added);
   return added;
@@ -54,8 +62,8 @@ void Crowds::remove(Entity entity) {
   if (!gap) return;
   Crowd& crowd = crowds_[gap.slab->crowd];
   const Seat last = seat(crowd, --crowd.size);
-  if (last.character().entity != entity) {
-    places_[last.character().entity.index] = places_[entity.index];
+  if (last.character().entity_index != entity.index) {
+    places_[last.character().entity_index] = places_[entity.index];
     std::swap(gap.character(), last.character());
     copy_pose(last.matrices(), last.morphs(), gap);
   }
@@ -67,12 +75,24 @@ void Crowds::clear() {
   places_.clear();
 }
 
+void Crowds::erase(std::size_t index) {
+  for (const std::uint32_t slab : crowds_[index].slabs) {
+    slabs_[slab].reset();
+    free_slabs_.push_back(slab);
+  }
+  by_model_[static_cast<std::size_t>(crowds_[index].model_id)] = nowhere;
+  crowds_.erase(crowds_.begin() + static_cast<std::ptrdiff_t>(index));
+  for (; index < crowds_.size(); ++index) {
+    --by_model_[static_cast<std::size_t>(crowds_[index].model_id)];
+    for (const std::uint32_t slab : crowds_[index].slabs) --slabs_[slab]->crowd;
+  }
+}
+
 Seat Crowds::find(Entity entity) const {
   const std::uint32_t place = entity.index < places_.size() ? places_[entity.index] : nowhere;
-  if (place == nowhere) return {};
+  if (place == nowhere || !registry_.alive(entity)) return {};
   Slab& slab = *slabs_[place / Slab::size];
-  const Seat found{&crowds_[slab.crowd], &slab, place % Slab::size};
-  return found.character().entity == entity ? found : Seat{};
+  return {&crowds_[slab.crowd], &slab, place % Slab::size};
 }
 
 void Crowds::set_model(std::size_t index, const Model* model) {

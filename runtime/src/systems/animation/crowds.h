@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "runtime/src/ecs/asset_table.h"
+#include "runtime/src/ecs/snapshot.h"
 #include "runtime/src/graph/cells.h"
 #include "runtime/src/graph/motion.h"
 
@@ -19,7 +20,7 @@ namespace animkiln::detail {
 
 /// All that a snapshot needs of a character, apart from its cells and its pose.
 struct CharacterState {
-  Entity entity;
+  std::uint32_t entity_index = 0;  ///< See `Crowds::entity_of`.
   Motion motion;
   MotionRemainder remainder;
   std::uint16_t pose_interval = 1;
@@ -79,13 +80,20 @@ struct Seat {
 
 class Crowds {
  public:
+  explicit Crowds(const Registry& registry) : registry_(registry) {}
+
   /// A new character in the rest pose.
   Seat add(Entity entity, AssetId model_id, const Model* model);
   /// The crowd's last character moves into the gap. All memory is kept for the next.
   void remove(Entity entity);
   void clear();
+  /// Frees the memory of a crowd that is empty. The others keep their order.
+  void erase(std::size_t crowd);
 
   Seat find(Entity entity) const;
+  Entity entity_of(const Character& character) const {
+    return RegistryAccess::entity_at(registry_, character.entity_index);
+  }
   Seat seat(const Crowd& crowd, std::size_t row) const {
     return {&crowd, slabs_[crowd.slabs[row / Slab::size]].get(), row % Slab::size};
   }
@@ -97,9 +105,12 @@ class Crowds {
  private:
   static constexpr std::uint32_t nowhere = ~std::uint32_t{0};
 
+  const Registry& registry_;
   std::vector<Crowd> crowds_;
+  std::vector<std::uint32_t> by_model_;  ///< By `AssetId`: the index of its crowd.
   std::vector<std::unique_ptr<Slab>> slabs_;
-  std::vector<std::uint32_t> places_;  ///< By an entity's index: its slab and its lane.
+  std::vector<std::uint32_t> free_slabs_;  ///< Those that are null.
+  std::vector<std::uint32_t> places_;      ///< By an entity's index: its slab and its lane.
 };
 
 }  // namespace animkiln::detail

@@ -12,9 +12,12 @@ namespace animkiln::detail {
 class Editor {
  public:
   Editor(AnimationSystem* system, Entity entity)
-      : system_(system), seat_(system != nullptr ? system->find(entity) : Seat{}) {}
+      : system_(system),
+        entity_(entity),
+        seat_(system != nullptr ? system->find(entity) : Seat{}) {}
 
-  /// Whether the character is there. Only `find` and `prepare` may be called if it is not.
+  /// Whether the character is there. Only `find`, `prepare` and the errors may be called if it is
+  /// not.
   explicit operator bool() const { return static_cast<bool>(seat_); }
   Character& character() const { return seat_.character(); }
   Cells& cells() const { return character().cells; }
@@ -37,18 +40,20 @@ class Editor {
   /// Whether a free node can go below `place` without a cycle or too deep a graph.
   Result<> check_input(CellId place, CellId input) const;
   std::size_t height(CellId id) const;
+  Result<> check_options(const PlayOptions& options) const;
+
+  /// Names the character's model, if it has one, and its entity before the cause.
+  Error error(std::string_view cause) const;
+  Error no_character() const;
+  Error stale_node() const;
+  Error too_many_nodes() const;
+  Error too_deep() const;
 
  private:
   AnimationSystem* system_;
+  Entity entity_;
   Seat seat_;
   BlendMixer mixer_;
 };
-
-Result<> check_options(const PlayOptions& options);
-
-Error no_character();
-Error stale_node();
-Error too_many_nodes();
-Error too_deep();
 
 }  // namespace animkiln::detail

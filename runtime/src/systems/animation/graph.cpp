@@ -19,8 +19,9 @@ using detail::no_cell;
 
 bool is_weight(float weight) { return std::isfinite(weight) && weight >= 0; }
 
-Error not_editable() {
-  return {"a controller's states and the animator's numbered layers cannot be rearranged"};
+Error not_editable(const Editor& editor) {
+  return editor.error(
+      "a controller's states and the animator's numbered layers cannot be rearranged");
 }
 
 /// Frees a node. Layers and fades keep an empty input in its place. False if there is no room.
@@ -79,16 +80,16 @@ Result<Node> Graph::add_layer(Node base, Node overlay, Name mask) {
   const Editor editor(system_, entity_);
   const CellId below = editor.find(base);
   const CellId above = editor.find(overlay);
-  if (below == no_cell || above == no_cell) return detail::stale_node();
-  if (!editor.is_editable(below)) return not_editable();
+  if (below == no_cell || above == no_cell) return editor.stale_node();
+  if (!editor.is_editable(below)) return not_editable(editor);
   if (const Result<> fits = editor.check_input(below, above); !fits) return fits.error();
   Cells& cells = editor.cells();
   CellId top = below;
   while (cells.parent_of(top) != no_cell) top = cells.parent_of(top);
-  if (editor.height(top) >= max_graph_depth) return detail::too_deep();
+  if (editor.height(top) >= max_graph_depth) return editor.too_deep();
   const Result<std::uint32_t> bound = editor.binder().bind_mask(mask, editor.model());
   if (!bound) return bound.error();
-  if (!cells.reserve(1)) return detail::too_many_nodes();
+  if (!cells.reserve(1)) return editor.too_many_nodes();
 
   const CellId layer = cells.take(CellKind::layer);
   cells[layer].asset = *bound;
@@ -100,12 +101,13 @@ Result<Node> Graph::add_layer(Node base, Node overlay, Name mask) {
 
 Result<Node> Graph::add_custom(const void* tag, const void* state) {
   const Editor editor(system_, entity_);
-  if (!editor) return detail::no_character();
+  if (!editor) return editor.no_character();
   const std::optional<std::uint32_t> type = editor.binder().find_type(tag);
-  if (!type) return Error{"the node's type is unknown to this world: call register_node first"};
+  if (!type)
+    return editor.error("the node's type is unknown to this world: call register_node first");
   const std::size_t size = editor.binder().library().types[*type]->hooks.size;
   Cells& cells = editor.cells();
-  if (!cells.reserve(1 + detail::cells_for_state(size))) return detail::too_many_nodes();
+  if (!cells.reserve(1 + detail::cells_for_state(size))) return editor.too_many_nodes();
 
   const CellId id = cells.take(CellKind::custom);
   cells[id].asset = *type;
@@ -122,10 +124,11 @@ Result<> Graph::connect(Node parent, Node input, float weight) {
   const Editor editor(system_, entity_);
   const CellId mixer = editor.find(parent);
   const CellId id = editor.find(input);
-  if (mixer == no_cell || id == no_cell) return detail::stale_node();
+  if (mixer == no_cell || id == no_cell) return editor.stale_node();
   Cells& cells = editor.cells();
-  if (!cells[mixer].is_mixer()) return Error{"only mixers and custom nodes take more inputs"};
-  if (!is_weight(weight)) return Error{"a weight must be finite, and 0 or more"};
+  if (!cells[mixer].is_mixer())
+    return editor.error("only mixers and custom nodes take more inputs");
+  if (!is_weight(weight)) return editor.error("a weight must be finite, and 0 or more");
   if (Result<> fits = editor.check_input(mixer, id); !fits) return fits;
   cells.append(mixer, id);
   cells[id].weight = weight;
@@ -152,14 +155,14 @@ Result<> Graph::crossfade(Node from, Node to, double seconds) {
   const Editor editor(system_, entity_);
   const CellId old = editor.find(from);
   const CellId fresh = editor.find(to);
-  if (old == no_cell || fresh == no_cell) return detail::stale_node();
-  if (Result<> checked = detail::check_options({.fade = seconds}); !checked) return checked;
-  if (!editor.is_editable(old)) return not_editable();
+  if (old == no_cell || fresh == no_cell) return editor.stale_node();
+  if (Result<> checked = editor.check_options({.fade = seconds}); !checked) return checked;
+  if (!editor.is_editable(old)) return not_editable(editor);
   if (editor.cells().is_free(old))
-    return Error{"the node to fade from is not in use: play it first"};
+    return editor.error("the node to fade from is not in use: play it first");
   const CellId place = editor.place_of(old);
   if (Result<> fits = editor.check_input(place, fresh); !fits) return fits;
-  if (!editor.cells().reserve(1)) return detail::too_many_nodes();
+  if (!editor.cells().reserve(1)) return editor.too_many_nodes();
   fade_to(editor.cells(), place, fresh, seconds);
   editor.character().stranded = false;
   return {};

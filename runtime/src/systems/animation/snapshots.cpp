@@ -5,8 +5,8 @@
 #include "runtime/src/graph/nodes.h"
 #include "runtime/src/systems/animation/system.h"
 
-// Rollback and reload. A snapshot holds the poses too: IK and pose intervals make them part of the
-// state, and attachments read them before the next update has posed anything.
+// Rollback, reload and release. A snapshot holds the poses too: IK and pose intervals make them
+// part of the state, and attachments read them before the next update has posed anything.
 namespace animkiln::detail {
 namespace {
 
@@ -16,7 +16,7 @@ struct CrowdHeader {
   std::uint32_t size = 0;  ///< 0 ends the list.
 };
 
-static_assert(sizeof(CharacterState) == 36 && sizeof(Cells::Header) == 12, "no padding");
+static_assert(sizeof(CharacterState) == 32 && sizeof(Cells::Header) == 12, "no padding");
 
 }  // namespace
 
@@ -59,7 +59,8 @@ void AnimationSystem::restore(SnapshotReader& in) {
     for (std::size_t row = 0; row < header.size; ++row) {
       CharacterState state;
       in.read(state);
-      const Seat seat = crowds_.add(state.entity, header.model, model);
+      const Seat seat =
+          crowds_.add(RegistryAccess::entity_at(world_, state.entity_index), header.model, model);
       static_cast<CharacterState&>(seat.character()) = state;
       restore_character(in, seat, header.skeleton_hash);
     }
@@ -96,6 +97,27 @@ void AnimationSystem::on_reload() {
                       WorldCore::of(world_).assets.get<Model>(crowds_.all()[crowd].model_id));
   }
   repair_all(epoch);
+}
+
+void AnimationSystem::mark_assets(AssetMarker& marker) const {
+  for (const Crowd& crowd : crowds_.all()) {
+    if (crowd.size > 0) marker.mark(crowd.model_id);
+  }
+  // Clips mostly lie beside their model, and then no character need be visited.
+  if (!binder_.has_sought_asset(marker)) return;
+  for (const Crowd& crowd : crowds_.all()) {
+    for (std::size_t row = 0; row < crowd.size; ++row) {
+      for (const Cell& cell : crowds_.seat(crowd, row).character().cells.used())
+        marker.mark(binder_.asset_of(cell));
+    }
+  }
+}
+
+void AnimationSystem::on_release(std::span<const AssetId> ids) {
+  binder_.release(ids);
+  for (std::size_t crowd = crowds_.all().size(); crowd-- > 0;) {
+    if (WorldCore::of(world_).assets.is_free(crowds_.all()[crowd].model_id)) crowds_.erase(crowd);
+  }
 }
 
 void AnimationSystem::repair_all(std::size_t since_epoch) {

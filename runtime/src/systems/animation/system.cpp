@@ -39,7 +39,7 @@ void prefetch_cells(const Cells& cells) {
 bool is_due(const Character& character, std::uint64_t update) {
   const std::uint16_t interval = character.pose_interval;
   if (interval == 0 || character.stranded) return false;
-  return interval == 1 || character.overdue || (update + character.entity.index) % interval == 0;
+  return interval == 1 || character.overdue || (update + character.entity_index) % interval == 0;
 }
 
 }  // namespace
@@ -48,7 +48,8 @@ AnimationSystem::AnimationSystem(World& world)
     : world_(world),
       transforms_(world.pool<Transform>()),
       animators_(world.pool<Animator>()),
-      binder_(WorldCore::of(world).assets) {}
+      binder_(WorldCore::of(world).assets),
+      crowds_(world) {}
 
 Entity AnimationSystem::spawn(const Model& model, const Transform& transform) {
   AssetTable& assets = WorldCore::of(world_).assets;
@@ -109,7 +110,7 @@ void AnimationSystem::advance_early(Entity entity, double begin, double dt) {
 
 void AnimationSystem::move_entity(Character& character, Motion motion) const {
   if (!motion.moves() || character.root_motion_mode != RootMotionMode::apply) return;
-  if (Transform* transform = transforms_.find(character.entity)) {
+  if (Transform* transform = transforms_.find(crowds_.entity_of(character))) {
     apply(motion, *transform, character.remainder);
   }
 }
@@ -170,10 +171,10 @@ void AnimationSystem::step(const Seat& seat, Worker& worker, double dt) const {
     character.motion = advance(playback, dt, worker.scratch);
     move_entity(character, character.motion);
     for (const Report& report : worker.scratch.reports) {
-      worker.events.push_back(event_of(report, library, character.entity, dt));
+      worker.events.push_back(event_of(report, library, crowds_.entity_of(character), dt));
     }
   }
-  if (library.has_sounds) append_voices(playback, character.entity, worker.voices);
+  if (library.has_sounds) append_voices(playback, crowds_.entity_of(character), worker.voices);
 
   character.fresh = is_due(character, updates_);
   if (!character.fresh) return;

@@ -120,6 +120,10 @@ void FollowerSystem::on_reload() {
   }
 }
 
+void FollowerSystem::mark_assets(AssetMarker& marker) const {
+  for (const Follower& follower : followers_.components()) marker.mark(follower.spline);
+}
+
 void FollowerSystem::save(SnapshotWriter& out) const {
   out.write(followers_);
   out.write(seeds_given_);

@@ -44,6 +44,7 @@ class FollowerSystem final : public System {
 
   void update(double dt) override;
   void on_reload() override;
+  void mark_assets(AssetMarker& marker) const override;
   void save(SnapshotWriter& out) const override;
   void restore(SnapshotReader& in) override;
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <string>
 
+#include "runtime/src/bundle/name_errors.h"
 #include "runtime/src/ecs/world_core.h"
 #include "runtime/src/systems/ik/ik_system.h"
 
@@ -11,14 +12,34 @@ namespace animkiln {
 namespace {
 
 using detail::Chain;
+using detail::describe;
 using detail::IkGoals;
 using detail::PlantedFeet;
 
 constexpr Ground no_ground{0, {}};
 
-Error no_model() { return {"IK needs an entity that has a model"}; }
-Error no_goal() { return {"the entity has no IK goal of that index"}; }
-Error not_finite() { return {"an IK goal takes only finite numbers"}; }
+Error no_model(Entity entity, Name joint) {
+  return {"IK on the joint " + describe(joint) + " needs a model, and " + describe(entity) +
+          " has none"};
+}
+
+Error no_goal(Entity entity, std::size_t index) {
+  return {describe(entity) + " has no IK goal " + std::to_string(index)};
+}
+
+/// A goal goes by its first joint.
+Error bad_goal(const Model& model, const IkGoal& goal, std::string_view cause) {
+  const std::optional<std::size_t> joint = model.find_joint(goal.joints[0]);
+  const std::string name = joint ? std::string("\"").append(model.joint_name(*joint)).append("\"")
+                                 : describe(goal.joints[0]);
+  return model.error(("cannot take IK on the joint " + name + ": ").append(cause));
+}
+
+Error not_finite(const World& world, Entity entity, const IkGoal& goal) {
+  const Model* model = model_of(world, entity);
+  return model != nullptr ? bad_goal(*model, goal, "it takes only finite numbers")
+                          : no_model(entity, goal.joints[0]);
+}
 
 bool is_weight(float weight) { return weight >= 0 && weight <= 1; }
 bool is_amount(float value) { return value >= 0 && std::isfinite(value); }
@@ -27,7 +48,7 @@ Result<std::uint16_t> find_joint(const Model& model, Name name, std::string_view
   if (const std::optional<std::size_t> joint = model.find_joint(name)) {
     return static_cast<std::uint16_t>(*joint);
   }
-  return model.error(std::string("lacks the joint that IK names as its ").append(role));
+  return detail::missing_joint(model, name, std::string("for IK's ").append(role));
 }
 
 Result<> check_below(const Model& model, std::size_t upper, std::size_t lower) {
@@ -63,14 +84,15 @@ IkGoal* find_goal(World& world, Entity entity, std::size_t index) {
 
 Result<Chain> detail::bind_goal(const Model& model, const IkGoal& goal) {
   if (!is_finite(goal.target.point) || !is_finite(goal.pole.point)) {
-    return Error{"an IK target or pole is not finite"};
+    return bad_goal(model, goal, "its target or pole is not finite");
   }
-  if (!is_weight(goal.weight)) return Error{"an IK weight must be from 0 to 1"};
+  if (!is_weight(goal.weight)) return bad_goal(model, goal, "its weight must be from 0 to 1");
   if (goal.kind != IkGoal::Kind::look_at) return bind_chain(model, goal.joints);
 
-  if (!is_amount(goal.limit)) return Error{"a look-at's limit must be finite and not negative"};
+  if (!is_amount(goal.limit))
+    return bad_goal(model, goal, "a look-at's limit must be finite and not negative");
   if (!is_finite(goal.forward) || goal.forward == Vec3{}) {
-    return Error{"a look-at's forward axis must be finite and not zero"};
+    return bad_goal(model, goal, "a look-at's forward axis must be finite and not zero");
   }
   const Result<std::uint16_t> joint = find_joint(model, goal.joints[0], "look-at");
   if (!joint) return joint.error();
@@ -79,10 +101,11 @@ Result<Chain> detail::bind_goal(const Model& model, const IkGoal& goal) {
 
 Result<> detail::bind_feet(const Model& model, PlantedFeet& feet) {
   const FootPlanting& settings = feet.settings;
-  if (!is_weight(settings.weight)) return Error{"foot planting's weight must be from 0 to 1"};
+  if (!is_weight(settings.weight))
+    return model.error("cannot plant its feet: the weight must be from 0 to 1");
   if (!is_amount(settings.max_step) || !is_amount(settings.max_tilt) ||
       !is_finite(settings.knee_forward)) {
-    return Error{"foot planting's limits must be finite and not negative"};
+    return model.error("cannot plant its feet: the limits must be finite and not negative");
   }
   const Result<std::uint16_t> pelvis = find_joint(model, settings.pelvis, "pelvis");
   if (!pelvis) return pelvis.error();
@@ -96,7 +119,8 @@ Result<> detail::bind_feet(const Model& model, PlantedFeet& feet) {
     feet.footholds[feet.leg_count].leg = *leg;
     feet.slots[feet.leg_count++] = static_cast<std::uint8_t>(slot);
   }
-  return feet.leg_count > 0 ? Result<>() : Error{"foot planting needs at least one leg"};
+  return feet.leg_count > 0 ? Result<>()
+                            : model.error("cannot plant its feet: that needs at least one leg");
 }
 
 Result<> check_ik(const Model& model, const IkGoal& goal) {
@@ -106,7 +130,7 @@ Result<> check_ik(const Model& model, const IkGoal& goal) {
 
 Result<std::size_t> add_ik(World& world, Entity entity, const IkGoal& goal) {
   const Model* model = model_of(world, entity);
-  if (model == nullptr) return no_model();
+  if (model == nullptr) return no_model(entity, goal.joints[0]);
   const Result<Chain> chain = detail::bind_goal(*model, goal);
   if (!chain) return chain.error();
   IkGoals& rig =
@@ -123,9 +147,9 @@ std::span<const IkGoal> ik_goals(const World& world, Entity entity) {
 
 Result<> set_ik(World& world, Entity entity, std::size_t index, const IkGoal& goal) {
   const Model* model = model_of(world, entity);
-  if (model == nullptr) return no_model();
+  if (model == nullptr) return no_model(entity, goal.joints[0]);
   IkGoal* old = find_goal(world, entity, index);
-  if (old == nullptr) return no_goal();
+  if (old == nullptr) return no_goal(entity, index);
   const Result<Chain> chain = detail::bind_goal(*model, goal);
   if (!chain) return chain.error();
   *old = goal;
@@ -135,24 +159,24 @@ Result<> set_ik(World& world, Entity entity, std::size_t index, const IkGoal& go
 
 Result<> set_ik_target(World& world, Entity entity, std::size_t index, IkTarget target) {
   IkGoal* goal = find_goal(world, entity, index);
-  if (goal == nullptr) return no_goal();
-  if (!is_finite(target.point)) return not_finite();
+  if (goal == nullptr) return no_goal(entity, index);
+  if (!is_finite(target.point)) return not_finite(world, entity, *goal);
   goal->target = target;
   return {};
 }
 
 Result<> set_ik_pole(World& world, Entity entity, std::size_t index, IkTarget pole) {
   IkGoal* goal = find_goal(world, entity, index);
-  if (goal == nullptr) return no_goal();
-  if (!is_finite(pole.point)) return not_finite();
+  if (goal == nullptr) return no_goal(entity, index);
+  if (!is_finite(pole.point)) return not_finite(world, entity, *goal);
   goal->pole = pole;
   return {};
 }
 
 Result<> set_ik_weight(World& world, Entity entity, std::size_t index, float weight) {
   IkGoal* goal = find_goal(world, entity, index);
-  if (goal == nullptr) return no_goal();
-  if (!std::isfinite(weight)) return not_finite();
+  if (goal == nullptr) return no_goal(entity, index);
+  if (!std::isfinite(weight)) return not_finite(world, entity, *goal);
   goal->weight = std::clamp(weight, 0.0F, 1.0F);
   return {};
 }
@@ -171,7 +195,7 @@ Result<> check_ik(const Model& model, const FootPlanting& planting) {
 
 Result<> plant_feet(World& world, Entity entity, const FootPlanting& planting) {
   const Model* model = model_of(world, entity);
-  if (model == nullptr) return no_model();
+  if (model == nullptr) return no_model(entity, planting.pelvis);
   PlantedFeet feet{planting};
   feet.grounds.fill(no_ground);
   if (const PlantedFeet* old = world.find<PlantedFeet>(entity)) {

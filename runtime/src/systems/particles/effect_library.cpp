@@ -32,7 +32,7 @@ Result<> EffectLibrary::load(AssetId id) {
   Entry& entry = entries_[static_cast<std::size_t>(id)];
   entry = {};
   const ParticleEffect* asset = assets_.get<ParticleEffect>(id);
-  if (asset == nullptr) return Error{"the effect has been reloaded away"};
+  if (asset == nullptr) return assets_.lost(id);
   Result<Effect> effect = prepare_effect(*asset);
   if (!effect) return effect.error();
   entry = {*asset, std::make_unique<Effect>(*std::move(effect))};
@@ -52,6 +52,16 @@ std::vector<std::unique_ptr<Effect>> EffectLibrary::reload() {
   }
   if (!replaced.empty()) group_species();
   return replaced;
+}
+
+void EffectLibrary::release(std::span<const AssetId> ids) {
+  bool any = false;
+  for (const AssetId id : ids) {
+    if (find(id) == nullptr) continue;
+    entries_[static_cast<std::size_t>(id)] = {};
+    any = true;
+  }
+  if (any) group_species();
 }
 
 void EffectLibrary::group_species() {

@@ -4,6 +4,7 @@
 
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "runtime/src/ecs/asset_table.h"
@@ -26,6 +27,8 @@ class EffectLibrary {
 
   /// Prepares anew each effect whose asset has changed, and hands over the old ones.
   std::vector<std::unique_ptr<Effect>> reload();
+
+  void release(std::span<const AssetId> ids);
 
   /// Without instances, in drawing order. `Species::batch` counts into it.
   const std::vector<ParticleBatch>& batches() const { return batches_; }

@@ -287,6 +287,20 @@ void ParticleSystem::on_reload() {
   std::erase(emitters_, nullptr);
 }
 
+void ParticleSystem::mark_assets(AssetMarker& marker) const {
+  for (const std::unique_ptr<WorldEmitter>& emitter : emitters_) {
+    marker.mark(emitter->mount.effect, emitter->mount.cosmetic);
+  }
+}
+
+void ParticleSystem::on_release(std::span<const AssetId> ids) {
+  for (const AssetId id : ids) {
+    if (const auto index = static_cast<std::size_t>(id); index < spares_.size())
+      spares_[index].clear();
+  }
+  library_.release(ids);
+}
+
 void ParticleSystem::save(SnapshotWriter& out) const {
   out.write(total_);
   out.write(tallies_);

@@ -75,6 +75,8 @@ class ParticleSystem final : public System {
   void update(double dt) override;
   void on_destroy(Entity entity) override;
   void on_reload() override;
+  void mark_assets(AssetMarker& marker) const override;
+  void on_release(std::span<const AssetId> ids) override;
   void save(SnapshotWriter& out) const override;
   void restore(SnapshotReader& in) override;
 

@@ -4,11 +4,13 @@
 #include <algorithm>
 
 #include "runtime/src/ecs/world_core.h"
+#include "runtime/src/systems/particles/check_mount.h"
 #include "runtime/src/systems/particles/particle_system.h"
 
 namespace animkiln {
 namespace {
 
+using detail::check_mount;
 using detail::EmitterMode;
 using detail::WorldEmitter;
 
@@ -17,14 +19,6 @@ detail::ParticleSystem& system_of(const World& world) {
 }
 
 double usable_delay(double delay) { return delay > 0 && std::isfinite(delay) ? delay : 0; }
-
-Result<> check_mount(const World& world, Entity entity, Name joint) {
-  if (!world.alive(entity)) return Error{"the entity has been destroyed"};
-  if (joint.empty()) return {};
-  const Model* model = model_of(world, entity);
-  if (model == nullptr) return Error{"an emitter needs a model to ride on a joint"};
-  return model->find_joint(joint) ? Result<>() : model->error("lacks the emitter's joint");
-}
 
 Result<> fire(World& world, Entity entity, const Transform& place, const ParticleEffect& effect,
               const BurstOptions& options) {
@@ -40,7 +34,8 @@ Result<> fire(World& world, Entity entity, const Transform& place, const Particl
 
 Result<> start_emitter(World& world, Entity entity, const ParticleEffect& effect,
                        const EmitterOptions& options) {
-  if (Result<> mountable = check_mount(world, entity, options.joint); !mountable) return mountable;
+  if (Result<> mountable = check_mount(world, entity, options.joint, effect); !mountable)
+    return mountable;
   detail::ParticleSystem& system = system_of(world);
   WorldEmitter* old = system.primary_of(entity);
   const double delay = usable_delay(options.delay);
@@ -89,13 +84,14 @@ void teleport_emitter(World& world, Entity entity) {
 
 Result<> burst(World& world, Entity entity, const ParticleEffect& effect,
                const BurstOptions& options) {
-  if (Result<> mountable = check_mount(world, entity, options.joint); !mountable) return mountable;
+  if (Result<> mountable = check_mount(world, entity, options.joint, effect); !mountable)
+    return mountable;
   return fire(world, entity, {}, effect, options);
 }
 
 Result<> burst_at(World& world, const Transform& place, const ParticleEffect& effect,
                   const BurstOptions& options) {
-  if (!is_finite(place)) return Error{"a burst's place is not finite"};
+  if (!is_finite(place)) return effect.error("cannot burst at a place that is not finite");
   return fire(world, {}, {place.position, normalize(place.rotation), place.scale}, effect, options);
 }
 

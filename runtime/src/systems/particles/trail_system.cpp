@@ -134,7 +134,7 @@ WorldTrail* TrailSystem::find(Entity entity) {
 
 Result<> TrailSystem::start(Entity entity, const Trail& asset, const TrailOptions& options) {
   const AssetId id = WorldCore::of(world_).assets.intern(asset);
-  if (!load_style(id)) return Error{"the trail has been reloaded away"};
+  if (!load_style(id)) return WorldCore::of(world_).assets.lost(id);
   if (WorldTrail* old = find(entity)) old->state.attached = false;
   world_.add(entity, TrailIndex{count_});
 
@@ -241,6 +241,17 @@ void TrailSystem::on_reload() {
     if (styles_[id].source) load_style(AssetId{static_cast<std::uint32_t>(id)});
   }
   remove_if([&](const WorldTrail& trail) { return !load_style(trail.state.asset); });
+}
+
+void TrailSystem::mark_assets(AssetMarker& marker) const {
+  for (const WorldTrail& trail : trails()) marker.mark(trail.state.asset, trail.state.cosmetic);
+}
+
+void TrailSystem::on_release(std::span<const AssetId> ids) {
+  for (const AssetId id : ids) {
+    if (const auto index = static_cast<std::size_t>(id); index < styles_.size())
+      styles_[index] = {};
+  }
 }
 
 void TrailSystem::save(SnapshotWriter& out) const {

@@ -5,6 +5,7 @@
 
 #include "runtime/src/ecs/world_core.h"
 #include "runtime/src/systems/editable_pose.h"
+#include "runtime/src/systems/particles/check_mount.h"
 #include "runtime/src/systems/particles/trail_system.h"
 
 namespace animkiln {
@@ -17,20 +18,14 @@ detail::TrailSystem& trail_system(const World& world) {
   return detail::WorldCore::of(world).system<detail::TrailSystem>();
 }
 
-Result<> check_anchor(const World& world, Entity entity, const TrailAnchor& anchor) {
-  if (!is_finite(anchor.offset)) return Error{"a trail's offset is not finite"};
-  if (anchor.joint.empty()) return {};
-  const Model* model = model_of(world, entity);
-  if (model == nullptr) return Error{"a trail needs a model to follow a joint"};
-  return model->find_joint(anchor.joint) ? Result<>() : model->error("lacks the trail's joint");
-}
-
 }  // namespace
 
 Result<> start_trail(World& world, Entity entity, const Trail& trail, const TrailOptions& options) {
-  if (!world.alive(entity)) return Error{"the entity has been destroyed"};
   for (const TrailAnchor& anchor : {options.from, options.to.value_or(TrailAnchor{})}) {
-    if (Result<> checked = check_anchor(world, entity, anchor); !checked) return checked;
+    if (!is_finite(anchor.offset))
+      return trail.error("cannot start at an offset that is not finite");
+    if (Result<> checked = detail::check_mount(world, entity, anchor.joint, trail); !checked)
+      return checked;
   }
   detail::pose_carriers(world, entity);
   return trail_system(world).start(entity, trail, options);

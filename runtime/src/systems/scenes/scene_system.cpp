@@ -106,6 +106,14 @@ void SceneSystem::on_destroy(Entity entity) {
   }
 }
 
+void SceneSystem::mark_assets(AssetMarker& marker) const {
+  for (const SceneInstance& instance : instances_.components()) {
+    for (std::size_t i = instance.progress.actions_done; i < instance.actions.size(); ++i) {
+      marker.mark(instance.actions[i].asset);
+    }
+  }
+}
+
 void SceneSystem::save(SnapshotWriter& out) const {
   out.write(members_);
   out.write(instances_.entities());

@@ -12,6 +12,7 @@
 #include "runtime/src/ecs/asset_table.h"
 #include "runtime/src/ecs/system.h"
 #include "runtime/src/systems/followers/course.h"
+#include "runtime/src/systems/hierarchy_system.h"
 
 namespace animkiln::detail {
 
@@ -88,14 +89,15 @@ class SceneSystem final : public System {
     const SceneMember* membership = members_.find(member);
     const SceneInstance* instance = instance_of(membership);
     if (instance == nullptr || instance->find(membership->name)->is_parent == 0) return;
-    for (const CastRow& part : instance->cast) {
-      const Entity other = part.landmark.entity;
-      if (part.borrowed == 0 && other != member && rides_on(world_, other, member)) visit(other);
-    }
+    for_each_descendant(world_, member, [&](Entity other) {
+      const SceneMember* theirs = members_.find(other);
+      if (theirs != nullptr && theirs->scene == membership->scene) visit(other);
+    });
   }
 
   void update(double dt) override;
   void on_destroy(Entity entity) override;
+  void mark_assets(AssetMarker& marker) const override;
   void save(SnapshotWriter& out) const override;
   void restore(SnapshotReader& in) override;
 

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 
+#include "runtime/src/bundle/name_errors.h"
 #include "runtime/src/systems/editable_pose.h"
 #include "runtime/src/systems/followers/follower_system.h"
 #include "runtime/src/systems/ik/ik_system.h"
@@ -83,9 +84,15 @@ class Spawner {
     }
     for (const Role& role : options_.roles) {
       const auto named = [&](const SceneEntity& desc) { return Name(desc.name) == role.name; };
-      if (!world_.alive(role.entity)) return scene_.error("was given a role with a stale entity");
+      if (!world_.alive(role.entity)) {
+        return scene_.error("was given a stale entity for the role " + detail::describe(role.name));
+      }
       if (std::none_of(desc_.entities.begin(), desc_.entities.end(), named)) {
-        return scene_.error("was given a role that is the name of none of its entities");
+        std::vector<std::string_view> known;
+        known.reserve(desc_.entities.size());
+        for (const SceneEntity& desc : desc_.entities) known.push_back(desc.name);
+        return scene_.error("has no entity for the " +
+                            detail::describe_unknown("role", role.name, known));
       }
     }
     return {};

@@ -19,7 +19,7 @@ Result<> SequenceSystem::prepare(AssetId sequence, AssetId model) {
   if (schedules_.contains({sequence, model})) return {};
   const AssetTable& assets = detail::WorldCore::of(world_).assets;
   const auto* view = assets.get<Sequence>(sequence);
-  if (view == nullptr) return Error{"the sequence has gone"};
+  if (view == nullptr) return assets.lost(sequence);
   Result<Schedule> schedule = make_schedule(world_, *view, assets.get<Model>(model));
   if (!schedule) return schedule.error();
 
@@ -191,6 +191,20 @@ void SequenceSystem::on_reload() {
       world_.remove<SequenceRun>(runs_.entities()[row]);
     }
   }
+}
+
+void SequenceSystem::mark_assets(AssetMarker& marker) const {
+  for (const SequenceRun& run : runs_.components()) {
+    marker.mark(run.sequence);
+    marker.mark(run.model);
+  }
+}
+
+void SequenceSystem::on_release(std::span<const AssetId> /*ids*/) {
+  const AssetTable& assets = WorldCore::of(world_).assets;
+  std::erase_if(schedules_, [&](const auto& entry) {
+    return assets.is_free(entry.first.first) || assets.is_free(entry.first.second);
+  });
 }
 
 void SequenceSystem::save(SnapshotWriter& out) const { out.write(runs_); }

@@ -37,6 +37,8 @@ class SequenceSystem final : public System {
   void destroy_entities(double dt);
 
   void on_reload() override;
+  void mark_assets(AssetMarker& marker) const override;
+  void on_release(std::span<const AssetId> ids) override;
   void save(SnapshotWriter& out) const override;
   void restore(SnapshotReader& in) override;
 
