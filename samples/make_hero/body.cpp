@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "skeleton.h"
+
 namespace hero {
 namespace {
 
@@ -172,6 +174,13 @@ void add_sword(Outfit& outfit) {
 
 }  // namespace
 
+std::vector<Vec3> blink_toward(float height, const Surface& eyes) {
+  std::vector<Vec3> offsets;
+  offsets.reserve(eyes.positions.size());
+  for (const Vec3 point : eyes.positions) offsets.push_back({0, 0.88F * (height - point.y), 0});
+  return offsets;
+}
+
 Body make_body() {
   Outfit outfit;
   Body body{.eyes = {"eyes", {0.01F, 0.012F, 0.02F}}};
@@ -184,9 +193,7 @@ Body make_body() {
     body.eyes.ball({0.013F, 0.02F, 0.01F}, rigid(head),
                    {.position = {side.sign * 0.045F, eye_height, 0.121F}, .sides = 8});
   }
-  for (const Vec3 point : body.eyes.positions) {
-    body.blink.push_back({0, 0.88F * (eye_height - point.y), 0});
-  }
+  body.blink = blink_toward(eye_height, body.eyes);
   body.surfaces = {outfit.skin,  outfit.tunic, outfit.cloth,  outfit.leather,
                    outfit.steel, outfit.gold,  outfit.feather};
   return body;

@@ -14,4 +14,7 @@ struct Body {
 
 Body make_body();
 
+/// The offsets that flatten eyes toward a height.
+std::vector<Vec3> blink_toward(float height, const Surface& eyes);
+
 }  // namespace hero

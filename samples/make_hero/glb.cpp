@@ -12,13 +12,20 @@ using Json = nlohmann::json;
 using Bytes = std::array<std::uint8_t, 4>;
 
 constexpr float frame_rate = 30;
-constexpr int body_node = joint_count, eyes_node = joint_count + 1;
 
 // The numbers that glTF takes from OpenGL.
 constexpr int unsigned_byte = 5121, unsigned_short = 5123, real = 5126;
 constexpr int vertex_buffer = 34962, index_buffer = 34963;
 
 Json to_json(Vec3 v) { return {v.x, v.y, v.z}; }
+
+/// By columns.
+std::array<float, 16> inverse_bind(const JointInfo& joint) {
+  const Quat back = inverse(joint.rotation);
+  const Vec3 x = rotate(back, {1, 0, 0}), y = rotate(back, {0, 1, 0}), z = rotate(back, {0, 0, 1});
+  const Vec3 at = rotate(back, joint.position);
+  return {x.x, x.y, x.z, 0, y.x, y.y, y.z, 0, z.x, z.y, z.z, 0, -at.x, -at.y, -at.z, 1};
+}
 
 /// Weights as 255ths, which add up exactly.
 Bytes quantize(const std::array<float, 4>& weights) {
@@ -47,15 +54,19 @@ std::vector<Pose> sample(const Motion& motion, const std::vector<float>& times) 
 
 class Document {
  public:
-  void add_skeleton() {
+  void add_skeleton(const Rig& rig) {
     std::vector<std::array<float, 16>> inverse_binds;
-    Json skin{{"name", "hero"}, {"skeleton", root}};
-    for (int joint = 0; joint < joint_count; ++joint) {
-      const auto& [name, parent, at] = joints[joint];
-      append("nodes", {{"name", name}, {"translation", to_json(rest_offset(joint))}});
-      if (parent >= 0) json_["nodes"][parent]["children"].push_back(joint);
+    Json skin{{"name", rig.name}, {"skeleton", root}};
+    for (const JointInfo& info : rig.joints) {
+      const JointInfo above = info.parent < 0 ? JointInfo{} : rig.joints[info.parent];
+      const Quat to_parent = inverse(above.rotation), turn = to_parent * info.rotation;
+      Json node{{"name", info.name},
+                {"translation", to_json(rotate(to_parent, info.position - above.position))}};
+      if (turn != Quat{}) node["rotation"] = {turn.x, turn.y, turn.z, turn.w};
+      const std::size_t joint = append("nodes", node);
+      if (info.parent >= 0) json_["nodes"][info.parent]["children"].push_back(joint);
       skin["joints"].push_back(joint);
-      inverse_binds.push_back({1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, -at.x, -at.y, -at.z, 1});
+      inverse_binds.push_back(inverse_bind(info));
     }
     skin["inverseBindMatrices"] = accessor(inverse_binds, "MAT4");
     append("skins", skin);
@@ -69,9 +80,9 @@ class Document {
     append("meshes", {{"name", "eyes"},
                       {"primitives", Json::array({eyes})},
                       {"extras", {{"targetNames", Json::array({"blink"})}}}});
-    append("nodes", {{"name", "body"}, {"mesh", 0}, {"skin", 0}});
-    append("nodes", {{"name", "eyes"}, {"mesh", 1}, {"skin", 0}});
-    json_["scene"] = append("scenes", {{"nodes", {root, body_node, eyes_node}}});
+    const std::size_t body_node = append("nodes", {{"name", "body"}, {"mesh", 0}, {"skin", 0}});
+    eyes_node_ = append("nodes", {{"name", "eyes"}, {"mesh", 1}, {"skin", 0}});
+    json_["scene"] = append("scenes", {{"nodes", {root, body_node, eyes_node_}}});
   }
 
   void add_motion(const Motion& motion) {
@@ -82,7 +93,8 @@ class Document {
     json_["accessors"][input].update({{"min", {0}}, {"max", {times.back()}}});
 
     Json animation{{"name", motion.name}};
-    const auto channel = [&](int node, const char* path, const char* type, auto rest, auto read) {
+    const auto channel = [&](std::size_t node, const char* path, const char* type, auto rest,
+                             auto read) {
       std::vector<decltype(rest)> values(poses.size());
       std::transform(poses.begin(), poses.end(), values.begin(), read);
       if (values == decltype(values)(values.size(), rest)) return;
@@ -96,7 +108,7 @@ class Document {
       channel(joint, "rotation", "VEC4", Quat{},
               [joint](const Pose& pose) { return normalize(pose.local[joint].rotation); });
     }
-    channel(eyes_node, "weights", "SCALAR", 0.0F, [](const Pose& pose) { return pose.blink; });
+    channel(eyes_node_, "weights", "SCALAR", 0.0F, [](const Pose& pose) { return pose.blink; });
     append("animations", animation);
   }
 
@@ -152,7 +164,7 @@ class Document {
       weights.push_back(quantize(influences.weights));
       Bytes& used = bones.emplace_back();
       for (std::size_t i = 0; i < 4; ++i)
-        used[i] = weights.back()[i] > 0 ? influences.joints[i] : root;
+        used[i] = weights.back()[i] > 0 ? influences.joints[i] : JointIndex{root};
     }
     const Color color = surface.color;
     const Json look{{"baseColorFactor", {color.r, color.g, color.b, color.a}},
@@ -171,13 +183,14 @@ class Document {
 
   Json json_{{"asset", {{"version", "2.0"}, {"generator", "animkiln make_hero"}}}};
   std::string binary_;
+  std::size_t eyes_node_ = 0;
 };
 
 }  // namespace
 
-std::string to_glb(const Body& body, const std::vector<Motion>& motions) {
+std::string to_glb(const Rig& rig, const Body& body, const std::vector<Motion>& motions) {
   Document document;
-  document.add_skeleton();
+  document.add_skeleton(rig);
   document.add_body(body);
   for (const Motion& motion : motions) document.add_motion(motion);
   return document.finish();

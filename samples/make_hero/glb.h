@@ -8,7 +8,8 @@
 
 namespace hero {
 
-/// The bytes of a binary glTF file, with each motion keyed 30 times a second.
-std::string to_glb(const Body& body, const std::vector<Motion>& motions);
+/// The bytes of a binary glTF file, with each motion keyed 30 times a second. Motions are for
+/// the hero's rig only.
+std::string to_glb(const Rig& rig, const Body& body, const std::vector<Motion>& motions);
 
 }  // namespace hero

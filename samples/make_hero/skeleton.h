@@ -1,21 +1,15 @@
 #pragma once
 
-#include <animkiln/math.h>
-
 #include <array>
 #include <cstdint>
-#include <string_view>
+
+#include "rig.h"
 
 // The hero faces +Z with his left at +X. At rest no joint is turned, and his arms hang down.
 namespace hero {
 
-using animkiln::Color;
-using animkiln::Quat;
-using animkiln::Transform;
-using animkiln::Vec3;
-
 // clang-format off
-enum Joint : std::uint8_t {
+enum Joint : JointIndex {
   root, hips, spine, chest, neck, head, plume,
   shoulder_l, upper_arm_l, forearm_l, hand_l,
   shoulder_r, upper_arm_r, forearm_r, hand_r, sword_base, sword_tip,
@@ -24,12 +18,6 @@ enum Joint : std::uint8_t {
   joint_count
 };
 // clang-format on
-
-struct JointInfo {
-  std::string_view name;
-  int parent;
-  Vec3 position;  ///< At rest, in model space.
-};
 
 inline constexpr std::array<JointInfo, joint_count> joints{{
     {"root", -1, {0, 0, 0}},

@@ -31,7 +31,7 @@ Vec3 normal_at(const std::vector<Ring>& rings, std::size_t row, float around,
 
 }  // namespace
 
-Binding rigid(Joint joint) {
+Binding rigid(JointIndex joint) {
   return [joint](Vec3) { return Influences{{joint}, {1}}; };
 }
 

@@ -6,23 +6,23 @@
 #include <string>
 #include <vector>
 
-#include "skeleton.h"
+#include "rig.h"
 
 namespace hero {
 
 struct Influences {
-  std::array<Joint, 4> joints{};
+  std::array<JointIndex, 4> joints{};
   std::array<float, 4> weights{};
 };
 
 /// Which joints move the vertex that rests at a point.
 using Binding = std::function<Influences(Vec3)>;
 
-Binding rigid(Joint joint);
+Binding rigid(JointIndex joint);
 
 struct Station {
   float at;
-  Joint joint;
+  JointIndex joint;
 };
 
 /// Hands a vertex from one joint to the next along an axis. Stations are in rising order.
