@@ -10,26 +10,6 @@ namespace {
 constexpr std::size_t finalists = 16;
 constexpr double headless_score = -6;
 
-glm::dvec3 pointing(const Skeleton& skeleton, const LimbChain& limb) {
-  return direction(skeleton.at(limb.end) - skeleton.at(limb.upper));
-}
-
-/// A stride cancels out of this.
-glm::dvec3 pointing(const Skeleton& skeleton, const LimbPair& pair) {
-  return direction(pointing(skeleton, pair.limbs[0]) + pointing(skeleton, pair.limbs[1]));
-}
-
-glm::dvec3 trunk_of(const Skeleton& skeleton, const Body& body) {
-  return middle(skeleton, body.arms) - middle(skeleton, body.legs);
-}
-
-bool is_in_limb(const Skeleton& skeleton, const LimbPair& pair, int joint) {
-  return std::ranges::any_of(pair.limbs, [&](const LimbChain& limb) {
-    const int top = skeleton.common_ancestor(limb.upper, joint);
-    return skeleton.is_above(pair.fork, top);
-  });
-}
-
 /// The joint above both legs and arms, or its parent where thighs hang from the spine.
 int find_hips(const Skeleton& skeleton, const LimbPair& legs, const LimbPair& arms) {
   const int fork = skeleton.common_ancestor(legs.fork, arms.fork);
@@ -75,6 +55,11 @@ double rank(const Body& body) {
   return body.score + size_bonus(leg) + size_bonus(std::min(body.arms.length(), leg));
 }
 
+/// Whether a joint lies on its parent, as the root of a face rig does on the head.
+bool is_on_parent(const Skeleton& skeleton, const Body& body, int joint) {
+  return skeleton.distance(joint, skeleton[joint].parent) < 0.025 * body.legs.length();
+}
+
 /// `height` is that of the joint above the shoulders, in trunk lengths.
 double head_score(const Skeleton& skeleton, const Body& body, int joint, double height) {
   const Bone& bone = skeleton[joint];
@@ -84,9 +69,19 @@ double head_score(const Skeleton& skeleton, const Body& body, int joint, double 
   if (bone.hint.side) score -= 4;
   if (parent.hint.parts == part::head && !parent.hint.is_auxiliary()) score -= 3;
   // Eyes, a jaw and hair branch from a head.
-  if (bone.children.size() > 1) score += std::min(3.5, 0.5 + std::log2(bone.children.size()));
+  std::size_t branches = bone.children.size();
+  for (const int child : bone.children) {
+    if (is_on_parent(skeleton, body, child)) branches += skeleton[child].children.size();
+  }
+  if (branches > 1) score += std::min(3.5, 0.5 + std::log2(branches));
   if (bone.parent == body.arms.fork) return score;
-  if (parent.children.size() > 1) score -= 0.75;
+  if (bone.hint.parts == 0 && is_on_parent(skeleton, body, joint)) score -= 2;
+  // What branches from a fork is likelier part of the face, though a neck may have a throat joint.
+  if (parent.children.size() > 2) {
+    score -= 1.5;
+  } else if (parent.children.size() == 2 && branches < 3) {
+    score -= 0.75;
+  }
   if (!bone.children.empty()) return score;
   // A leaf is the head itself or only its top. The feet tell whether the rig marks its tips.
   const int below_foot = skeleton[body.legs.limbs[0].end].levels_below;
@@ -127,6 +122,25 @@ void add_head(const Skeleton& skeleton, Body& body) {
 
 }  // namespace
 
+glm::dvec3 pointing(const Skeleton& skeleton, const LimbChain& limb) {
+  return direction(skeleton.at(limb.end) - skeleton.at(limb.upper));
+}
+
+glm::dvec3 pointing(const Skeleton& skeleton, const LimbPair& pair) {
+  return direction(pointing(skeleton, pair.limbs[0]) + pointing(skeleton, pair.limbs[1]));
+}
+
+glm::dvec3 trunk_of(const Skeleton& skeleton, const Body& body) {
+  return middle(skeleton, body.arms) - middle(skeleton, body.legs);
+}
+
+bool is_in_limb(const Skeleton& skeleton, const LimbPair& pair, int joint) {
+  return std::ranges::any_of(pair.limbs, [&](const LimbChain& limb) {
+    const int top = skeleton.common_ancestor(limb.upper, joint);
+    return skeleton.is_above(pair.fork, top);
+  });
+}
+
 glm::dvec3 middle(const Skeleton& skeleton, const LimbPair& pair) {
   return (skeleton.at(pair.limbs[0].upper) + skeleton.at(pair.limbs[1].upper)) / 2.0;
 }
@@ -152,26 +166,6 @@ std::optional<Body> find_body(const Skeleton& skeleton) {
   bodies.resize(std::min(bodies.size(), finalists));
   for (Body& body : bodies) add_head(skeleton, body);
   return *std::ranges::max_element(bodies, {}, rank);
-}
-
-bool stands_upright(const Skeleton& skeleton, const Body& body) {
-  const glm::dvec3 up = direction(trunk_of(skeleton, body));
-  const glm::dvec3 apart =
-      pointing(skeleton, body.legs.limbs[0]) - pointing(skeleton, body.legs.limbs[1]);
-  const double splay = glm::dot(apart, across(skeleton, body.legs)) / 2;
-  // The sines and cosines of about 35 degrees of splay and 60 degrees of stoop.
-  return splay < 0.57 && glm::dot(pointing(skeleton, body.legs), up) < -0.5 &&
-         !stands_on_all_fours(skeleton, body);
-}
-
-bool stands_on_all_fours(const Skeleton& skeleton, const Body& body) {
-  const glm::dvec3 down = pointing(skeleton, body.arms);
-  const glm::dvec3 trunk = trunk_of(skeleton, body);
-  const glm::dvec3 foot_to_hand =
-      skeleton.at(body.arms.limbs[0].end) - skeleton.at(body.legs.limbs[0].end);
-  return glm::dot(pointing(skeleton, body.legs), down) > 0.7 &&
-         std::abs(glm::dot(direction(trunk), down)) < 0.6 &&
-         std::abs(glm::dot(foot_to_hand, down)) < 0.5 * body.legs.length();
 }
 
 }  // namespace animkiln::importers::humanoid

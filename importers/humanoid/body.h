@@ -17,10 +17,14 @@ struct Body {
 /// The likeliest body in the skeleton's pose, however unlike a human's it is.
 std::optional<Body> find_body(const Skeleton& skeleton);
 
-/// Whether the legs continue the line of the trunk, as no fox's or spider's do.
-bool stands_upright(const Skeleton& skeleton, const Body& body);
-/// Whether the arms are forelegs, which reach the ground with the legs.
-bool stands_on_all_fours(const Skeleton& skeleton, const Body& body);
+/// From between the hip joints to between the shoulder joints.
+glm::dvec3 trunk_of(const Skeleton& skeleton, const Body& body);
+/// The direction from a limb's upper joint to its end.
+glm::dvec3 pointing(const Skeleton& skeleton, const LimbChain& limb);
+/// The mean of both limbs' directions, which a stride cancels out of.
+glm::dvec3 pointing(const Skeleton& skeleton, const LimbPair& pair);
+/// Whether a joint is in the branch of either limb.
+bool is_in_limb(const Skeleton& skeleton, const LimbPair& pair, int joint);
 
 /// The point midway between the upper joints of a pair.
 glm::dvec3 middle(const Skeleton& skeleton, const LimbPair& pair);

@@ -5,6 +5,7 @@
 #include "importers/humanoid/remaining_roles.h"
 #include "importers/humanoid/role_order.h"
 #include "importers/humanoid/sides.h"
+#include "importers/humanoid/stance.h"
 
 namespace animkiln::importers::humanoid {
 namespace {
@@ -15,8 +16,10 @@ using source::Role;
 using source::Side;
 using source::Trunk;
 
-/// An unnamed human scores about 0, and a cartoon about -5.
-constexpr double least_score = -10;
+/// An unnamed human scores about 0 and a cartoon about -5. Good legs do not make up for wings.
+bool is_plausible(const Body& body) {
+  return body.score > -10 && body.legs.score > -8 && body.arms.score > -8;
+}
 
 /// The roles that a `Body` gives: all the required ones but the spine.
 std::vector<Role> body_roles() {
@@ -68,12 +71,17 @@ void add_named_roles(const Skeleton& skeleton, Humanoid& roles) {
   }
 }
 
-bool has_named_thumb(const Skeleton& skeleton, const Body& body) {
+/// Whether names show a human in a pose that does not. A fox's forepaw may be called a hand too,
+/// but it has no thumb, and both forelegs stand out from the belly.
+bool is_named_human(const Skeleton& skeleton, const Body& body) {
   const int hand = body.arms.limbs[0].end;
   for (int joint = hand + 1; joint <= skeleton[hand].last_descendant; ++joint) {
     if (skeleton[joint].hint.parts == part::thumb) return true;
   }
-  return false;
+  const glm::dvec3 arms =
+      (pointing(skeleton, body.arms.limbs[0]) + pointing(skeleton, body.arms.limbs[1])) / 2.0;
+  return skeleton[hand].hint.parts == part::hand &&
+         glm::length(glm::cross(arms, direction(trunk_of(skeleton, body)))) < 0.5;
 }
 
 }  // namespace
@@ -91,10 +99,10 @@ Detection detect_roles(const source::Model& model, const Humanoid& anchors) {
     if (anchored == whole) break;
     skeleton.set_pose(pose);
     const std::optional<Body> body = find_body(skeleton);
-    if (!body || (anchored == 0 && body->score < least_score)) continue;
+    if (!body || (anchored == 0 && !is_plausible(*body))) continue;
     // A file of animation alone may rest in any frame, sitting or crawling.
     const bool any_posture =
-        anchored > 0 || (model.skins.empty() && has_named_thumb(skeleton, *body));
+        anchored > 0 || (model.skins.empty() && is_named_human(skeleton, *body));
     if (!any_posture && !stands_upright(skeleton, *body)) {
       detection.wrong_posture = true;
       // A gallop stretches the legs out behind, so later frames prove nothing.

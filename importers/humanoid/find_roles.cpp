@@ -126,9 +126,11 @@ void report_missing(const source::Model& model, const std::vector<std::string>& 
       "not-humanoid", place,
       fmt::format("\"{}\" is not a humanoid: {}no joint was found for {}", model.file,
                   wrong_posture ? "it does not stand upright on two legs, and " : "", list),
-      fmt::format(R"(If it is one, name the joints, as in "humanoid": {{"{}": "{}"}} on the )"
-                  R"(model or the animations entry. Other creatures retarget through a "map".)",
-                  missing[0], missing[0] == "hips" ? "pelvis" : "JOINT"));
+      fmt::format(R"(If it is one, name the joints, as in "humanoid": {{"{}": "JOINT"}} on the )"
+                  R"(model or the animations entry; the rest are then found. A hand or foot must )"
+                  R"(hang from its limb, not from an IK control. Other creatures retarget through )"
+                  R"(a "map".)",
+                  missing[0]));
 }
 
 }  // namespace

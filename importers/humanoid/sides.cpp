@@ -34,9 +34,7 @@ glm::dvec3 facing(const Skeleton& skeleton, const Body& body) {
   glm::dvec3 forward(0, 0, 0.01);
   for (const LimbChain& leg : body.legs.limbs) {
     forward += 4.0 * bend(skeleton, leg);
-    int tip = leg.end;
-    while (skeleton.main_child(tip) >= 0) tip = skeleton.main_child(tip);
-    forward += direction(skeleton.at(tip) - skeleton.at(leg.end));
+    forward += direction(skeleton.at(skeleton.tip(leg.end)) - skeleton.at(leg.end));
   }
   for (const LimbChain& arm : body.arms.limbs) {
     forward -= 2.0 * bend(skeleton, arm);

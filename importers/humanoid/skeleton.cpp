@@ -109,6 +109,11 @@ int Skeleton::main_child(int joint) const {
   return best;
 }
 
+int Skeleton::tip(int joint) const {
+  for (int child = joint; child >= 0; child = main_child(joint)) joint = child;
+  return joint;
+}
+
 double suitability(const Bone& bone, Parts part) {
   const NameHint& hint = bone.hint;
   const bool fits = (hint.parts & part) != 0;

@@ -45,6 +45,8 @@ class Skeleton {
   std::vector<int> between(int ancestor, int joint) const;
   /// The child that leads farthest, among those that may be part of the body; -1 if there is none.
   int main_child(int joint) const;
+  /// Where following main children from a joint ends.
+  int tip(int joint) const;
 
  private:
   std::vector<Bone> bones_;
