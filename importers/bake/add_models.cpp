@@ -6,6 +6,7 @@
 #include <mutex>
 #include <set>
 
+#include "importers/bake/check_tolerance.h"
 #include "importers/bake/run_jobs.h"
 #include "importers/write/model_writer.h"
 
@@ -17,7 +18,7 @@ struct ClipJob {
   const source::Clip& clip;
   const CompressSettings& settings;
   ClipKey key;
-  EncodedAsset result;
+  CompressedClip result;
   bool cached = false;
   Result<> stored;
 };
@@ -27,7 +28,7 @@ void compress(ClipJob& job, const std::string& cache_folder, const RecentClips* 
   const ClipCache cache(cache_folder);
   const bool has_folder = !cache_folder.empty();
   if (has_folder || recent != nullptr) job.key = clip_key(job.model, job.clip, job.settings);
-  std::optional<EncodedAsset> found;
+  std::optional<CompressedClip> found;
   if (recent != nullptr && recent->contains(job.key)) found = recent->at(job.key);
   if (!found && has_folder) found = cache.find(job.key);
   job.cached = found.has_value();
@@ -85,6 +86,7 @@ void add_models(std::span<const PreparedModel> models, const BakeOptions& option
 
   Result<> stored;
   for (ClipJob& job : jobs) {
+    check_tolerance(job.model, job.clip, job.settings, job.result.errors, diagnostics);
     builder.add(job.clip.name, std::move(job.result), job.model.name);
     if (stored) stored = job.stored;
   }
@@ -92,26 +94,6 @@ void add_models(std::span<const PreparedModel> models, const BakeOptions& option
   diagnostics.warning("cache-not-written", {options.cache},
                       "clips could not be kept for the next bake: " + stored.error().message,
                       "Name a folder that can be written, on a disk with room.");
-}
-
-void check_tolerances(std::span<const PreparedModel> models, const Bundle& bundle,
-                      Diagnostics& diagnostics) {
-  for (const auto& [model, settings] : models) {
-    const Model baked = *bundle.model(model.name);
-    for (std::size_t index = 0; index < model.clips.size(); ++index) {
-      const source::Clip& clip = model.clips[index];
-      const float reached = baked.clip(clip.name)->max_error_mm();
-      const double wanted = settings[index].tolerance_mm;
-      if (reached <= static_cast<float>(wanted)) continue;
-      diagnostics.warning("tolerance-not-met",
-                          {.file = clip.file.empty() ? model.file : clip.file,
-                           .subject = fmt::format("clip \"{}\"", clip.name)},
-                          fmt::format("the error reached is {:.4g} mm, past the tolerance of {} mm",
-                                      reached, wanted),
-                          "Raise the tolerance. If the model is very large or far from the origin, "
-                          "check its scale.");
-    }
-  }
 }
 
 }  // namespace animkiln::importers

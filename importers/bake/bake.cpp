@@ -25,7 +25,6 @@ std::optional<Bundle> build(CheckedInputs& checked, const BakeOptions& options,
                               "Fix or leave out that asset, or split the bundle.");
     return std::nullopt;
   }
-  check_tolerances(checked.models, *bundle, checked.diagnostics);
   return *bundle;
 }
 

@@ -3,101 +3,13 @@
 #include <animkiln/clip.h>
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
-#include "importers/compress/compress.h"
 #include "importers/write/model_writer.h"
 #include "runtime/src/bundle/flat.h"
-#include "schemas/clip_generated.h"
 
 namespace animkiln::importers {
 namespace {
-
-using Bytes = std::vector<std::uint8_t>;
-
-template <class T>
-void append(Bytes& bytes, const T& value) {
-  for (const std::uint8_t byte : std::bit_cast<std::array<std::uint8_t, sizeof(T)>>(value))
-    bytes.push_back(byte);
-}
-
-/// The runtime takes a larger number for damage. What is lost here shows in the clip's error.
-float storable(float number) {
-  constexpr float largest = 1e14F;
-  return std::isnan(number) ? 0 : std::clamp(number, -largest, largest);
-}
-
-using Channels = std::span<const CodedChannel>;
-using Shape = Coding::Shape;
-
-/// Of channels sorted by shape, those from one shape to another.
-Channels with_shapes(Channels channels, Shape first, Shape last) {
-  return {std::partition_point(channels.begin(), channels.end(),
-                               [&](const auto& c) { return c.shape < first; }),
-          std::partition_point(channels.begin(), channels.end(),
-                               [&](const auto& c) { return c.shape <= last; })};
-}
-
-void append_row(Bytes& bytes, const std::vector<const Knots*>& columns, std::size_t knot) {
-  std::uint64_t pending = 0;
-  unsigned pending_bits = 0;
-  for (const Knots* column : columns) {
-    pending |= std::uint64_t{column->fields[knot]} << pending_bits;
-    for (pending_bits += column->grid.width; pending_bits >= 8; pending_bits -= 8, pending >>= 8) {
-      bytes.push_back(static_cast<std::uint8_t>(pending));
-    }
-  }
-  if (pending_bits > 0) bytes.push_back(static_cast<std::uint8_t>(pending));
-}
-
-detail::StreamHeader append_stream(Bytes& bytes, detail::Stream stream, Channels channels) {
-  if (channels.empty()) return {};
-  std::vector<const Knots*> columns;
-  for (const CodedChannel& c : channels) {
-    const bool second = stream == detail::arch_stream ||
-                        (stream == detail::coarse_spline_stream && c.shape == Shape::trended);
-    columns.push_back(second ? &c.second_knots : &c.knots);
-  }
-
-  detail::KnotFormat format;
-  std::size_t row_bits = 0;
-  append(bytes, format);
-  for (std::size_t i = 0; i < columns.size(); ++i) {
-    const KnotGrid& grid = columns[i]->grid;
-    format = {static_cast<std::uint16_t>(grid.format.bits | (format.next_start(i) + grid.width))};
-    append(bytes, format);
-    row_bits += grid.width;
-  }
-  for (const Knots* column : columns) append(bytes, column->grid.base);
-  const std::size_t knots = columns.front()->fields.size();
-  for (std::size_t knot = 0; knot < knots; ++knot) append_row(bytes, columns, knot);
-  return {static_cast<std::uint8_t>(columns.size()),
-          static_cast<std::uint8_t>(knots + 1 - detail::stream_order[stream]),
-          static_cast<std::uint16_t>((row_bits + 7) / 8)};
-}
-
-void append_part(Bytes& bytes, Channels channels, bool more_parts) {
-  const Channels constants = with_shapes(channels, Shape::constant, Shape::constant);
-  const Channels streams[detail::stream_count] = {
-      with_shapes(channels, Shape::arched, Shape::trended),
-      with_shapes(channels, Shape::arched, Shape::arched),
-      with_shapes(channels, Shape::trended, Shape::coarse_spline),
-      with_shapes(channels, Shape::fine_spline, Shape::fine_spline)};
-
-  detail::PartHeader header{.constants = static_cast<std::uint8_t>(constants.size()),
-                            .trends = static_cast<std::uint8_t>(
-                                with_shapes(channels, Shape::trended, Shape::trended).size()),
-                            .more_parts = more_parts};
-  const std::size_t header_at = bytes.size();
-  append(bytes, header);
-  for (const CodedChannel& channel : channels) append(bytes, channel.channel);
-  for (std::size_t stream = 0; stream < detail::stream_count; ++stream) {
-    header.streams[stream] = append_stream(bytes, detail::Stream{stream}, streams[stream]);
-  }
-  for (const CodedChannel& channel : constants) append(bytes, storable(channel.constant));
-  std::memcpy(&bytes[header_at], &header, sizeof header);
-}
 
 /// Sorts markers into the clip, and writes each with `write(marker, time)`. None makes no array.
 template <class Table, class Marker, class Write>
@@ -116,39 +28,19 @@ flatbuffers::Offset<flatbuffers::Vector<flatbuffers::Offset<Table>>> write_marke
 
 }  // namespace
 
-void ClipWriter::add_block(const Span& span, BlockContent content) {
-  for (const CodedChannel& coded : content) {
-    if (coded.channel >= layout_.first_morph()) continue;
-    activity_.add_channel(coded.channel);
-    spins_ |= detail::component_of(coded.channel) == detail::rotation_w;
-  }
-  spans_.push_back(span);
-  offsets_.push_back(static_cast<std::uint32_t>(data_.size()));
-
-  std::stable_sort(content.begin(), content.end(),
-                   [](const auto& a, const auto& b) { return a.shape < b.shape; });
-  Channels rest = content;
-  do {
-    const Channels part = rest.first(std::min(rest.size(), detail::max_part_channels));
-    rest = rest.subspan(part.size());
-    append_part(data_, part, !rest.empty());
-  } while (!rest.empty());
+float storable(float number) {
+  constexpr float largest = 1e14F;
+  return std::isnan(number) ? 0 : std::clamp(number, -largest, largest);
 }
 
-EncodedAsset ClipWriter::finish(const source::Model& model, const source::Clip& clip,
-                                float max_error_mm) const {
-  const double duration = playable_duration(clip);
-  std::vector<schema::Block> blocks;
-  for (std::size_t i = 0; i < spans_.size(); ++i) {
-    const double length = spans_[i].end - spans_[i].start;
-    blocks.emplace_back(spans_[i].start, length > 1e-12 ? static_cast<float>(1 / length) : 0.0F,
-                        offsets_[i]);
-  }
+EncodedAsset encode_clip(const source::Model& model, const source::Clip& clip,
+                         const EncodedMotion& motion) {
+  const double duration = motion.duration;
+  flatbuffers::FlatBufferBuilder builder(motion.data.size() + 1024);
+  const auto data = builder.CreateVector(motion.data);
+  const auto blocks = builder.CreateVectorOfStructs(motion.blocks);
 
-  flatbuffers::FlatBufferBuilder builder(data_.size() + 1024);
-  const auto data = builder.CreateVector(data_);
-  const auto activity = std::bit_cast<schema::Activity>(activity_);
-  const auto block_array = builder.CreateVectorOfStructs(blocks);
+  // The fields that no codec touches. The cache's key hashes these bytes, so it covers a new one.
   std::vector<source::RootKey> root_keys = clip.root_motion;
   for (source::RootKey& key : root_keys)
     key = {storable(key.x), storable(key.z), storable(key.yaw)};
@@ -166,12 +58,12 @@ EncodedAsset ClipWriter::finish(const source::Model& model, const source::Clip& 
       });
   EncodedAsset asset = detail::finish_asset(
       builder,
-      schema::CreateClip(
-          builder, skeleton_hash(model), duration, static_cast<float>(frame_rate(clip)),
-          max_error_mm, static_cast<std::uint16_t>(model.joints.size()),
-          static_cast<std::uint16_t>(model.morphs.size()), block_array, data, &activity, spins_,
-          schema::ClipCodec::blocks, static_cast<schema::LoopMode>(clip.loop), clip.additive,
-          events, sounds, root_motion, root_heights),
+      schema::CreateClip(builder, skeleton_hash(model), duration, motion.rate, motion.max_error_mm,
+                         static_cast<std::uint16_t>(model.joints.size()),
+                         static_cast<std::uint16_t>(model.morphs.size()), blocks, data,
+                         &motion.activity, motion.spins, motion.codec,
+                         static_cast<schema::LoopMode>(clip.loop), clip.additive, events, sounds,
+                         root_motion, root_heights),
       Clip::asset_kind);
   asset.format_version = clip_format_version(asset.bytes);
   return asset;

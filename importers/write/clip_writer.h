@@ -5,33 +5,29 @@
 #include <cstdint>
 #include <vector>
 
-#include "importers/compress/channel_coder.h"
-#include "importers/compress/spans.h"
-#include "runtime/src/pose/activity.h"
+#include "importers/source/model.h"
+#include "schemas/clip_generated.h"
 
 namespace animkiln::importers {
 
-/// Packs a clip's blocks, in order, and then writes the clip round them.
-class ClipWriter {
- public:
-  explicit ClipWriter(detail::ChannelLayout layout) : layout_(layout) {}
-
-  void add_block(const Span& span, BlockContent content);
-
-  /// The span of each block so far.
-  const std::vector<Span>& spans() const { return spans_; }
-
-  EncodedAsset finish(const source::Model& model, const source::Clip& clip,
-                      float max_error_mm) const;
-
- private:
-  detail::ChannelLayout layout_;
-  detail::Activity activity_;
-  bool spins_ = false;
-  std::vector<Span> spans_;
-  std::vector<std::uint32_t> offsets_;
-  std::vector<std::uint8_t> data_;
+/// The fields of a clip's table that the compressor decides.
+struct EncodedMotion {
+  double duration = 0;
+  float rate = 0;
+  float max_error_mm = 0;
+  schema::ClipCodec codec{};
+  std::vector<schema::Block> blocks;
+  std::vector<std::uint8_t> data;
+  schema::Activity activity;
+  bool spins = false;
 };
+
+/// Writes a clip's table: the motion, and all else from `clip`, such as its events and root motion.
+EncodedAsset encode_clip(const source::Model& model, const source::Clip& clip,
+                         const EncodedMotion& motion);
+
+/// Clamps a number to what the runtime accepts; it takes a larger one for damage.
+float storable(float number);
 
 /// The oldest bundle format whose runtimes read a clip that was written here correctly.
 std::uint32_t clip_format_version(std::span<const std::byte> clip);

@@ -5,6 +5,9 @@
 #include <animkiln/pose.h>
 #include <animkiln/pose_batch.h>
 
+#include <atomic>
+
+#include "importers/bake/check_tolerance.h"
 #include "importers/write/model_writer.h"
 #include "tests/support/near.h"
 #include "tests/support/simd.h"
@@ -59,7 +62,7 @@ struct Baked {
     return must(builder.finish());
   }
 
-  double error_mm(double time, double shell = 0.03) const {
+  double error_mm(double time, double shell = 0.03, std::size_t joints = max_joints) const {
     source::Pose pose = source::rest_pose(source_model);
     const auto rest = source::model_matrices(source_model, pose);
     source_clip.sample(time, pose);
@@ -73,7 +76,7 @@ struct Baked {
     REQUIRE(pose_batch(model, {&job, 1}, scratch));
     REQUIRE(std::abs(morph - pose.morphs[0]) <= 0.001);
     double worst = 0;
-    for (std::size_t j = 0; j < matrices.size(); ++j) {
+    for (std::size_t j = 0; j < std::min(joints, matrices.size()); ++j) {
       for (int axis = 0; axis < 3; ++axis) {
         const double reach = shell / glm::length(rest[j][axis]);
         const Vec3 got = matrices[j].position() + matrices[j].column(axis) * reach;
@@ -196,6 +199,81 @@ TEST_CASE("compress: a tolerance that floats cannot meet gives the error reached
   CHECK(baked.clip.max_error_mm() < 100);
 }
 
+TEST_CASE("compress: a tolerance out of reach costs about what the frames do as floats") {
+  struct Case {
+    const char* name;
+    double lever;
+    double offset;
+    double tolerance_mm;
+  };
+  for (const Case each : {Case{"a long lever", 2000, 0, 0.1},
+                          {"a lever at the edge of reach", 120, 0, 0.1},
+                          {"far from the origin", 1, 20'000, 0.1},
+                          {"a tolerance below rounding", 1, 0, 1e-7}}) {
+    CAPTURE(std::string(each.name));
+    source::Model model = chain(5, 0);
+    model.joints[0].rest.position.x = each.offset;
+    model.joints[4].rest.position.x = each.lever;
+    source::Clip clip = clip_of(model, 4, [](double time, source::Pose& pose) {
+      for (int j = 0; j < 4; ++j) pose.joints[j].rotation = turn(0.5 * time, {0, 0, 1});
+    });
+    std::atomic<std::size_t> samples = 0;
+    clip.sample = [&samples, sample = clip.sample](double time, source::Pose& pose) {
+      ++samples;
+      sample(time, pose);
+    };
+    const std::size_t frames = 120, as_floats = frames * 5 * 40;
+    const CompressedClip baked =
+        compress_clip(model, clip, {.tolerance_mm = each.tolerance_mm, .exact = true});
+    CHECK(baked.bytes.size() < 4 * as_floats);
+    CHECK(samples < 500 * frames);
+    // Giving up must leave the clip within a few dozen roundings.
+    const double rounding = (each.lever + each.offset) * 0x1p-24;
+    CHECK(baked.errors.joint.amount < std::max(each.tolerance_mm / 1000, 64 * rounding));
+  }
+}
+
+TEST_CASE("compress: a joint that is out of reach does not cost the others their tolerance") {
+  source::Model model = chain(3);
+  model.joints.push_back({"far", -1, {{1e6, 0, 0}}});
+  const Baked baked(model, clip_of(model, 1, [](double time, source::Pose& pose) {
+                      sway(time, pose);
+                      pose.joints[3].position.x += time;
+                    }));
+  CHECK(baked.clip.max_error_mm() > 0.1);
+  for (int half = 0; half <= 60; ++half)
+    CHECK(baked.error_mm(half / 60.0, 0.03, 3) <= 0.1 + noise_mm);
+}
+
+std::string warnings_of(const source::Model& model, const source::Clip& clip) {
+  Diagnostics diagnostics;
+  check_tolerance(model, clip, {}, compress_clip(model, clip, {}).errors, diagnostics);
+  std::string messages;
+  for (const Diagnostic& each : diagnostics.all()) messages += each.message + " " + each.advice;
+  return messages;
+}
+
+TEST_CASE("compress: a morph weight that misses its tolerance is warned of") {
+  const source::Model model = chain(1);
+  const auto swelling = [&](double size) {
+    return clip_of(model, 1, [size](double time, source::Pose& pose) {
+      pose.morphs[0] = size * std::sin(5 * time);
+    });
+  };
+  CHECK(warnings_of(model, swelling(100)).empty());
+  CHECK(warnings_of(model, swelling(1e6)).find("\"face/smile\"") != std::string::npos);
+
+  // A blink on one key, among keys that follow no grid.
+  source::Clip blink = clip_of(model, 1, [](double time, source::Pose& pose) {
+    pose.morphs[0] = std::max(0.0, 1 - std::abs(time - 0.508) / 0.005);
+  });
+  blink.rate = 0;
+  blink.keys = {0,     0.071, 0.19, 0.233, 0.31, 0.417, 0.503,
+                0.508, 0.513, 0.64, 0.777, 0.85, 0.93,  1};
+  CHECK(warnings_of(model, blink).find("at 0.508 s The key there lies between frames") !=
+        std::string::npos);
+}
+
 TEST_CASE("compress: a chain of the most joints, with more channels than one part holds") {
   const source::Model model = chain(max_joints, 0.0002);
   CHECK(Baked(model, clip_of(model, 0.1, sway)).worst_mm() <= 0.1 + noise_mm);
@@ -240,7 +318,8 @@ TEST_CASE("compress: the frame rate is the grid that the keys follow, or else 30
 
 TEST_CASE("compress: the tolerance holds at keys on a slow grid, or on one that misses time 0") {
   const source::Model model = chain(3);
-  for (const auto& grid : {std::pair{0.0, 7.0}, {0.51, 24.0}, {0.013, 60.0}}) {
+  for (const auto& grid :
+       {std::pair{0.0, 7.0}, {0.51, 24.0}, {0.013, 60.0}, {1.0004, 30.0}, {2.00005, 24.0}}) {
     const double first = grid.first, rate = grid.second;
     CAPTURE(rate);
     source::Clip clip = clip_of(model, first + 12 / rate, [=](double time, source::Pose& pose) {

@@ -26,10 +26,10 @@ struct KnotGrid {
   unsigned width = 0;
 };
 
-/// A uniform linear or cubic B-spline over evenly spaced moments, fitted by least squares.
+/// A uniform linear or cubic B-spline over evenly spaced samples, fitted by least squares.
 class KnotBasis {
  public:
-  KnotBasis(std::size_t order, std::size_t segments, std::size_t moments);
+  KnotBasis(std::size_t order, std::size_t segments, std::size_t samples);
 
   std::size_t knots() const { return factor_.size(); }
 
@@ -44,7 +44,7 @@ class KnotBasis {
   void evaluate(const float* knots, float* values) const;
 
  private:
-  struct Moment {
+  struct Sample {
     std::size_t first_knot;
     std::array<float, 4> weights;
   };
@@ -59,7 +59,7 @@ class KnotBasis {
   void back_substitute(const float* halfway, Settle settle) const;
 
   std::size_t order_;
-  std::vector<Moment> moments_;
+  std::vector<Sample> samples_;
   std::vector<Factor> factor_;
 };
 

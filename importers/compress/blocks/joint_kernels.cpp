@@ -1,9 +1,9 @@
-#include "importers/compress/joint_kernels.h"
+#include "importers/compress/blocks/joint_kernels.h"
 
 #include "runtime/src/math/simd_targets.h"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "importers/compress/joint_kernels.cpp"
+#define HWY_TARGET_INCLUDE "importers/compress/blocks/joint_kernels.cpp"
 #include <hwy/foreach_target.h>
 
 #include "runtime/src/pose/lanes-inl.h"
@@ -69,7 +69,7 @@ HWY_INLINE Vector shortfall(const JointRows& rows, ConstRows channels, std::size
 }
 
 void steer_position_lanes(const JointRows& rows, Rows out) {
-  for (std::size_t at = 0; at < rows.moments; at += lanes) {
+  for (std::size_t at = 0; at < rows.samples; at += lanes) {
     Vector wanted = load3(rows.values, position_x, at);
     if (rows.parent_motion.first != nullptr) {
       const Vector move = along_axes(rows.parent_motion, shortfall(rows, rows.values, at), at);
@@ -80,7 +80,7 @@ void steer_position_lanes(const JointRows& rows, Rows out) {
 }
 
 void steer_rotation_lanes(const JointRows& rows, Rows out) {
-  for (std::size_t at = 0; at < rows.moments; at += lanes) {
+  for (std::size_t at = 0; at < rows.samples; at += lanes) {
     Vector turn = outer(load3(rows.motion, aim_rows, at), shortfall(rows, rows.decoded, at));
     for (std::size_t axis = 0; rows.parent_motion.first != nullptr && axis < 3; ++axis) {
       const Vector truth = column(rows.parent_motion.from(matrix_rows), axis, at);
@@ -101,7 +101,7 @@ float compose_joint_lanes(const JointRows& rows, Rows out) {
   const Rig::Joint& joint = *rows.joint;
   const Quat rest = joint.rest.rotation;
   V worst = splat<V>(0);
-  for (std::size_t at = 0; at < rows.moments; at += lanes) {
+  for (std::size_t at = 0; at < rows.samples; at += lanes) {
     const JointLanes<V> change = load_joint(Tag(), rows.decoded[0] + at, rows.decoded.stride);
     MatrixLanes<V> matrix = to_matrix<V>(
         {{splat<V>(rest.x), splat<V>(rest.y), splat<V>(rest.z), splat<V>(rest.w)},
@@ -121,7 +121,7 @@ float compose_joint_lanes(const JointRows& rows, Rows out) {
                                           splat<V>(joint.shell[axis])));
       const V squared = inner(off, off);
       const auto counts =
-          hn::And(hn::FirstN(Tag(), HWY_MIN(rows.moments - at, lanes)), squared > worst);
+          hn::And(hn::FirstN(Tag(), HWY_MIN(rows.samples - at, lanes)), squared > worst);
       worst = hn::IfThenElse(counts, squared, worst);
     }
   }

@@ -1,4 +1,4 @@
-#include "importers/compress/knot_basis.h"
+#include "importers/compress/blocks/knot_basis.h"
 
 #include <algorithm>
 #include <bit>
@@ -38,14 +38,14 @@ std::uint32_t KnotGrid::nearest(float value) const {
   return static_cast<std::uint32_t>(std::min(std::max(0.0, level), (1 << width) - 1.0));
 }
 
-KnotBasis::KnotBasis(std::size_t order, std::size_t segments, std::size_t moments)
+KnotBasis::KnotBasis(std::size_t order, std::size_t segments, std::size_t samples)
     : order_(order), factor_(segments + order - 1) {
-  for (std::size_t moment = 0; moment < moments; ++moment) {
+  for (std::size_t sample = 0; sample < samples; ++sample) {
     const double position =
-        static_cast<double>(moment * segments) / static_cast<double>(moments - 1);
+        static_cast<double>(sample * segments) / static_cast<double>(samples - 1);
     const std::size_t segment = std::min(static_cast<std::size_t>(position), segments - 1);
     const auto u = static_cast<float>(position - static_cast<double>(segment));
-    moments_.push_back(
+    samples_.push_back(
         {segment, order == 4 ? detail::knot_weights<4>(u) : std::array<float, 4>{1 - u, u}});
   }
   factorize();
@@ -54,10 +54,10 @@ KnotBasis::KnotBasis(std::size_t order, std::size_t segments, std::size_t moment
 void KnotBasis::factorize() {
   // band[k][i] is the entry i places left of the diagonal in row k.
   std::vector<std::array<double, 4>> band(knots());
-  for (const Moment& moment : moments_) {
+  for (const Sample& sample : samples_) {
     for (std::size_t a = 0; a < order_; ++a) {
       for (std::size_t b = 0; b <= a; ++b) {
-        band[moment.first_knot + a][a - b] += double{moment.weights[a]} * moment.weights[b];
+        band[sample.first_knot + a][a - b] += double{sample.weights[a]} * sample.weights[b];
       }
     }
   }
@@ -95,9 +95,9 @@ void KnotBasis::project(const float* values, float* halfway) const {
     before = {rest, before[0], before[1]};
     sums = {sums[1], sums[2], sums[3], 0};
   };
-  for (const Moment& moment : moments_) {
-    while (knot < moment.first_knot) close_knot();
-    for (std::size_t i = 0; i < 4; ++i) sums[i] += moment.weights[i] * *values;
+  for (const Sample& sample : samples_) {
+    while (knot < sample.first_knot) close_knot();
+    for (std::size_t i = 0; i < 4; ++i) sums[i] += sample.weights[i] * *values;
     ++values;
   }
   while (knot < knots()) close_knot();
@@ -127,7 +127,7 @@ void KnotBasis::solve(const float* halfway, float offset, const KnotGrid& grid, 
 }
 
 void KnotBasis::evaluate(const float* knots, float* values) const {
-  for (const auto& [first, w] : moments_) {
+  for (const auto& [first, w] : samples_) {
     const float* k = knots + first;
     *values++ = order_ == 2 ? k[0] * w[0] + k[1] * w[1]
                             : k[0] * w[0] + k[1] * w[1] + k[2] * w[2] + k[3] * w[3];

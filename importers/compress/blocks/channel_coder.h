@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "importers/compress/knot_basis.h"
+#include "importers/compress/blocks/knot_basis.h"
 
 namespace animkiln::importers {
 
@@ -61,7 +61,7 @@ class ChannelCoder {
  public:
   ChannelCoder(std::size_t segments, std::size_t per_segment, SplineSpacing spacing);
 
-  std::size_t moments() const { return moments_; }
+  std::size_t samples() const { return samples_; }
   float bits(Coding coding) const;
 
   /// The codings worth considering, each dearer and more exact than the last, up to the first whose
@@ -99,7 +99,7 @@ class ChannelCoder {
 
   std::size_t segments_;
   std::size_t per_segment_;
-  std::size_t moments_;
+  std::size_t samples_;
   KnotBasis linear_;
   KnotBasis coarse_;
   KnotBasis fine_;

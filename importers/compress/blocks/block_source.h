@@ -2,12 +2,13 @@
 
 #include <vector>
 
-#include "importers/compress/channel_coder.h"
-#include "importers/compress/motion.h"
+#include "importers/compress/blocks/channel_coder.h"
+#include "importers/compress/blocks/motion.h"
 
 namespace animkiln::importers {
 
-inline constexpr float morph_tolerance = 0.001F;
+/// For each joint and then each morph weight, as a share of the tolerance that the search aims at.
+using TrackErrors = std::vector<float>;
 
 /// The channels of one block: what each should be, how much it matters, and how it could be stored.
 /// They are numbered joint by joint, `detail::component_count` to each, and then come the morphs.
@@ -25,6 +26,7 @@ class BlockSource {
   const Rig& rig() const { return motion_.rig(); }
   Span span() const { return motion_.span().part(first_, segments_); }
   float tolerance() const { return tolerance_; }
+  std::size_t samples() const { return coder_.samples(); }
   ChannelCoder& coder() { return coder_; }
 
   ConstRows motion(std::size_t joint) const {

@@ -1,8 +1,8 @@
-#include "importers/compress/block_search.h"
+#include "importers/compress/blocks/block_search.h"
 
 #include <algorithm>
 
-#include "importers/compress/joint_kernels.h"
+#include "importers/compress/blocks/joint_kernels.h"
 
 namespace animkiln::importers {
 namespace {
@@ -19,23 +19,25 @@ CodedChannel* add_channel(BlockContent* content, std::size_t channel, Coding cod
 
 }  // namespace
 
-BlockSearch::BlockSearch(BlockSource& source)
+BlockSearch::BlockSearch(BlockSource& source, float ceiling)
     : source_(source),
       joints_(source.rig().joints.size()),
-      matrices_(joints_ * 24, source.coder().moments()),
+      matrices_(joints_ * 24, source.coder().samples()),
       current_(joints_),
-      wanted_(3, source.coder().moments()),
-      decoded_(component_count, source.coder().moments()) {
+      wanted_(3, source.coder().samples()),
+      decoded_(component_count, source.coder().samples()) {
   for (const BlockSource::Channel& channel : source.channels())
     codings_.push_back(channel.options.back().coding);
   for (std::size_t joint = 0; joint < joints_; ++joint) {
     const float error = encode_joint(joint);
     // A joint that floats cannot place well enough does not make the others any worse.
-    limits_.push_back(error <= source.tolerance() ? source.tolerance() : error * 1.5F);
-    least_error_ = std::max(least_error_, error / source.tolerance());
+    const float relaxed =
+        error <= ceiling ? std::clamp(0.95F * ceiling, error, 1.5F * error) : 1.5F * error;
+    limits_.push_back(error <= source.tolerance() ? source.tolerance() : relaxed);
+    least_errors_.push_back(error / source.tolerance());
   }
   for (std::size_t channel = joints_ * component_count; channel < codings_.size(); ++channel) {
-    least_error_ = std::max(least_error_, encode_morph(channel) / morph_tolerance);
+    least_errors_.push_back(encode_morph(channel) / morph_tolerance);
   }
 }
 
@@ -56,7 +58,7 @@ float BlockSearch::encode_joint(std::size_t joint, BlockContent* content) {
   const Rig::Joint& about = source_.rig().joints[joint];
   const bool is_root = about.parent < 0;
   const JointRows rows{&about,
-                       source_.coder().moments(),
+                       source_.coder().samples(),
                        source_.spins(joint),
                        source_.motion(joint),
                        is_root ? ConstRows{} : source_.motion(about.parent),
@@ -86,7 +88,7 @@ float BlockSearch::encode_morph(std::size_t channel, BlockContent* content) {
       source_.rig().layout.first_morph() + channel - joints_ * component_count;
   source_.coder().code(codings_[channel], values, decoded_.rows()[0],
                        add_channel(content, stored_as, codings_[channel]));
-  return largest_difference(values, decoded_.rows()[0], source_.coder().moments());
+  return largest_difference(values, decoded_.rows()[0], source_.coder().samples());
 }
 
 bool BlockSearch::passes(std::size_t first, std::size_t end) {

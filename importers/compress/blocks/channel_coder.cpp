@@ -1,4 +1,4 @@
-#include "importers/compress/channel_coder.h"
+#include "importers/compress/blocks/channel_coder.h"
 
 #include <algorithm>
 #include <cmath>
@@ -41,13 +41,13 @@ float largest_difference(const float* a, const float* b, std::size_t count) {
 ChannelCoder::ChannelCoder(std::size_t segments, std::size_t per_segment, SplineSpacing spacing)
     : segments_(segments),
       per_segment_(per_segment),
-      moments_(segments * per_segment + 1),
-      linear_(2, segments, moments_),
-      coarse_(4, spline_segments(segments, spacing.coarse), moments_),
-      fine_(4, spline_segments(segments, spacing.fine), moments_),
-      scratch_(moments_),
-      trend_(moments_),
-      detail_(moments_),
+      samples_(segments * per_segment + 1),
+      linear_(2, segments, samples_),
+      coarse_(4, spline_segments(segments, spacing.coarse), samples_),
+      fine_(4, spline_segments(segments, spacing.fine), samples_),
+      scratch_(samples_),
+      trend_(samples_),
+      detail_(samples_),
       halfway_(segments + 3),
       knots_(segments + 3),
       arches_(segments),
@@ -72,7 +72,7 @@ ChannelCoder::Range ChannelCoder::range_of(const float* values, std::size_t coun
 
 ChannelCoder::Range ChannelCoder::fit(const KnotBasis& basis, const float* values, float middle) {
   // Fitting about a value of the channel keeps the digits that a large offset would take.
-  for (std::size_t i = 0; i < moments_; ++i) scratch_[i] = values[i] - middle;
+  for (std::size_t i = 0; i < samples_; ++i) scratch_[i] = values[i] - middle;
   basis.project(scratch_.data(), halfway_.data());
   basis.solve(halfway_.data(), knots_.data());
   return range_of(knots_.data(), basis.knots());
@@ -99,15 +99,15 @@ void ChannelCoder::draw_arches(float* decoded) const {
           knots_[i] * (1 - u) + knots_[i + 1] * u + arches_[i] * arch;
     }
   }
-  decoded[moments_ - 1] = knots_[segments_];
+  decoded[samples_ - 1] = knots_[segments_];
 }
 
 float ChannelCoder::offer_spline(Coding coding, const float* values, float enough,
                                  std::vector<CodingOption>& options) {
   const KnotBasis& basis = basis_of(coding.shape);
-  const Range knots = fit(basis, values, values[moments_ / 2]);
+  const Range knots = fit(basis, values, values[samples_ / 2]);
   basis.evaluate(knots_.data(), trend_.data());
-  const float misfit = largest_difference(scratch_.data(), trend_.data(), moments_);
+  const float misfit = largest_difference(scratch_.data(), trend_.data(), samples_);
   // A cubic smooths its knots' rounding.
   float rounding = (knots.high - knots.low) * (&basis == &linear_ ? 0.25F : 0.2F);
   for (coding.width = 1; coding.width <= detail::max_knot_bits; ++coding.width, rounding /= 2) {
@@ -122,7 +122,7 @@ void ChannelCoder::offer_arches(const float* values, float enough,
   const Range ends = take_ends(values);
   const Range arches = fit_arches(values);
   draw_arches(trend_.data());
-  const float misfit = largest_difference(values, trend_.data(), moments_);
+  const float misfit = largest_difference(values, trend_.data(), samples_);
   float rounding = (ends.high - ends.low) / 4;
   for (std::uint8_t width = 1; width <= detail::max_knot_bits; ++width, rounding /= 2) {
     Coding coding{Shape::arched, width};
@@ -138,7 +138,7 @@ void ChannelCoder::offer_arches(const float* values, float enough,
 }
 
 std::vector<CodingOption> ChannelCoder::options(const float* values, float enough) {
-  const Range range = range_of(values, moments_);
+  const Range range = range_of(values, samples_);
   std::vector<CodingOption> options{{{}, 0, std::max(-range.low, range.high)},
                                     {{Shape::constant}, header_bits, (range.high - range.low) / 2}};
   if (options.back().error > enough) {
@@ -176,7 +176,7 @@ Knots ChannelCoder::stored(const KnotGrid& grid, std::size_t count) const {
 
 void ChannelCoder::code_spline(const KnotBasis& basis, unsigned width, const float* values,
                                float* decoded, Knots* out) {
-  const float middle = values[moments_ / 2];
+  const float middle = values[samples_ / 2];
   const Range range = fit(basis, values, middle);
   const KnotGrid grid = KnotGrid::covering(middle + range.low, middle + range.high, width);
   if (&basis == &linear_) {
@@ -192,15 +192,15 @@ void ChannelCoder::code_spline(const KnotBasis& basis, unsigned width, const flo
 
 void ChannelCoder::code_trend(unsigned width, const float* values, Knots* out) {
   code_spline(coarse_, width, values, trend_.data(), out);
-  for (std::size_t i = 0; i < moments_; ++i) detail_[i] = values[i] - trend_[i];
+  for (std::size_t i = 0; i < samples_; ++i) detail_[i] = values[i] - trend_[i];
 }
 
 void ChannelCoder::code(Coding coding, const float* values, float* decoded, CodedChannel* out) {
   if (coding.shape == Shape::absent) {
-    std::fill_n(decoded, moments_, 0.0F);
+    std::fill_n(decoded, samples_, 0.0F);
   } else if (coding.shape == Shape::constant) {
-    const Range range = range_of(values, moments_);
-    std::fill_n(decoded, moments_, (range.low + range.high) / 2);
+    const Range range = range_of(values, samples_);
+    std::fill_n(decoded, samples_, (range.low + range.high) / 2);
     if (out != nullptr) out->constant = decoded[0];
   } else if (coding.shape == Shape::arched) {
     const KnotGrid ends = round(knots_.data(), segments_ + 1, take_ends(values), coding.width);
@@ -213,7 +213,7 @@ void ChannelCoder::code(Coding coding, const float* values, float* decoded, Code
     code_trend(coding.second_width, values, out != nullptr ? &out->second_knots : nullptr);
     code_spline(linear_, coding.width, detail_.data(), decoded,
                 out != nullptr ? &out->knots : nullptr);
-    for (std::size_t i = 0; i < moments_; ++i) decoded[i] += trend_[i];
+    for (std::size_t i = 0; i < samples_; ++i) decoded[i] += trend_[i];
   } else {
     code_spline(basis_of(coding.shape), coding.width, values, decoded,
                 out != nullptr ? &out->knots : nullptr);

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "importers/compress/motion.h"
+#include "importers/compress/blocks/motion.h"
 
-// The compressor's arithmetic on one joint, a moment to a lane. It gives the same bits on every
+// The compressor's arithmetic on one joint, a sample to a lane. It gives the same bits on every
 // SIMD target, so a bake does not depend on the processor.
 namespace animkiln::importers {
 
 struct JointRows {
   const Rig::Joint* joint;
-  std::size_t moments;
+  std::size_t samples;
   bool spins;
   ConstRows motion;          ///< The joint's own, by `MotionRow`.
   ConstRows parent_motion;   ///< Null for a root, as is the next.

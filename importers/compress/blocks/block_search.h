@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "importers/compress/block_source.h"
+#include "importers/compress/blocks/block_source.h"
 
 namespace animkiln::importers {
 
@@ -10,11 +10,12 @@ namespace animkiln::importers {
 /// It encodes parent first, against the decoded parent, and judges by the true error alone.
 class BlockSearch {
  public:
-  /// Starts from the most exact codings.
-  explicit BlockSearch(BlockSource& source);
+  /// Starts from the most exact codings. A joint that misses the source's tolerance even so is
+  /// still held to `ceiling`, in metres, if it can be.
+  BlockSearch(BlockSource& source, float ceiling);
 
-  /// The least error that the block's segments allow, as a share of the tolerance.
-  float least_error() const { return least_error_; }
+  /// The least errors that the block's segments allow.
+  const TrackErrors& least_errors() const { return least_errors_; }
 
   /// A `thorough` search takes several times as long, for a few percent fewer bytes.
   void minimize(bool thorough);
@@ -39,7 +40,7 @@ class BlockSearch {
   std::size_t joints_;
   std::vector<Coding> codings_;
   std::vector<float> limits_;
-  float least_error_ = 0;
+  TrackErrors least_errors_;
   std::size_t effort_left_ = 0;  ///< In joints encoded. It bounds the work on long chains.
 
   RowTable matrices_;  ///< Two for each joint: the current one, and a spare for trials.

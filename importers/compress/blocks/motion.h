@@ -1,7 +1,7 @@
 #pragma once
 
+#include "importers/compress/blocks/rows.h"
 #include "importers/compress/rig.h"
-#include "importers/compress/rows.h"
 #include "importers/compress/spans.h"
 
 namespace animkiln::importers {
@@ -36,7 +36,7 @@ class Motion {
   ConstRows morphs() const { return table_.rows(rig_.joints.size() * motion_rows); }
 
  private:
-  void record(std::size_t moment, const source::Pose& pose);
+  void record(std::size_t sample, const source::Pose& pose);
 
   const Rig& rig_;
   Span span_;
