@@ -11,7 +11,7 @@
 namespace animkiln::importers {
 namespace {
 
-enum Part : std::size_t { turn, move, stretch, part_count };
+enum Part : std::size_t { turn, move, scale, part_count };
 /// From one pose to another: a joint's turn as an axis times degrees, its move in metres, and its
 /// change of scale as a share of the largest of those two and the rest pose.
 using Change = std::array<glm::dvec3, part_count>;
@@ -62,7 +62,7 @@ class ClipChecker {
   bool check_length() {
     if (!(clip_.duration >= 0) || !is_finite(clip_.duration)) {
       diagnostics_.error("not-finite", place_, "its length is negative or not finite",
-                         "Mend its key times, and export again.");
+                         "Fix its key times, and export again.");
       return false;
     }
     rate_ = frame_rate(clip_);
@@ -74,6 +74,16 @@ class ClipChecker {
                       "is {}",
                       frames, clip_.duration, rate_, max_clip_frames),
           "Look for a stray late key, or give the clip a \"range\".");
+      return false;
+    }
+    const std::size_t tracks = model_.joints.size() + model_.morphs.size();
+    if (frames * static_cast<double>(tracks) > max_joint_frames) {
+      diagnostics_.error(
+          "too-many-frames", place_,
+          fmt::format("its {:.0f} frames times {} joints and morph weights make {:.0f}, and the "
+                      "limit is {}",
+                      frames, tracks, frames * static_cast<double>(tracks), max_joint_frames),
+          "Look for a stray late key, give the clip a \"range\", or \"strip\" joints.");
       return false;
     }
     last_frame_ = static_cast<int>(frames);
@@ -102,7 +112,7 @@ class ClipChecker {
       if (!was_finite_at_rest || diagnostics_.error_count() > errors) return;
       diagnostics_.error("not-finite", place_,
                          fmt::format("\"{}\" is not finite at {:.3f} s", name, time_of(frame)),
-                         "Delete or mend the keys there, and export again.");
+                         "Delete or fix the keys there, and export again.");
     };
     for (std::size_t i = 0; i < pose.joints.size(); ++i) {
       const source::Joint& joint = model_.joints[i];

@@ -120,7 +120,7 @@ void check_size(const source::Model& model, double size, Diagnostics& diagnostic
       "suspicious-scale", {model.file},
       fmt::format("the character is {:.3g} m across, which looks about 100 times too {}", size,
                   large ? "large" : "small"),
-      fmt::format("Mend the exporter's units, or bake with --scale {0} (\"scale\": {0}).",
+      fmt::format("Fix the exporter's units, or bake with --scale {0} (\"scale\": {0}).",
                   large ? "0.01" : "100"));
 }
 
@@ -139,12 +139,12 @@ bool is_finite(const source::Transform& transform) {
 
 void check_model(const source::Model& model, Diagnostics& diagnostics) {
   if (!check_hierarchy(model, diagnostics)) return;
-  bool sound = check_rest_pose(model, diagnostics);
-  for (const source::Skin& skin : model.skins) sound &= check_skin(model, skin, diagnostics);
-  for (const source::Mesh& mesh : model.meshes) sound &= check_mesh(model, mesh, diagnostics);
+  bool valid = check_rest_pose(model, diagnostics);
+  for (const source::Skin& skin : model.skins) valid &= check_skin(model, skin, diagnostics);
+  for (const source::Mesh& mesh : model.meshes) valid &= check_mesh(model, mesh, diagnostics);
 
   const std::vector<glm::dmat4> rest = source::model_matrices(model, source::rest_pose(model));
-  Proportions proportions{sound ? measure(model, rest) : 0};
+  Proportions proportions{valid ? measure(model, rest) : 0};
   for (const source::Joint& joint : model.joints) {
     proportions.parent_scale.push_back(joint.parent < 0 ? 1 : glm::length(rest[joint.parent][0]));
   }

@@ -5,7 +5,7 @@
 #include "importers/diagnostics/diagnostics.h"
 #include "importers/source/model.h"
 
-// The parts of `check_model`. Those that return a bool say whether what they checked is sound.
+// The parts of `check_model`. Those that return a bool say whether what they checked is valid.
 namespace animkiln::importers {
 
 /// Such as `joint "hips"` in `file`.

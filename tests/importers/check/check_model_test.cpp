@@ -7,7 +7,7 @@
 namespace animkiln::test {
 namespace {
 
-/// A sound character: two joints, and a skinned triangle 2 m tall.
+/// A valid character: two joints, and a skinned triangle 2 m tall.
 source::Model figure() {
   source::Model model{.file = "hero.glb"};
   model.joints = {{"hips", -1, {{0, 1, 0}}}, {"arm", 0, {{0, 0.5, 0}}}};
@@ -83,6 +83,12 @@ TEST_CASE("checks: every problem is reported, each with its place") {
   CHECK(checked.reports("index-out-of-range", "bone"));
   CHECK(checked.reports("index-out-of-range", "morph target"));
   CHECK(checked.diagnostics.error_count() == 8);
+}
+
+TEST_CASE("checks: frames times joints are bounded, before any is sampled") {
+  source::Model model = with_clip(500'000, [](int, source::Pose&) { FAIL("sampled"); });
+  while (model.joints.size() < 299) model.joints.push_back({std::to_string(model.joints.size())});
+  CHECK(check(model).reports("too-many-frames", "make 150000000, and the limit is 128000000"));
 }
 
 TEST_CASE("checks: a hierarchy that is no tree") {
