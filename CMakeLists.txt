@@ -10,9 +10,11 @@ endif()
 set(ANIMKILN_TOOLS ${tools_default} CACHE STRING
     "Build the importers and the animkiln command: ON, OFF, or AUTO for where they can be")
 option(ANIMKILN_INSTALL "Add the rules that install animkiln" ${PROJECT_IS_TOP_LEVEL})
+option(ANIMKILN_SHARED "Also build the runtime as a shared library, animkiln::shared" OFF)
 option(ANIMKILN_SAMPLES "Build the samples" ${PROJECT_IS_TOP_LEVEL})
 option(ANIMKILN_TESTS "Build the tests and the benchmark" ${PROJECT_IS_TOP_LEVEL})
 option(ANIMKILN_FUZZ "Link the fuzz targets with libFuzzer; see the fuzz preset" OFF)
+option(ANIMKILN_UNITY "Compile each folder as one file" ON)
 option(ANIMKILN_WERROR "Treat compiler warnings as errors" OFF)
 
 list(APPEND CMAKE_MODULE_PATH ${CMAKE_CURRENT_SOURCE_DIR}/cmake)

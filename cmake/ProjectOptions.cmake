@@ -42,6 +42,28 @@ function(animkiln_precompile target)
     <string_view> <unordered_map> <vector> ${ARGN})
 endfunction()
 
+# Compiles each folder of a target as one file, so names in unnamed namespaces must differ within a
+# folder. Highway includes a kernel's file once for each instruction set, so those stay apart.
+function(animkiln_unity target)
+  if(NOT ANIMKILN_UNITY)
+    return()
+  endif()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source)
+    file(STRINGS ${source} apart REGEX "^#define [A-Z_]+(_TARGET_INCLUDE|_IMPLEMENTATION|_INLINE_ALL)|<windows.h>")
+    if(NOT apart)
+      cmake_path(GET source PARENT_PATH folder)
+      cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+      string(MAKE_C_IDENTIFIER ${folder} group)
+      set_source_files_properties(${source} TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${group})
+    endif()
+  endforeach()
+  # Inside a unity file, g++ takes every source for a header.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+endfunction()
+
 # Lists the sources below the current folder, or below the folders given.
 function(animkiln_sources variable)
   set(folders ${ARGN})

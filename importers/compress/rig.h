@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "importers/compress/compress.h"
-#include "runtime/src/pose/channels.h"
+#include "runtime/src/simd/channels.h"
 
 namespace animkiln::importers {
 

@@ -7,7 +7,7 @@
 #include <cstring>
 #include <stdexcept>
 
-#include "runtime/src/particles/cloud.h"
+#include "runtime/src/particles/particle_pool.h"
 #include "tests/bench/bench.h"
 
 namespace animkiln::bench {

@@ -4,7 +4,8 @@
 #include <fstream>
 #include <sstream>
 
-#include "runtime/src/pose/block_format.h"
+#include "runtime/src/codec/blocks/blocks.h"
+#include "runtime/src/codec/blocks/format.h"
 #include "runtime/src/pose/pose_access.h"
 #include "tests/golden/playback_trace.h"
 #include "tests/support/near.h"
@@ -60,7 +61,7 @@ TEST_CASE("golden: a version 1 clip with full turns, scale and blocks of several
   const Model model = must(bundle.model("wide"));
   const Clip clip = must(model.clip("whirl"));
   CHECK(detail::PoseAccess::spins(clip));
-  const std::byte* block = detail::PoseAccess::locate(clip, 0).block;
+  const std::byte* block = detail::locate_block(detail::PoseAccess::keys(clip), 0).block;
   CHECK(detail::read_unaligned<detail::PartHeader>(block).more_parts != 0);
 
   std::vector<float> values(LocalPose::size_for(model));

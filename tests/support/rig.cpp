@@ -5,8 +5,8 @@
 
 #include "runtime/src/bundle/flat.h"
 #include "runtime/src/bundle/hash.h"
+#include "runtime/src/codec/blocks/format.h"
 #include "runtime/src/pose/activity.h"
-#include "runtime/src/pose/block_format.h"
 #include "runtime/src/pose/joint_values.h"
 #include "schemas/clip_generated.h"
 #include "schemas/model_generated.h"

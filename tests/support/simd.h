@@ -2,7 +2,7 @@
 
 #include <doctest/doctest.h>
 
-#include "runtime/src/math/simd_targets.h"
+#include "runtime/src/simd/targets.h"
 
 // After the choice of targets.
 #include <hwy/targets.h>

@@ -1,12 +1,12 @@
 #include "importers/compress/blocks/joint_kernels.h"
 
-#include "runtime/src/math/simd_targets.h"
+#include "runtime/src/simd/targets.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "importers/compress/blocks/joint_kernels.cpp"
 #include <hwy/foreach_target.h>
 
-#include "runtime/src/pose/lanes-inl.h"
+#include "runtime/src/simd/lanes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace animkiln::importers::HWY_NAMESPACE {

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "runtime/src/pose/block_format.h"
+#include "runtime/src/codec/blocks/format.h"
 
 namespace animkiln::importers {
 

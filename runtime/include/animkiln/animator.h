@@ -17,7 +17,7 @@ namespace animkiln {
 inline constexpr std::size_t max_layers = 16;
 
 struct LayerOptions {
-  Name mask;         ///< One of the model's. Without one, the layer covers every joint.
+  Name mask{};       ///< One of the model's. Without one, the layer covers every joint.
   float weight = 1;  ///< From 0 to 1.
 };
 
@@ -27,28 +27,28 @@ enum class RootMotionMode : std::uint8_t {
 };
 
 struct ClipWeight {
-  std::string_view clip;
+  std::string_view clip{};
   float weight = 0;
 };
 
 /// A sound that a clip is playing. It is listed from its start until its clip ends or loses all
-/// weight; in a loop, until it starts over. Its texts last until the next update.
+/// weight; in a loop, until it starts over. Its strings last until the next update.
 struct Voice {
-  Entity entity;
+  Entity entity{};
   std::uint64_t id = 0;  ///< The same in each update for as long as it sounds.
-  std::string_view sound;
-  std::string_view clip;
+  std::string_view sound{};
+  std::string_view clip{};
   double time = 0;  ///< Seconds into the sound.
   float rate = 1;   ///< Seconds of sound to a second of the world.
   float gain = 1;   ///< The sound's own, times its clip's weight.
 };
 
 /// The sounds that play at the end of the last update, for the game's own mixer.
-std::span<const Voice> voices(const World& world);
+ANIMKILN_API std::span<const Voice> voices(const World& world);
 
 /// Plays a character that `spawn_model` made. It is a handle: copies drive the same character, and
 /// one whose entity has gone does nothing. Numbers that are not finite are refused or ignored.
-class Animator {
+class ANIMKILN_API Animator {
  public:
   Animator() = default;
 
@@ -62,7 +62,7 @@ class Animator {
   /// False before the first `play`, after `stop`, and once a clip has finished.
   bool playing() const;
 
-  /// These act on what was played last, as their namesakes in `Graph` do.
+  /// These act on what was played last, as `Graph`'s functions of the same names do.
   void seek(double time);
   double time() const;
   void set_phase(double phase);
@@ -112,10 +112,10 @@ class Animator {
   Node layer_node(std::size_t layer) const;
 
  private:
-  friend class detail::AnimationSystem;
-  Animator(detail::AnimationSystem* system, Entity entity) : system_(system), entity_(entity) {}
+  friend class detail::CharacterSystem;
+  Animator(detail::CharacterSystem* system, Entity entity) : system_(system), entity_(entity) {}
 
-  detail::AnimationSystem* system_ = nullptr;
+  detail::CharacterSystem* system_ = nullptr;
   Entity entity_;
 };
 

@@ -16,6 +16,7 @@
 #include <animkiln/follower.h>
 #include <animkiln/graph.h>
 #include <animkiln/hierarchy.h>
+#include <animkiln/hooks.h>
 #include <animkiln/ik.h>
 #include <animkiln/ik_solvers.h>
 #include <animkiln/limits.h>
@@ -26,6 +27,7 @@
 #include <animkiln/particle_effect.h>
 #include <animkiln/particle_output.h>
 #include <animkiln/particles.h>
+#include <animkiln/pass.h>
 #include <animkiln/play.h>
 #include <animkiln/playback.h>
 #include <animkiln/player.h>
@@ -46,4 +48,5 @@
 #include <animkiln/trails.h>
 #include <animkiln/tween.h>
 #include <animkiln/value.h>
+#include <animkiln/version.h>
 #include <animkiln/world.h>

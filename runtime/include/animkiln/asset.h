@@ -15,6 +15,7 @@ class Bundle;
 
 namespace detail {
 struct BundleData;
+struct BundleAccess;
 class AssetTable;
 }  // namespace detail
 
@@ -28,13 +29,13 @@ constexpr AssetKind make_asset_kind(const char (&tag)[5]) {
 }
 
 /// The words for a kind, such as "clip".
-std::string_view kind_name(AssetKind kind);
+ANIMKILN_API std::string_view kind_name(AssetKind kind);
 
 /// An entry of a bundle's directory, and the base of every view: `Model`, `Clip` and the rest.
 /// A view keeps its bundle alive, and copies without allocating. The spans and strings that it
 /// gives point into the bundle. It comes only from `View::from(asset)`, which checks the bytes, so
 /// whoever holds one can trust it.
-class Asset {
+class ANIMKILN_API Asset {
  public:
   // Declared so that a move copies, and no view is ever empty.
   Asset(const Asset&) = default;
@@ -58,6 +59,7 @@ class Asset {
 
  private:
   friend class Bundle;
+  friend struct detail::BundleAccess;
   friend class detail::AssetTable;
   Asset(std::shared_ptr<const detail::BundleData> data, std::size_t index)
       : data_(std::move(data)), index_(index) {}

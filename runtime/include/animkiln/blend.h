@@ -20,32 +20,32 @@ inline constexpr std::size_t max_blend_nodes = 1024;
 ///
 ///     BlendTree{.x = "speed", .children = {{.clip = "idle"}, {.clip = "walk", .at = {1.4F}}}}
 struct BlendTree {
-  std::string clip;
-  Vec2 at;           ///< Its place in its parent's space. A 1D space reads `x` alone.
+  std::string clip{};
+  Vec2 at{};         ///< Its place in its parent's space. A 1D space reads `x` alone.
   float offset = 0;  ///< How far ahead of the shared phase the clip runs, in cycles.
   bool sync = true;  ///< Otherwise the clip loops at its own pace, and leaves the cycle alone.
-  std::string x;
-  std::string y;  ///< Empty for a 1D space.
-  std::vector<BlendTree> children;
+  std::string x{};
+  std::string y{};  ///< Empty for a 1D space.
+  std::vector<BlendTree> children{};
 };
 
 struct BlendDesc {
-  BlendTree tree;
-  std::string model;  ///< Whose clips it names. May be empty if no other model has their names.
+  BlendTree tree{};
+  std::string model{};  ///< Whose clips it names. May be empty if no other model has their names.
 };
 
 /// Never fails: `BundleBuilder::finish` reports what is wrong with the description.
-EncodedAsset encode(const BlendDesc& desc);
+ANIMKILN_API EncodedAsset encode(const BlendDesc& desc);
 
 /// A clip or a space of a `Blend`. Nodes are in depth-first order: a space's first child follows
 /// it, and each child's `end` is the next one, up to the space's own `end`.
 struct BlendNode {
-  std::string_view clip;  ///< Empty for a space.
-  Vec2 at;
+  std::string_view clip{};  ///< Empty for a space.
+  Vec2 at{};
   float offset = 0;
   bool sync = true;
-  std::optional<std::size_t> x;  ///< A space's parameters, as indices for `Blend::parameter`.
-  std::optional<std::size_t> y;
+  std::optional<std::size_t> x{};  ///< A space's parameters, as indices for `Blend::parameter`.
+  std::optional<std::size_t> y{};
   std::size_t end = 0;  ///< One past its last descendant.
 };
 
@@ -54,7 +54,7 @@ struct StoredBlendNode;
 }
 
 /// Clips that loop in step, mixed by parameters.
-class Blend : public Asset {
+class ANIMKILN_API Blend : public Asset {
  public:
   static constexpr AssetKind asset_kind = make_asset_kind("BLND");
   /// Fails if the asset is of another kind, or is damaged.

@@ -20,7 +20,7 @@ inline constexpr std::uint32_t bundle_format_version = 2;
 /// Baked assets, used where they lie. Copies and views share the bytes, which go with the last of
 /// them, and any thread may read them.
 /// Opening checks the directory alone; each asset is checked when it is looked up.
-class Bundle {
+class ANIMKILN_API Bundle {
  public:
   /// Maps a file, by its UTF-8 path. The file must not be rewritten in place while it is open,
   /// and on Windows it must be renamed aside before another can take its name.
@@ -29,7 +29,7 @@ class Bundle {
   static Result<Bundle> load(std::string_view path);
   /// Uses the caller's bytes, which must be aligned to 16 and outlive every use of the bundle.
   static Result<Bundle> view(std::span<const std::byte> bytes, std::string_view label = "bundle");
-  /// Takes the bytes over.
+  /// Takes the bytes over, or copies them if they are not aligned to 16.
   static Result<Bundle> adopt(std::vector<std::byte> bytes, std::string_view label = "bundle");
 
   /// The path or label that errors name.
@@ -66,9 +66,9 @@ class Bundle {
 
  private:
   friend class Asset;
+  friend struct detail::BundleAccess;
   friend class detail::AssetTable;
   explicit Bundle(std::shared_ptr<const detail::BundleData> data) : data_(std::move(data)) {}
-  static Result<Bundle> check(std::shared_ptr<detail::BundleData> data);
 
   std::shared_ptr<const detail::BundleData> data_;
 };

@@ -15,7 +15,7 @@ class Bundle;
 /// One asset as a bundle stores it. Each kind has an `encode` that makes one from a description.
 struct EncodedAsset {
   AssetKind kind{};
-  std::vector<std::byte> bytes;
+  std::vector<std::byte> bytes{};
   /// The oldest bundle format whose runtimes read it correctly.
   std::uint32_t format_version = 1;
 };
@@ -25,7 +25,7 @@ struct EncodedAsset {
 ///     BundleBuilder builder;
 ///     builder.add("arc", encode(SplineDesc{.points = points}));
 ///     auto bundle = builder.finish();
-class BundleBuilder {
+class ANIMKILN_API BundleBuilder {
  public:
   /// `model` names the model that a clip or a mesh belongs to.
   void add(std::string name, EncodedAsset asset, std::string model = {});

@@ -13,19 +13,28 @@ namespace animkiln {
 /// A sound that a clip starts, for the game's own mixer.
 struct ClipSound {
   double time = 0;
-  std::string_view name;
+  std::string_view name{};
   float gain = 1;
 };
 
 /// A translation, then a turn about +Y in radians, which may exceed a whole turn. The translation's
 /// y is 0 unless the clip was baked with `height`.
 struct RootMotion {
-  Vec3 translation;
+  Vec3 translation{};
   float yaw = 0;
 };
 
+namespace detail {
+/// Where a clip's codec finds its keyframes. What the fields mean is up to the codec.
+struct ClipKeys {
+  const void* index = nullptr;
+  const std::byte* data = nullptr;
+  std::size_t count = 0;
+};
+}  // namespace detail
+
 /// Compressed motion of a model's joints and morph weights.
-class Clip : public Asset {
+class ANIMKILN_API Clip : public Asset {
  public:
   static constexpr AssetKind asset_kind = make_asset_kind("CLIP");
   /// Fails if the asset is of another kind, or is damaged.
@@ -62,14 +71,14 @@ class Clip : public Asset {
 
   double duration_ = 0;
   std::uint64_t skeleton_hash_ = 0;
-  const std::byte* blocks_ = nullptr;
-  const std::byte* block_data_ = nullptr;
+  detail::ClipKeys keys_;
   const void* activity_ = nullptr;
-  std::uint32_t block_count_ = 0;
+
   std::uint32_t event_count_ = 0;
   std::uint32_t sound_count_ = 0;
   std::uint16_t joint_count_ = 0;
   std::uint16_t morph_count_ = 0;
+  std::uint8_t codec_ = 0;
   LoopMode loop_ = LoopMode::once;
   bool additive_ = false;
   bool has_root_motion_ = false;

@@ -18,49 +18,49 @@ inline constexpr std::size_t max_controller_items = 4096;
 enum class ParameterType : std::uint8_t { number, boolean, trigger };
 
 struct ControllerParameter {
-  std::string name;
+  std::string name{};
   ParameterType type = ParameterType::number;
   float value = 0;  ///< Until the game sets it. True is 1.
 };
 
 struct ControllerState {
-  std::string name;
-  std::string play;  ///< A clip or a blend.
+  std::string name{};
+  std::string play{};  ///< A clip or a blend.
   float speed = 1;
-  std::optional<LoopMode> loop;  ///< In place of a clip's own.
+  std::optional<LoopMode> loop{};  ///< In place of a clip's own.
 };
 
 enum class Comparison : std::uint8_t { triggered, above, below, is };
 
 struct Condition {
-  std::string parameter;
+  std::string parameter{};
   Comparison test = Comparison::triggered;
   float value = 0;
 };
 
 struct Transition {
-  std::string from;  ///< "*" is any state but `to`.
-  std::string to;
-  std::vector<Condition> when;  ///< All must hold.
-  /// In cycles of the state that it leaves. A looping state offers that moment in each cycle, and
+  std::string from{};  ///< "*" is any state but `to`.
+  std::string to{};
+  std::vector<Condition> when{};  ///< All must hold.
+  /// In cycles of the state that it leaves. A looping state offers that time in each cycle, and
   /// one that plays once offers it from then on.
-  std::optional<double> exit_time;
+  std::optional<double> exit_time{};
   double fade = 0;  ///< In seconds.
 };
 
 struct ControllerDesc {
-  std::vector<ControllerParameter> parameters;
-  std::vector<ControllerState> states;
-  std::string start;                    ///< The first state, if empty.
-  std::vector<Transition> transitions;  ///< Tried in this order.
-  std::string model;                    ///< As in `BlendDesc`.
+  std::vector<ControllerParameter> parameters{};
+  std::vector<ControllerState> states{};
+  std::string start{};                    ///< The first state, if empty.
+  std::vector<Transition> transitions{};  ///< Tried in this order.
+  std::string model{};                    ///< As in `BlendDesc`.
 };
 
 /// Never fails: `BundleBuilder::finish` reports what is wrong with the description.
-EncodedAsset encode(const ControllerDesc& desc);
+ANIMKILN_API EncodedAsset encode(const ControllerDesc& desc);
 
 /// A state machine whose states play clips and blends.
-class Controller : public Asset {
+class ANIMKILN_API Controller : public Asset {
  public:
   static constexpr AssetKind asset_kind = make_asset_kind("CTRL");
   /// Fails if the asset is of another kind, or is damaged.

@@ -23,26 +23,26 @@ enum class Interpolation : std::uint8_t { linear, step, cubic };
 
 struct CurveKey {
   double time = 0;
-  Value value;
-  Ease ease;
+  Value value{};
+  Ease ease{};
 };
 
 struct CurveDesc {
-  std::vector<CurveKey> keys;  ///< All of one type, in any order.
+  std::vector<CurveKey> keys{};  ///< All of one type, in any order.
   Interpolation interpolation = Interpolation::linear;
-  std::optional<ValueType> type;  ///< By default the first key's.
-  float turn = 2 * pi;            ///< A whole turn in the values' unit, for `Ease::clerp`; or 0.
+  std::optional<ValueType> type{};  ///< By default the first key's.
+  float turn = 2 * pi;              ///< A whole turn in the values' unit, for `Ease::clerp`; or 0.
 };
 
 /// Never fails: `BundleBuilder::finish` reports what is wrong with the description.
-EncodedAsset encode(const CurveDesc& desc);
+ANIMKILN_API EncodedAsset encode(const CurveDesc& desc);
 
 namespace detail {
 struct CurveAccess;
 }
 
 /// The keys of a baked curve, where they lie: a `Curve`'s, or those inside another asset.
-class CurveView {
+class ANIMKILN_API CurveView {
  public:
   ValueType type() const { return type_; }
   Interpolation interpolation() const { return interpolation_; }
@@ -73,7 +73,7 @@ class CurveView {
 };
 
 /// A named curve in a bundle.
-class Curve : public Asset, public CurveView {
+class ANIMKILN_API Curve : public Asset, public CurveView {
  public:
   static constexpr AssetKind asset_kind = make_asset_kind("CURV");
   /// Fails if the asset is of another kind, or is damaged.
@@ -102,7 +102,7 @@ struct KeySpan {
   bool between = false;  ///< If not, the key at `from` holds.
 };
 /// `times` is sorted and not empty.
-KeySpan find_keys(std::span<const double> times, double time);
+ANIMKILN_API KeySpan find_keys(std::span<const double> times, double time);
 
 }  // namespace detail
 

@@ -1,12 +1,14 @@
 #pragma once
 
+#include <animkiln/export.h>
+
 #include <cstdint>
 #include <string_view>
 
 namespace animkiln {
 
 /// Shapes the way from 0 to 1: `Ease::out_quad`, or `Ease::cubic_bezier(0.25F, 0.1F, 0.25F, 1)`.
-struct Ease {
+struct ANIMKILN_API Ease {
   /// Bundles store these numbers, so a new kind goes last.
   // clang-format off
   enum Kind : std::uint32_t {

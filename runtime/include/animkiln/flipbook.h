@@ -19,16 +19,16 @@ inline constexpr double max_flipbook_fps = 1e4;
 struct FlipbookDesc {
   std::uint32_t columns = 1;
   std::uint32_t rows = 1;
-  std::vector<std::uint32_t> frames;  ///< The cells to show; by default all of them, in order.
-  double fps = 10;                    ///< 0 or less means 10.
+  std::vector<std::uint32_t> frames{};  ///< The cells to show; by default all of them, in order.
+  double fps = 10;                      ///< 0 or less means 10.
   LoopMode loop = LoopMode::once;
 };
 
 /// Never fails: `BundleBuilder::finish` reports what is wrong with the description.
-EncodedAsset encode(const FlipbookDesc& desc);
+ANIMKILN_API EncodedAsset encode(const FlipbookDesc& desc);
 
 /// Cells of a sprite sheet, shown in turn. `player.h` plays it.
-class Flipbook : public Asset {
+class ANIMKILN_API Flipbook : public Asset {
  public:
   static constexpr AssetKind asset_kind = make_asset_kind("FLIP");
   /// Fails if the asset is of another kind, or is damaged.

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <animkiln/asset.h>
+#include <animkiln/detail/node_state.h>
 #include <animkiln/entity.h>
 #include <animkiln/name.h>
-#include <animkiln/node_state.h>
 #include <animkiln/playback.h>
 #include <animkiln/pose.h>
 #include <animkiln/world.h>
@@ -20,18 +20,18 @@
 namespace animkiln {
 
 namespace detail {
-class AnimationSystem;
-class Cells;
+class CharacterSystem;
+class NodeRecords;
 struct SteeringAccess;
 }  // namespace detail
 
 /// How deep a game may nest nodes, and how many bytes of state its own node may have.
 inline constexpr std::size_t max_graph_depth = 32;
-inline constexpr std::size_t max_node_state = 1024;
+inline constexpr std::size_t max_node_state = 16384;
 
 /// A handle that goes stale when its node is removed. The default one is no node.
 struct Node {
-  Entity entity;
+  Entity entity{};
   std::uint32_t index = 0;
   std::uint32_t serial = 0;
 
@@ -52,24 +52,24 @@ enum class NodeKind : std::uint8_t {
 };
 
 /// The word for a kind, such as "mixer".
-std::string_view kind_name(NodeKind kind);
+ANIMKILN_API std::string_view kind_name(NodeKind kind);
 
-/// A row of a graph's listing. Its texts last until the next reload.
+/// A row of a graph's listing. Its strings last until the next reload.
 struct NodeInfo {
-  Node node;  ///< No node for the clips of a blend, which are listed below it.
+  Node node{};  ///< No node for the clips of a blend, which are listed below it.
   NodeKind kind = NodeKind::empty;
-  std::optional<std::size_t> parent;  ///< A row that comes earlier.
-  std::string_view name;              ///< Of its asset, its custom type or its layer's mask.
-  std::string_view state;             ///< A controller's current state.
-  float weight = 1;                   ///< Its share of its parent.
-  float total_weight = 1;             ///< The product of the weights from the root down to it.
+  std::optional<std::size_t> parent{};  ///< A row that comes earlier.
+  std::string_view name{};              ///< Of its asset, its custom type or its layer's mask.
+  std::string_view state{};             ///< A controller's current state.
+  float weight = 1;                     ///< Its share of its parent.
+  float total_weight = 1;               ///< The product of the weights from the root down to it.
   float speed = 1;
   double time = 0;      ///< Seconds into its clip, cycle or fade.
   double duration = 0;  ///< Of the same.
 };
 
-/// What a game's node is given before each stretch of time passes.
-class Steering {
+/// What a game's node is given before time passes.
+class ANIMKILN_API Steering {
  public:
   double dt = 0;  ///< In seconds, not scaled by any speed.
   /// One for each input, in the order connected. A value below 0 or not finite is ignored.
@@ -80,22 +80,22 @@ class Steering {
 
  private:
   friend struct detail::SteeringAccess;
-  explicit Steering(const detail::Cells& cells) : cells_(&cells) {}
+  explicit Steering(const detail::NodeRecords& records) : records_(&records) {}
 
-  const detail::Cells* cells_;
+  const detail::NodeRecords* records_;
 };
 
 namespace detail {
 
 struct NodeType {
-  const void* tag = nullptr;
+  const TypeId* tag = nullptr;
   std::size_t size = 0;
   void (*steer)(void* state, Steering& steering) = nullptr;
   void (*pose)(void* state, const Model& model, LocalPose pose) = nullptr;
   bool holds_views = false;
 };
 
-void register_node(World& world, std::string_view name, const NodeType& type);
+ANIMKILN_API void register_node(World& world, std::string_view name, const NodeType& type);
 
 }  // namespace detail
 
@@ -111,7 +111,7 @@ template <class T>
 void register_node(World& world, std::string_view name) {
   static_assert(detail::NodeState<T>, "snapshots copy a node's state as bytes");
   static_assert(sizeof(T) <= max_node_state && alignof(T) <= 64);
-  detail::NodeType type{&detail::type_tag<T>, sizeof(T)};
+  detail::NodeType type{&detail::type_id<T>, sizeof(T)};
   type.holds_views = !std::is_trivially_copyable_v<T>;
   if constexpr (requires { &T::steer; }) {
     type.steer = [](void* state, Steering& steering) {
@@ -130,7 +130,7 @@ void register_node(World& world, std::string_view name) {
 /// until it is played or connected to one that is. A node feeds at most one other, and goes with
 /// its inputs when it is removed, replaced or faded out. Calls with a stale handle or a number that
 /// is not finite fail or do nothing.
-class Graph {
+class ANIMKILN_API Graph {
  public:
   Graph() = default;
 
@@ -144,7 +144,7 @@ class Graph {
   /// A node of a type that has been through `register_node`.
   template <class T>
   Result<Node> add_custom(const T& state) {
-    return add_custom(&detail::type_tag<T>, &state);
+    return add_custom(&detail::type_id<T>, &state);
   }
 
   /// Makes a free node the last input of a mixer or a custom node. Refuses a cycle.
@@ -181,12 +181,12 @@ class Graph {
   template <class T>
   std::optional<T> custom(Node node) const {
     alignas(T) std::byte state[sizeof(T)];
-    if (!read_custom(node, &detail::type_tag<T>, state)) return std::nullopt;
+    if (!read_custom(node, &detail::type_id<T>, state)) return std::nullopt;
     return *static_cast<const T*>(static_cast<const void*>(state));
   }
   template <class T>
   void set_custom(Node node, const T& state) {
-    write_custom(node, &detail::type_tag<T>, &state);
+    write_custom(node, &detail::type_id<T>, &state);
   }
 
   /// What plays, depth first from the root.
@@ -194,13 +194,13 @@ class Graph {
 
  private:
   friend class Animator;
-  Graph(detail::AnimationSystem* system, Entity entity) : system_(system), entity_(entity) {}
+  Graph(detail::CharacterSystem* system, Entity entity) : system_(system), entity_(entity) {}
 
-  Result<Node> add_custom(const void* tag, const void* state);
-  bool read_custom(Node node, const void* tag, void* state) const;
-  void write_custom(Node node, const void* tag, const void* state);
+  Result<Node> add_custom(const detail::TypeId* tag, const void* state);
+  bool read_custom(Node node, const detail::TypeId* tag, void* state) const;
+  void write_custom(Node node, const detail::TypeId* tag, const void* state);
 
-  detail::AnimationSystem* system_ = nullptr;
+  detail::CharacterSystem* system_ = nullptr;
   Entity entity_;
 };
 

@@ -13,13 +13,13 @@
 #include <span>
 
 // IK on characters. Each time that a character is posed, its feet are planted, then its goals are
-// solved in the order added, and then its hook runs.
+// solved in the order added, then its model-space passes run (see `pass.h`), and then its hook.
 namespace animkiln {
 
 /// A point in the character's model space or, with an entity, in that entity's space.
 struct IkTarget {
-  Vec3 point;
-  Entity entity;  ///< Once it is destroyed, the goal has no effect.
+  Vec3 point{};
+  Entity entity{};  ///< Once it is destroyed, the goal has no effect.
 
   IkTarget() = default;
   IkTarget(Vec3 model_point) : point(model_point) {}
@@ -31,10 +31,10 @@ struct IkGoal {
 
   /// Root, middle and end, each below the one before; twist joints may lie between them.
   /// A look-at has only the first.
-  std::array<Name, 3> joints;
+  std::array<Name, 3> joints{};
   Kind kind = Kind::two_bone;
-  IkTarget target;
-  IkTarget pole;          ///< Two-bone: the middle joint bends toward it.
+  IkTarget target{};
+  IkTarget pole{};        ///< Two-bone: the middle joint bends toward it.
   Vec3 forward{0, 0, 1};  ///< Look-at: the axis to aim, in the joint's own space.
   float limit = 0;        ///< Look-at: the largest turn, in radians; 0 means none.
   float weight = 1;       ///< From 0 to 1.
@@ -48,27 +48,28 @@ struct IkGoal {
 };
 
 /// Why a goal cannot work on a model: a missing joint, joints that are no chain, or a bad number.
-Result<> check_ik(const Model& model, const IkGoal& goal);
+ANIMKILN_API Result<> check_ik(const Model& model, const IkGoal& goal);
 
 /// Adds a goal after the character's others, and gives its index.
-Result<std::size_t> add_ik(World& world, Entity entity, const IkGoal& goal);
+ANIMKILN_API Result<std::size_t> add_ik(World& world, Entity entity, const IkGoal& goal);
 /// Valid until the next change to any character's goals.
-std::span<const IkGoal> ik_goals(const World& world, Entity entity);
+ANIMKILN_API std::span<const IkGoal> ik_goals(const World& world, Entity entity);
 /// Replaces a goal. Fails, and changes nothing, if there is no such goal or `check_ik` fails.
-Result<> set_ik(World& world, Entity entity, std::size_t index, const IkGoal& goal);
+ANIMKILN_API Result<> set_ik(World& world, Entity entity, std::size_t index, const IkGoal& goal);
 /// These three fail, and change nothing, if there is no such goal or a number is not finite.
-Result<> set_ik_target(World& world, Entity entity, std::size_t index, IkTarget target);
-Result<> set_ik_pole(World& world, Entity entity, std::size_t index, IkTarget pole);
-Result<> set_ik_weight(World& world, Entity entity, std::size_t index, float weight);
+ANIMKILN_API Result<> set_ik_target(World& world, Entity entity, std::size_t index,
+                                    IkTarget target);
+ANIMKILN_API Result<> set_ik_pole(World& world, Entity entity, std::size_t index, IkTarget pole);
+ANIMKILN_API Result<> set_ik_weight(World& world, Entity entity, std::size_t index, float weight);
 /// The goals after it move up by one. Does nothing if there is no such goal.
-void remove_ik(World& world, Entity entity, std::size_t index);
+ANIMKILN_API void remove_ik(World& world, Entity entity, std::size_t index);
 
 inline constexpr std::size_t max_planted_legs = 8;
 
 /// Fits clips made for flat ground at the model's origin to the real ground.
 struct FootPlanting {
-  Name pelvis;  ///< Lowered until the lowest foot reaches. Every leg lies below it.
-  std::array<std::array<Name, 3>, max_planted_legs> legs;  ///< Hip, knee and ankle; or empty.
+  Name pelvis{};  ///< Lowered until the lowest foot reaches. Every leg lies below it.
+  std::array<std::array<Name, 3>, max_planted_legs> legs{};  ///< Hip, knee and ankle; or empty.
   float max_step = 0.5F;         ///< How far a foot may be raised or lowered, in model space.
   float max_tilt = radians(45);  ///< How far a foot may turn to lie on a slope.
   float weight = 1;              ///< From 0 to 1.
@@ -85,24 +86,26 @@ struct Ground {
 using GroundQuery = std::optional<Ground> (*)(void* context, Entity entity, Vec3 ankle);
 
 /// Why planting cannot work on a model: a missing joint, a leg that is no chain, or a bad number.
-Result<> check_ik(const Model& model, const FootPlanting& planting);
+ANIMKILN_API Result<> check_ik(const Model& model, const FootPlanting& planting);
 
 /// Starts planting a character's feet, or changes the settings.
-Result<> plant_feet(World& world, Entity entity, const FootPlanting& planting);
+ANIMKILN_API Result<> plant_feet(World& world, Entity entity, const FootPlanting& planting);
 /// Does nothing if they are not planted.
-void stop_planting_feet(World& world, Entity entity);
+ANIMKILN_API void stop_planting_feet(World& world, Entity entity);
 /// The query is called for each planted foot, on the thread that calls `World::update`. It must
 /// not change the world. Null removes it.
-void set_ground_query(World& world, GroundQuery query, void* context = nullptr);
+ANIMKILN_API void set_ground_query(World& world, GroundQuery query, void* context = nullptr);
 /// In place of the query for one leg, until set again: for a game that casts its rays in batches.
 /// Ignored if the feet are not planted, or a number is not finite.
-void set_ground(World& world, Entity entity, std::size_t leg, std::optional<Ground> ground);
+ANIMKILN_API void set_ground(World& world, Entity entity, std::size_t leg,
+                             std::optional<Ground> ground);
 
 /// Edits a character's model-space matrices, before attachments and particles read them. It is
 /// called on the thread that calls `World::update`, and must not change the world.
 using PoseHook = void (*)(void* context, Entity entity, const Model& model, std::span<Matrix> pose);
 
 /// Null removes the hook. Like the game's own components, it is no part of a snapshot.
-void set_pose_hook(World& world, Entity entity, PoseHook hook, void* context = nullptr);
+ANIMKILN_API void set_pose_hook(World& world, Entity entity, PoseHook hook,
+                                void* context = nullptr);
 
 }  // namespace animkiln

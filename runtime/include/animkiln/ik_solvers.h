@@ -12,24 +12,27 @@ namespace animkiln {
 
 /// Turn all below the middle joint about it by `lower`, and then all below the root by `upper`.
 struct TwoBoneRotations {
-  Quat upper;
-  Quat lower;
+  Quat upper{};
+  Quat lower{};
 };
 
 /// Brings `end` to `target`, with `middle` bent toward the point `pole`. Out of reach, the chain
 /// points straight at the target. With the pole on the line to the target, the bend stays as it is.
-TwoBoneRotations solve_two_bone(Vec3 root, Vec3 middle, Vec3 end, Vec3 target, Vec3 pole,
-                                float weight = 1);
+ANIMKILN_API TwoBoneRotations solve_two_bone(Vec3 root, Vec3 middle, Vec3 end, Vec3 target,
+                                             Vec3 pole, float weight = 1);
 
 /// The shortest arc that turns `forward` toward `target`, as seen from `position`, by `limit`
 /// radians at most. A limit of 0 means none.
-Quat solve_look_at(Vec3 position, Vec3 forward, Vec3 target, float limit = 0, float weight = 1);
+ANIMKILN_API Quat solve_look_at(Vec3 position, Vec3 forward, Vec3 target, float limit = 0,
+                                float weight = 1);
 
 /// Turns a joint and all below it about the joint, in a pose of model-space matrices. Returns
 /// false, and writes nothing, if the joint is out of range, the pose is too short or the rotation
 /// is not finite.
-bool turn_joint(const Model& model, std::span<Matrix> pose, std::size_t joint, Quat rotation);
+ANIMKILN_API bool turn_joint(const Model& model, std::span<Matrix> pose, std::size_t joint,
+                             Quat rotation);
 /// Moves a joint and all below it, likewise.
-bool move_joint(const Model& model, std::span<Matrix> pose, std::size_t joint, Vec3 offset);
+ANIMKILN_API bool move_joint(const Model& model, std::span<Matrix> pose, std::size_t joint,
+                             Vec3 offset);
 
 }  // namespace animkiln

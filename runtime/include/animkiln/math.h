@@ -1,5 +1,7 @@
 #pragma once
 
+#include <animkiln/export.h>
+
 #include <cmath>
 
 // Right-handed, +Y up, +Z forward; metres and radians.
@@ -34,8 +36,8 @@ struct Color {
 
 /// Scales, then rotates, then moves.
 struct Transform {
-  Vec3 position;
-  Quat rotation;
+  Vec3 position{};
+  Quat rotation{};
   Vec3 scale{1, 1, 1};
   bool operator==(const Transform&) const = default;
 };
@@ -75,10 +77,10 @@ inline Vec3 normalize(Vec3 v, Vec3 fallback = {}) {
   return size > 1e-18F ? v / size : fallback;
 }
 /// Some unit vector at right angles to `v`.
-Vec3 perpendicular(Vec3 v);
+ANIMKILN_API Vec3 perpendicular(Vec3 v);
 /// The point nearest to `point` on the endless line through `a` and `b`.
-Vec3 nearest_on_line(Vec3 a, Vec3 b, Vec3 point);
-Vec3 nearest_on_segment(Vec3 a, Vec3 b, Vec3 point);
+ANIMKILN_API Vec3 nearest_on_line(Vec3 a, Vec3 b, Vec3 point);
+ANIMKILN_API Vec3 nearest_on_segment(Vec3 a, Vec3 b, Vec3 point);
 
 constexpr Color operator+(Color a, Color b) { return {a.r + b.r, a.g + b.g, a.b + b.b, a.a + b.a}; }
 constexpr Color operator-(Color a, Color b) { return {a.r - b.r, a.g - b.g, a.b - b.b, a.a - b.a}; }
@@ -105,24 +107,24 @@ constexpr Vec3 rotate(Quat q, Vec3 v) {
   return v + twice * q.w + cross(axis, twice);
 }
 /// A zero quaternion becomes no rotation.
-Quat normalize(Quat q);
+ANIMKILN_API Quat normalize(Quat q);
 /// Both take the short arc. `slerp` keeps a steady speed.
-Quat nlerp(Quat a, Quat b, float t);
-Quat slerp(Quat a, Quat b, float t);
+ANIMKILN_API Quat nlerp(Quat a, Quat b, float t);
+ANIMKILN_API Quat slerp(Quat a, Quat b, float t);
 /// The axis need not be of unit length.
-Quat from_axis_angle(Vec3 axis, float angle);
+ANIMKILN_API Quat from_axis_angle(Vec3 axis, float angle);
 /// Turns about X, then Y, then Z.
-Quat from_euler(Vec3 angles);
-Vec3 to_euler(Quat q);
+ANIMKILN_API Quat from_euler(Vec3 angles);
+ANIMKILN_API Vec3 to_euler(Quat q);
 /// The shortest arc from one direction to another.
-Quat rotation_between(Vec3 from, Vec3 to);
+ANIMKILN_API Quat rotation_between(Vec3 from, Vec3 to);
 /// Turns +Z to `forward`, with +Y as near to `up` as it can be.
-Quat look_rotation(Vec3 forward, Vec3 up = {0, 1, 0});
+ANIMKILN_API Quat look_rotation(Vec3 forward, Vec3 up = {0, 1, 0});
 /// From 0 to pi.
-float angle_between(Quat a, Quat b);
+ANIMKILN_API float angle_between(Quat a, Quat b);
 
 /// Applies `b`, then `a`.
-Matrix operator*(const Matrix& a, const Matrix& b);
+ANIMKILN_API Matrix operator*(const Matrix& a, const Matrix& b);
 constexpr Vec3 transform_vector(const Matrix& m, Vec3 v) {
   return m.column(0) * v.x + m.column(1) * v.y + m.column(2) * v.z;
 }
@@ -130,23 +132,23 @@ constexpr Vec3 transform_point(const Matrix& m, Vec3 p) {
   return transform_vector(m, p) + m.position();
 }
 /// A matrix that flattens space has no inverse, and gives one that only undoes its translation.
-Matrix inverse(const Matrix& m);
-Matrix to_matrix(const Transform& transform);
+ANIMKILN_API Matrix inverse(const Matrix& m);
+ANIMKILN_API Matrix to_matrix(const Transform& transform);
 /// Drops shear. A mirror comes out as a negative X scale.
-Transform to_transform(const Matrix& m);
+ANIMKILN_API Transform to_transform(const Matrix& m);
 
 inline bool is_finite(Vec2 v) { return std::isfinite(v.x) && std::isfinite(v.y); }
 inline bool is_finite(Vec3 v) { return is_finite(Vec2{v.x, v.y}) && std::isfinite(v.z); }
 inline bool is_finite(Quat q) { return is_finite(Vec3{q.x, q.y, q.z}) && std::isfinite(q.w); }
 inline bool is_finite(Color c) { return is_finite(Vec3{c.r, c.g, c.b}) && std::isfinite(c.a); }
-bool is_finite(const Transform& transform);
-bool is_finite(const Matrix& m);
+ANIMKILN_API bool is_finite(const Transform& transform);
+ANIMKILN_API bool is_finite(const Matrix& m);
 
 /// Whether two values lie within a distance, or for rotations an angle, of each other.
-bool approximately(float a, float b, float within = 1e-5F);
-bool approximately(Vec2 a, Vec2 b, float within = 1e-5F);
-bool approximately(Vec3 a, Vec3 b, float within = 1e-5F);
-bool approximately(Quat a, Quat b, float within = 1e-5F);
-bool approximately(Color a, Color b, float within = 1e-5F);
+ANIMKILN_API bool approximately(float a, float b, float within = 1e-5F);
+ANIMKILN_API bool approximately(Vec2 a, Vec2 b, float within = 1e-5F);
+ANIMKILN_API bool approximately(Vec3 a, Vec3 b, float within = 1e-5F);
+ANIMKILN_API bool approximately(Quat a, Quat b, float within = 1e-5F);
+ANIMKILN_API bool approximately(Color a, Color b, float within = 1e-5F);
 
 }  // namespace animkiln

@@ -13,13 +13,13 @@ namespace animkiln {
 /// The vertices that one of the model's morph weights moves, and how far at a weight of 1.
 struct MorphTarget {
   std::size_t morph = 0;
-  std::span<const std::uint32_t> vertices;
-  std::span<const Vec3> position_offsets;
-  std::span<const Vec3> normal_offsets;  ///< May be empty.
+  std::span<const std::uint32_t> vertices{};
+  std::span<const Vec3> position_offsets{};
+  std::span<const Vec3> normal_offsets{};  ///< May be empty.
 };
 
 /// Triangles of one material. List a model's with `bundle.assets(Mesh::asset_kind, &model)`.
-class Mesh : public Asset {
+class ANIMKILN_API Mesh : public Asset {
  public:
   static constexpr AssetKind asset_kind = make_asset_kind("MESH");
   /// Fails if the asset is of another kind, or is damaged.

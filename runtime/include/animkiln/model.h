@@ -19,20 +19,20 @@ struct PoseAccess;
 
 /// The joints that a mesh's bone indices count, in the order of the source file.
 struct Skin {
-  std::string_view name;
-  std::span<const std::uint16_t> joints;
-  std::span<const Matrix> inverse_binds;
+  std::string_view name{};
+  std::span<const std::uint16_t> joints{};
+  std::span<const Matrix> inverse_binds{};
 };
 
 /// How strongly a layer acts on each joint, from 0 to 1.
 struct Mask {
-  std::string_view name;
-  std::span<const float> weights;
+  std::string_view name{};
+  std::span<const float> weights{};
 };
 
 /// A skeleton with its morph weights, skins and masks. Its clips and meshes are assets that it
 /// owns. Joints are in depth-first order, so a joint's descendants follow it without a gap.
-class Model : public Asset {
+class ANIMKILN_API Model : public Asset {
  public:
   static constexpr AssetKind asset_kind = make_asset_kind("MODL");
   /// Fails if the asset is of another kind, or is damaged.

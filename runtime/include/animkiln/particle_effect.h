@@ -51,7 +51,7 @@ struct EmitterShape {
   float radius = 0;     ///< Of a sphere, hemisphere, cone or circle.
   float thickness = 1;  ///< The outer share of the radius that is used: 0 is the surface or rim.
   float angle = 0;      ///< From a cone's axis to its side, up to pi.
-  Vec3 size;            ///< Of a box or an edge, centred on the emitter.
+  Vec3 size{};          ///< Of a box or an edge, centred on the emitter.
 };
 
 struct ParticleBurst {
@@ -71,7 +71,7 @@ struct ParticleGround {
 
 /// A burst of another effect of the same bundle, where a particle dies.
 struct SubEmitter {
-  std::string effect;
+  std::string effect{};
   std::uint32_t count = 0;  ///< 0 means as many as the other effect's bursts have together.
 };
 
@@ -83,36 +83,36 @@ enum class Billboard : std::uint8_t { camera, velocity, off };
 struct ParticleDesc {
   double rate = 0;                ///< Particles a second.
   double rate_over_distance = 0;  ///< Particles for each metre that the emitter moves.
-  std::vector<ParticleBurst> bursts;
+  std::vector<ParticleBurst> bursts{};
   double delay = 0;     ///< Passes once, also when looping.
   double duration = 0;  ///< Of the emission; 0 goes on until stopped.
   bool loop = false;    ///< Starts over after the duration.
   double prewarm = 0;   ///< It starts as if it had been running for this long.
   /// Events that fire the effect. With any, an emitter waits for them instead of running.
-  std::vector<std::string> on_events;
-  EmitterShape shape;
+  std::vector<std::string> on_events{};
+  EmitterShape shape{};
   ParticleSpace space = ParticleSpace::world;
   float inherit_velocity = 0;  ///< The share of its emitter's velocity that a particle gets.
 
   Between<double> lifetime = 1;
   Between<float> size = 0.1F;
   Between<float> speed = 1;
-  Between<Color> color;
-  Between<float> rotation;
-  Between<float> spin;  ///< Radians a second.
+  Between<Color> color{};
+  Between<float> rotation{};
+  Between<float> spin{};  ///< Radians a second.
 
   /// Over age / lifetime. One without keys is not used.
-  CurveDesc size_over_life;      ///< Floats that multiply.
-  CurveDesc color_over_life;     ///< Colours that multiply.
-  CurveDesc velocity_over_life;  ///< Vectors that add, in the effect's space.
-  CurveDesc frame_over_life;     ///< Floats, rounded down to a frame of the sheet.
+  CurveDesc size_over_life{};      ///< Floats that multiply.
+  CurveDesc color_over_life{};     ///< Colours that multiply.
+  CurveDesc velocity_over_life{};  ///< Vectors that add, in the effect's space.
+  CurveDesc frame_over_life{};     ///< Floats, rounded down to a frame of the sheet.
 
-  Vec3 gravity;
+  Vec3 gravity{};
   float drag = 0;  ///< dv/dt = gravity - drag * v.
-  std::optional<ParticleGround> ground;
-  std::optional<SubEmitter> on_death;
+  std::optional<ParticleGround> ground{};
+  std::optional<SubEmitter> on_death{};
 
-  std::string material;
+  std::string material{};
   std::string mesh = "quad";
   Billboard billboard = Billboard::camera;
   float stretch = 0.05F;      ///< A `velocity` billboard grows by this many seconds of travel.
@@ -125,9 +125,9 @@ struct ParticleDesc {
 };
 
 /// Never fails: `BundleBuilder::finish` reports what is wrong with the description.
-EncodedAsset encode(const ParticleDesc& desc);
+ANIMKILN_API EncodedAsset encode(const ParticleDesc& desc);
 
-class ParticleEffect : public Asset {
+class ANIMKILN_API ParticleEffect : public Asset {
  public:
   static constexpr AssetKind asset_kind = make_asset_kind("PRTC");
   /// Fails if the asset is of another kind, or is damaged.

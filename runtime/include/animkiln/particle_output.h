@@ -15,45 +15,46 @@ namespace animkiln {
 class World;
 
 struct ParticleInstance {
-  Vec3 position;
+  Vec3 position{};
   float size = 0;  ///< A quad's width.
-  Vec3 velocity;
+  Vec3 velocity{};
   float rotation = 0;  ///< Radians, anticlockwise as seen from the front.
-  Color color;
+  Color color{};
   std::uint32_t frame = 0;
 };
 
 /// Instances that one call can draw.
 struct ParticleBatch {
-  std::string_view material;
-  std::string_view mesh;
+  std::string_view material{};
+  std::string_view mesh{};
   Billboard billboard = Billboard::camera;
   float stretch = 0;
   std::uint16_t columns = 1;
   std::uint16_t rows = 1;
-  std::span<const ParticleInstance> instances;  ///< In the caller's buffer.
+  std::span<const ParticleInstance> instances{};  ///< In the caller's buffer.
 };
 
 struct FillOptions {
   /// Sorts each batch back to front, as seen from this point.
-  std::optional<Vec3> sort_from;
+  std::optional<Vec3> sort_from{};
 };
 
 /// Writes every live particle to `buffer`, or as many as fit: `particle_counts(world).alive` is
 /// enough. The batches are in order of material and mesh, and last until the next fill, update or
 /// reload. It uses the world's threads.
-std::span<const ParticleBatch> fill_particles(World& world, std::span<ParticleInstance> buffer,
-                                              const FillOptions& options = {});
+ANIMKILN_API std::span<const ParticleBatch> fill_particles(World& world,
+                                                           std::span<ParticleInstance> buffer,
+                                                           const FillOptions& options = {});
 
 struct EffectVertex {
-  Vec3 position;
-  Vec2 uv;  ///< From the top left of the texture.
-  Color color;
+  Vec3 position{};
+  Vec2 uv{};  ///< From the top left of the texture.
+  Color color{};
 };
 
 /// Writes four vertices for each instance, anticlockwise from the bottom left: draw 0 1 2, 0 2 3.
 /// The camera looks along its own -Z. Stops when `out` is full, and gives the count written.
-std::size_t expand_billboards(const ParticleBatch& batch, const Transform& camera,
-                              std::span<EffectVertex> out);
+ANIMKILN_API std::size_t expand_billboards(const ParticleBatch& batch, const Transform& camera,
+                                           std::span<EffectVertex> out);
 
 }  // namespace animkiln

@@ -13,15 +13,16 @@ class World;
 
 /// Finds a skeletal clip, property clip, flipbook, blend, controller or sequence. They share one
 /// namespace, in which the model's own clips come first. The error offers the nearest names.
-Result<Asset> find_playable(const Bundle& bundle, std::string_view name,
-                            const Model* model = nullptr);
+ANIMKILN_API Result<Asset> find_playable(const Bundle& bundle, std::string_view name,
+                                         const Model* model = nullptr);
 
 /// Plays any of those kinds, as its own function would. Clips, blends and controllers need an
 /// entity with a model. A sequence takes `speed` and `delay` alone.
-Result<> play(World& world, Entity entity, const Asset& asset, const PlayOptions& options = {});
+ANIMKILN_API Result<> play(World& world, Entity entity, const Asset& asset,
+                           const PlayOptions& options = {});
 
 /// The same by name, with the entity's model's own clips first.
-Result<> play(World& world, Entity entity, const Bundle& bundle, std::string_view name,
-              const PlayOptions& options = {});
+ANIMKILN_API Result<> play(World& world, Entity entity, const Bundle& bundle, std::string_view name,
+                           const PlayOptions& options = {});
 
 }  // namespace animkiln

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <animkiln/detail/memory.h>
 #include <animkiln/entity.h>
 
 #include <cstddef>
@@ -14,7 +15,7 @@ namespace detail {
 
 /// Which entities have a component, and in which row. It has no virtual functions, so that games
 /// built with and without RTTI can both use the library.
-class Rows {
+class ANIMKILN_API Rows {
  public:
   static constexpr std::uint32_t none = ~std::uint32_t{0};
 
@@ -33,8 +34,8 @@ class Rows {
   void assign_rows(std::span<const Entity> entities);
 
  private:
-  std::vector<std::uint32_t> rows_;
-  std::vector<Entity> entities_;
+  Vector<std::uint32_t> rows_;
+  Vector<Entity> entities_;
 };
 
 struct PoolAccess;
@@ -78,8 +79,8 @@ class Pool : private detail::Rows {
     remove_row(row);
   }
 
-  std::vector<T> components_;
-  std::vector<T> stand_in_;
+  detail::Vector<T> components_;
+  detail::Vector<T> stand_in_;
 };
 
 }  // namespace animkiln

@@ -15,7 +15,7 @@ namespace animkiln {
 ///
 ///     std::vector<float> values(LocalPose::size_for(model));
 ///     LocalPose pose(model, values);
-class LocalPose {
+class ANIMKILN_API LocalPose {
  public:
   static std::size_t size_for(const Model& model) { return model.rest_values().size(); }
   /// Leaves the values as they are. With too few of them, the pose has no joints.
@@ -35,19 +35,21 @@ class LocalPose {
   std::size_t morph_count_ = 0;
 };
 
-bool rest_pose(const Model& model, LocalPose out);
+ANIMKILN_API bool rest_pose(const Model& model, LocalPose out);
 
 /// Samples a clip at a time in seconds, clamped to the clip. An additive clip gives differences.
-bool sample_clip(const Model& model, const Clip& clip, double time, LocalPose out);
+ANIMKILN_API bool sample_clip(const Model& model, const Clip& clip, double time, LocalPose out);
 
 /// Moves `pose` toward `other` by a normalised lerp of `weight` times each joint's `mask`.
 /// A mask leaves the morph weights alone; an empty one covers everything.
-bool blend_pose(LocalPose pose, LocalPose other, float weight, std::span<const float> mask = {});
+ANIMKILN_API bool blend_pose(LocalPose pose, LocalPose other, float weight,
+                             std::span<const float> mask = {});
 
 /// Applies an additive clip's differences to `pose`, weighted as in `blend_pose`.
-bool add_pose(LocalPose pose, LocalPose difference, float weight, std::span<const float> mask = {});
+ANIMKILN_API bool add_pose(LocalPose pose, LocalPose difference, float weight,
+                           std::span<const float> mask = {});
 
 /// Writes each joint's matrix in model space.
-bool model_matrices(const Model& model, LocalPose pose, std::span<Matrix> out);
+ANIMKILN_API bool model_matrices(const Model& model, LocalPose pose, std::span<Matrix> out);
 
 }  // namespace animkiln

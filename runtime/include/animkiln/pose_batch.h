@@ -27,28 +27,29 @@ struct PoseStep {
   float weight = 1;
   const Clip* clip = nullptr;
   double time = 0;
-  std::span<const float> mask;  ///< As in `blend_pose`.
+  std::span<const float> mask{};  ///< As in `blend_pose`.
   void (*edit)(void* context, LocalPose pose) = nullptr;
   void* context = nullptr;
 };
 
 /// One character's steps, and where its pose goes. `morphs` may be empty.
 struct PoseJob {
-  std::span<const PoseStep> steps;
-  std::span<Matrix> matrices;
-  std::span<float> morphs;
+  std::span<const PoseStep> steps{};
+  std::span<Matrix> matrices{};
+  std::span<float> morphs{};
 };
 
 /// Jobs are run this many at a time, or a divisor of it, so hand them over in multiples.
 inline constexpr std::size_t pose_batch_size = 16;
 
 /// The floats of scratch that `pose_batch` needs for steps that reach `slots` slots.
-std::size_t pose_scratch_size(const Model& model, std::size_t slots);
+ANIMKILN_API std::size_t pose_scratch_size(const Model& model, std::size_t slots);
 
 /// Writes each job's model-space matrices. Jobs need not have like steps, and a job's result does
 /// not depend on the others. A step adds nothing if its weight is not above 0, and is skipped if
 /// its clip does not fit the model or the scratch lacks its slots. Returns false, and writes
 /// nothing, if the scratch lacks even one slot or an output is too short.
-bool pose_batch(const Model& model, std::span<const PoseJob> jobs, std::span<float> scratch);
+ANIMKILN_API bool pose_batch(const Model& model, std::span<const PoseJob> jobs,
+                             std::span<float> scratch);
 
 }  // namespace animkiln

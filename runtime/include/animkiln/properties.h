@@ -25,11 +25,11 @@ struct PropertyAccess {
   std::optional<Value> (*get)(void* context, Entity entity) = nullptr;
   /// Does nothing if the entity lacks the property.
   void (*set)(void* context, Entity entity, const Value& value) = nullptr;
-  std::shared_ptr<void> context;
+  std::shared_ptr<void> context{};
 };
 
 /// Fails if the name is empty or taken, or a function is missing.
-Result<> register_property(World& world, std::string_view name, PropertyAccess access);
+ANIMKILN_API Result<> register_property(World& world, std::string_view name, PropertyAccess access);
 
 /// By getter and setter, which are member functions, or take the component first:
 ///
@@ -49,11 +49,11 @@ Result<> register_property(World& world, std::string_view name, Field Component:
 }
 
 /// Nothing if no such property is registered.
-std::optional<ValueType> property_type(const World& world, Name property);
+ANIMKILN_API std::optional<ValueType> property_type(const World& world, Name property);
 /// Nothing if no such property is registered, or the entity lacks it.
-std::optional<Value> get_property(const World& world, Entity entity, Name property);
+ANIMKILN_API std::optional<Value> get_property(const World& world, Entity entity, Name property);
 /// Fails if no such property is registered, or the value is of another type or not finite.
-Result<> set_property(World& world, Entity entity, Name property, const Value& value);
+ANIMKILN_API Result<> set_property(World& world, Entity entity, Name property, const Value& value);
 
 namespace detail {
 
@@ -103,8 +103,8 @@ Result<> register_property(World& world, std::string_view name, Get get, Set set
     Set set;
   };
   PropertyAccess access{.type = detail::to_value(Field{}).type};
-  access.context =
-      std::make_shared<Context>(Context{world.pool<Component>(), std::move(get), std::move(set)});
+  access.context = detail::make_counted<Context>(
+      Context{world.pool<Component>(), std::move(get), std::move(set)});
   access.get = [](void* context, Entity entity) -> std::optional<Value> {
     auto& self = *static_cast<Context*>(context);
     Component* component = self.pool.find(entity);

@@ -14,33 +14,33 @@
 namespace animkiln {
 
 struct TrackDesc {
-  std::string target;  ///< A property's name: see `properties.h`.
-  CurveDesc curve;
+  std::string target{};  ///< A property's name: see `properties.h`.
+  CurveDesc curve{};
 };
 
 struct EventDesc {
   double time = 0;
-  std::string name;
-  std::optional<float> value;
+  std::string name{};
+  std::optional<float> value{};
 };
 
 struct PropertyClipDesc {
-  std::vector<TrackDesc> tracks;  ///< No two with one target.
-  std::vector<EventDesc> events;  ///< Within the clip, in any order.
+  std::vector<TrackDesc> tracks{};  ///< No two with one target.
+  std::vector<EventDesc> events{};  ///< Within the clip, in any order.
   LoopMode loop = LoopMode::once;
-  std::optional<double> length;  ///< In seconds; by default that of the longest track.
+  std::optional<double> length{};  ///< In seconds; by default that of the longest track.
 };
 
 /// Never fails: `BundleBuilder::finish` reports what is wrong with the description.
-EncodedAsset encode(const PropertyClipDesc& desc);
+ANIMKILN_API EncodedAsset encode(const PropertyClipDesc& desc);
 
 struct Track {
-  std::string_view target;
-  CurveView curve;
+  std::string_view target{};
+  CurveView curve{};
 };
 
 /// Curves for an entity's properties, and events. `player.h` plays it.
-class PropertyClip : public Asset {
+class ANIMKILN_API PropertyClip : public Asset {
  public:
   static constexpr AssetKind asset_kind = make_asset_kind("PCLP");
   /// Fails if the asset is of another kind, or is damaged.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <animkiln/detail/type_id.h>
 #include <animkiln/entity.h>
 #include <animkiln/pool.h>
 
@@ -11,11 +12,14 @@
 
 namespace animkiln {
 
+class Registry;
+
 namespace detail {
 
-/// Its address identifies a type. It is not const, so no linker folds two into one.
-template <class T>
-inline char type_tag = 0;
+/// For the game's `MisuseCallback`.
+ANIMKILN_API void report_stale_entity(Entity entity, std::string_view call);
+ANIMKILN_API void report_missing_component(const Registry& registry, Entity entity,
+                                           const TypeId& type);
 
 struct RegistryAccess;
 
@@ -23,7 +27,7 @@ struct RegistryAccess;
 
 /// Entities and their components: any movable type with a default constructor. A stale entity is
 /// ignored wherever it is passed. One thread at a time may change a registry.
-class Registry {
+class ANIMKILN_API Registry {
  public:
   Registry();
   ~Registry();
@@ -44,12 +48,15 @@ class Registry {
   /// Adds a component or replaces it.
   template <class T>
   T& add(Entity entity, T value = {}) {
-    return alive(entity) ? pool<T>().set(entity, std::move(value)) : stand_in<T>();
+    if (alive(entity)) return pool<T>().set(entity, std::move(value));
+    detail::report_stale_entity(entity, "add");
+    return stand_in<T>();
   }
 
   /// Does nothing if the entity lacks the component.
   template <class T>
   void remove(Entity entity) {
+    if (!alive(entity)) detail::report_stale_entity(entity, "remove");
     pool<T>().remove(entity);
   }
 
@@ -60,7 +67,7 @@ class Registry {
   }
   template <class T>
   const T* find(Entity entity) const {
-    const auto* rows = static_cast<const Pool<T>*>(find_pool(&detail::type_tag<T>));
+    const auto* rows = static_cast<const Pool<T>*>(find_pool(detail::type_id<T>));
     return rows != nullptr ? rows->find(entity) : nullptr;
   }
 
@@ -72,8 +79,9 @@ class Registry {
   /// If the entity lacks the component, gives a default one that belongs to no entity.
   template <class T>
   T& get(Entity entity) {
-    T* component = find<T>(entity);
-    return component != nullptr ? *component : stand_in<T>();
+    if (T* component = find<T>(entity)) return *component;
+    detail::report_missing_component(*this, entity, detail::type_id<T>);
+    return stand_in<T>();
   }
 
   /// Calls `visit(entity, first, rest...)` for each entity that has all the components; name the
@@ -93,15 +101,17 @@ class Registry {
   /// The pool stays at one address for as long as the registry lives.
   template <class T>
   Pool<T>& pool() {
-    if (detail::Rows* rows = find_pool(&detail::type_tag<T>)) return static_cast<Pool<T>&>(*rows);
-    auto* made = new Pool<T>();
-    add_pool({&detail::type_tag<T>, made,
+    if (detail::Rows* rows = find_pool(detail::type_id<T>)) return static_cast<Pool<T>&>(*rows);
+    Pool<T>* made = detail::make_owned<Pool<T>>().release();
+    add_pool({&detail::type_id<T>, made,
               [](detail::Rows& rows, Entity e) { static_cast<Pool<T>&>(rows).remove(e); },
-              [](detail::Rows* rows) { delete static_cast<Pool<T>*>(rows); }});
+              [](detail::Rows* rows) {
+                detail::HookDeleter{sizeof(Pool<T>), alignof(Pool<T>)}(static_cast<Pool<T>*>(rows));
+              }});
     return *made;
   }
 
-  /// Queues a change for the next `flush`. `World::update` flushes first, and after each system.
+  /// Queues a change for the next `flush`. `World::update` flushes first, and after each phase.
   /// The queue is part of a world's snapshots.
   void defer(Entity entity, void (*command)(Registry&, Entity));
   void defer_destroy(Entity entity);
@@ -120,7 +130,7 @@ class Registry {
   friend struct detail::RegistryAccess;
 
   struct PoolEntry {
-    const void* type;
+    const detail::TypeId* type;
     detail::Rows* rows;
     void (*remove)(detail::Rows&, Entity);
     void (*destroy)(detail::Rows*);
@@ -130,24 +140,24 @@ class Registry {
     void (*run)(Registry&, Entity);
   };
 
-  detail::Rows* find_pool(const void* type) const;
+  detail::Rows* find_pool(const detail::TypeId& type) const;
   void add_pool(const PoolEntry& entry);
 
   template <class T>
   T& stand_in() {
-    std::vector<T>& spare = pool<T>().stand_in_;
+    detail::Vector<T>& spare = pool<T>().stand_in_;
     spare.clear();
     return spare.emplace_back();
   }
 
-  std::vector<std::uint32_t> generations_;  ///< Odd while the entity lives.
-  std::vector<std::uint32_t> free_;
-  std::vector<PoolEntry> pools_;
-  std::vector<PoolEntry> pools_by_type_;  ///< An open hash table.
-  std::vector<Command> commands_;
+  detail::Vector<std::uint32_t> generations_;  ///< Odd while the entity lives.
+  detail::Vector<std::uint32_t> free_;
+  detail::Vector<PoolEntry> pools_;
+  detail::Vector<PoolEntry> pools_by_type_;  ///< An open hash table.
+  detail::Vector<Command> commands_;
   std::size_t next_command_ = 0;
   /// Each function that has been deferred: a snapshot can name no other.
-  std::vector<void (*)(Registry&, Entity)> known_commands_;
+  detail::Vector<void (*)(Registry&, Entity)> known_commands_;
   DestroyHook before_destroy_ = nullptr;
 };
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <animkiln/export.h>
+
 #include <cstdio>
 #include <cstdlib>
 #include <optional>
@@ -10,7 +12,7 @@ namespace animkiln {
 
 /// Why something failed, in words fit to show a person.
 struct Error {
-  std::string message;
+  std::string message{};
 };
 
 namespace detail {

@@ -24,72 +24,72 @@ namespace animkiln {
 inline constexpr std::size_t max_scene_entities = 1 << 20;
 
 struct NamedValue {
-  std::string name;
-  Value value;
+  std::string name{};
+  Value value{};
 };
 
 struct SceneLayer {
-  std::string play;
-  std::string mask;
+  std::string play{};
+  std::string mask{};
   float weight = 1;
   float speed = 1;
 };
 
 struct SceneIk {
-  IkGoal goal;         ///< Its own entities are not used.
-  std::string target;  ///< The entity in whose space the goal's target lies.
-  std::string pole;
+  IkGoal goal{};         ///< Its own entities are not used.
+  std::string target{};  ///< The entity in whose space the goal's target lies.
+  std::string pole{};
 };
 
 struct SceneEntity {
-  std::string name;
-  std::string model;
-  std::string parent;
-  std::string joint;  ///< Of the parent's model.
-  Transform transform;
-  std::optional<Sprite> sprite;
+  std::string name{};
+  std::string model{};
+  std::string parent{};
+  std::string joint{};  ///< Of the parent's model.
+  Transform transform{};
+  std::optional<Sprite> sprite{};
   /// Set where the world has such a property. Tools make stand-ins for the rest.
-  std::vector<NamedValue> properties;
+  std::vector<NamedValue> properties{};
 
-  std::string play;
+  std::string play{};
   float speed = 1;  ///< Scales its `play`, its layers and its cues.
-  std::vector<NamedValue> parameters;
-  std::vector<SceneLayer> layers;
-  std::vector<SceneIk> ik;
-  std::optional<FootPlanting> plant_feet;
-  std::optional<Ground> ground;  ///< Below every planted foot, in place of the game's own.
+  std::vector<NamedValue> parameters{};
+  std::vector<SceneLayer> layers{};
+  std::vector<SceneIk> ik{};
+  std::optional<FootPlanting> plant_feet{};
+  std::optional<Ground> ground{};  ///< Below every planted foot, in place of the game's own.
 
-  std::vector<TweenDesc> tweens;
-  std::optional<FollowDesc> follow;
+  std::vector<TweenDesc> tweens{};
+  std::optional<FollowDesc> follow{};
   /// For its follower and its sequences, as in `SequenceOptions`.
-  std::string source;
-  std::string target;
+  std::string source{};
+  std::string target{};
 
-  std::string emitter;
-  EmitterOptions emitter_options;
-  std::string trail;
-  TrailOptions trail_options;
+  std::string emitter{};
+  EmitterOptions emitter_options{};
+  std::string trail{};
+  TrailOptions trail_options{};
 };
 
 /// Acts just before the first update that starts at its time or later. It sets, then plays.
 struct Cue {
   double time = 0;  ///< In seconds since the spawn.
-  std::string entity;
-  std::string play;
-  PlayOptions options;
-  std::vector<NamedValue> set;  ///< Properties that the world has, or else parameters.
+  std::string entity{};
+  std::string play{};
+  PlayOptions options{};
+  std::vector<NamedValue> set{};  ///< Properties that the world has, or else parameters.
 };
 
 struct SceneDesc {
-  std::vector<SceneEntity> entities;  ///< A parent may come before or after its children.
-  std::vector<Cue> cues;              ///< In any order.
+  std::vector<SceneEntity> entities{};  ///< A parent may come before or after its children.
+  std::vector<Cue> cues{};              ///< In any order.
 };
 
 /// Never fails: `BundleBuilder::finish` reports what is wrong with the description.
-EncodedAsset encode(const SceneDesc& desc);
+ANIMKILN_API EncodedAsset encode(const SceneDesc& desc);
 
 /// A prefab: entities with what they play, and cues.
-class Scene : public Asset {
+class ANIMKILN_API Scene : public Asset {
  public:
   static constexpr AssetKind asset_kind = make_asset_kind("SCEN");
   /// Fails if the asset is of another kind, or is damaged.
@@ -104,23 +104,24 @@ class Scene : public Asset {
 
 /// One of the game's entities, which takes the place of the scene's entity of that name.
 struct Role {
-  Name name;
-  Entity entity;
+  Name name{};
+  Entity entity{};
 };
 
 struct SpawnOptions {
   /// With one, the scene's own entity gets it, and is the parent of the entities that have none.
-  std::optional<Transform> transform;
+  std::optional<Transform> transform{};
   /// The entities named here are not spawned. Parents, targets and cues mean the game's instead.
-  std::vector<Role> roles;
+  std::vector<Role> roles{};
 };
 
 /// Spawns a scene's entities, and gives one more that stands for the scene. Destroying that one
 /// destroys them all, and it goes by itself once they have gone and its cues have acted.
 /// On failure nothing is left behind.
-Result<Entity> spawn_scene(World& world, const Scene& scene, const SpawnOptions& options = {});
+ANIMKILN_API Result<Entity> spawn_scene(World& world, const Scene& scene,
+                                        const SpawnOptions& options = {});
 
 /// No entity if the spawned scene has none of that name, or it has been destroyed.
-Entity find_entity(const World& world, Entity scene, Name name);
+ANIMKILN_API Entity find_entity(const World& world, Entity scene, Name name);
 
 }  // namespace animkiln

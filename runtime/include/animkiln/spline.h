@@ -27,11 +27,11 @@ struct SplineOscillation {
 };
 
 /// How a follower strays from its path. The parts add up.
-struct SplineOffsets {
-  SplineOrbit orbit;
-  SplineOscillation horizontal;  ///< Along the binormal.
-  SplineOscillation vertical;    ///< Along the normal.
-  bool taper = true;             ///< Multiplies them by sin(πt), so they vanish at both ends.
+struct ANIMKILN_API SplineOffsets {
+  SplineOrbit orbit{};
+  SplineOscillation horizontal{};  ///< Along the binormal.
+  SplineOscillation vertical{};    ///< Along the normal.
+  bool taper = true;               ///< Multiplies them by sin(πt), so they vanish at both ends.
 
   bool any() const {
     return orbit.radius != 0 || horizontal.amplitude != 0 || vertical.amplitude != 0;
@@ -41,7 +41,7 @@ struct SplineOffsets {
 };
 
 /// How each follower's path differs. The first and last points never move.
-struct SplineRandom {
+struct ANIMKILN_API SplineRandom {
   bool reflect = false;  ///< Mirrors half of the paths, left to right.
   float jitter = 0;      ///< The farthest that a handle is moved, in metres.
 
@@ -52,17 +52,17 @@ struct SplineRandom {
 
 struct SplineDesc {
   /// A point, then two handles and a point for each segment.
-  std::vector<Vec3> points;
+  std::vector<Vec3> points{};
   bool constant_speed = false;
-  SplineOffsets offsets;
-  SplineRandom random;
+  SplineOffsets offsets{};
+  SplineRandom random{};
 };
 
 /// Never fails: `BundleBuilder::finish` reports what is wrong with the description.
-EncodedAsset encode(const SplineDesc& desc);
+ANIMKILN_API EncodedAsset encode(const SplineDesc& desc);
 
 /// A baked path, with the offsets and the variety that its followers get.
-class Spline : public Asset {
+class ANIMKILN_API Spline : public Asset {
  public:
   static constexpr AssetKind asset_kind = make_asset_kind("SPLN");
   /// Fails if the asset is of another kind, or is damaged.

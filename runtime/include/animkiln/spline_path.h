@@ -10,7 +10,7 @@ namespace animkiln {
 /// A place on a path, with three unit axes. The binormal starts as +Y × tangent and then turns as
 /// little as the path allows, so the frame never flips.
 struct SplineFrame {
-  Vec3 point;
+  Vec3 point{};
   Vec3 tangent{0, 0, 1};
   Vec3 normal{0, 1, 0};
   Vec3 binormal{1, 0, 0};
@@ -25,7 +25,7 @@ struct SplineStation {
 
 /// Cubic Bézier segments that share their ends, over memory that the caller keeps. Every `t` is
 /// clamped to run from 0 to 1.
-class SplinePath {
+class ANIMKILN_API SplinePath {
  public:
   static constexpr std::size_t stations_per_segment = 16;
   static constexpr std::size_t station_count(std::size_t point_count) {

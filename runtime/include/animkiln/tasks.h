@@ -1,5 +1,7 @@
 #pragma once
 
+#include <animkiln/detail/memory.h>
+
 #include <cstddef>
 #include <memory>
 
@@ -17,7 +19,7 @@ struct ParallelFor {
 };
 
 /// A small pool, for a game without a job system. One thread at a time may run tasks on it.
-class ThreadPool {
+class ANIMKILN_API ThreadPool {
  public:
   /// `threads` counts the caller's own; 0 means one for each core.
   explicit ThreadPool(std::size_t threads = 0);
@@ -28,7 +30,7 @@ class ThreadPool {
 
  private:
   class Workers;
-  std::unique_ptr<Workers> workers_;
+  detail::Owned<Workers> workers_;
 };
 
 }  // namespace animkiln

@@ -25,21 +25,21 @@ struct TrailDesc {
   double lifetime = 0.3;  ///< Of each point.
   double rate = 120;      ///< Points a second, however long the updates are.
   float width = 0.1F;     ///< In metres, of a trail with one anchor.
-  Color color;
+  Color color{};
   /// Over age / lifetime; both multiply. One without keys is not used.
-  CurveDesc width_over_life;
-  CurveDesc color_over_life;
-  std::string material;
+  CurveDesc width_over_life{};
+  CurveDesc color_over_life{};
+  std::string material{};
   /// Events that switch it on and off. With any `start_on`, it starts switched off.
-  std::vector<std::string> start_on;
-  std::vector<std::string> stop_on;
+  std::vector<std::string> start_on{};
+  std::vector<std::string> stop_on{};
   bool cosmetic = false;  ///< Left out of snapshots, and left alone by a restore.
 };
 
 /// Never fails: `BundleBuilder::finish` reports what is wrong with the description.
-EncodedAsset encode(const TrailDesc& desc);
+ANIMKILN_API EncodedAsset encode(const TrailDesc& desc);
 
-class Trail : public Asset {
+class ANIMKILN_API Trail : public Asset {
  public:
   static constexpr AssetKind asset_kind = make_asset_kind("TRAL");
   /// Fails if the asset is of another kind, or is damaged.
@@ -54,37 +54,38 @@ class Trail : public Asset {
 
 /// A point in the space of a joint of the entity's own model, or without one of the entity.
 struct TrailAnchor {
-  Name joint;
-  Vec3 offset;
+  Name joint{};
+  Vec3 offset{};
 };
 
 /// With one anchor the ribbon faces the camera. With two it spans them, as a blade does.
 struct TrailOptions {
-  TrailAnchor from;
-  std::optional<TrailAnchor> to;
+  TrailAnchor from{};
+  std::optional<TrailAnchor> to{};
 };
 
 /// Starts the entity's trail, and stops the one that it had. Fails on a stale entity, an unknown
 /// joint or an offset that is not finite.
-Result<> start_trail(World& world, Entity entity, const Trail& trail,
-                     const TrailOptions& options = {});
+ANIMKILN_API Result<> start_trail(World& world, Entity entity, const Trail& trail,
+                                  const TrailOptions& options = {});
 /// What it has drawn fades away, as it does when the entity is destroyed.
-void stop_trail(World& world, Entity entity);
+ANIMKILN_API void stop_trail(World& world, Entity entity);
 /// The entity has jumped, or will before the next update: the ribbon breaks instead of following.
-void teleport_trail(World& world, Entity entity);
+ANIMKILN_API void teleport_trail(World& world, Entity entity);
 
 /// One unbroken ribbon: a triangle strip in world space, from its oldest end. `uv.x` is
 /// age / lifetime, and `uv.y` is 0 on the side of `from` and 1 on the other.
 struct TrailStrip {
-  Entity entity;
-  std::string_view material;
-  std::span<const EffectVertex> vertices;  ///< In the caller's buffer.
+  Entity entity{};
+  std::string_view material{};
+  std::span<const EffectVertex> vertices{};  ///< In the caller's buffer.
 };
 
 /// A buffer of this size is enough for `fill_trails`.
-std::size_t trail_vertex_count(const World& world);
+ANIMKILN_API std::size_t trail_vertex_count(const World& world);
 /// Writes every ribbon that fits, as seen from the point `eye`. The strips last until the next
 /// fill, update or reload.
-std::span<const TrailStrip> fill_trails(World& world, std::span<EffectVertex> buffer, Vec3 eye);
+ANIMKILN_API std::span<const TrailStrip> fill_trails(World& world, std::span<EffectVertex> buffer,
+                                                     Vec3 eye);
 
 }  // namespace animkiln

@@ -29,22 +29,22 @@ enum class TweenType : std::uint8_t {
 };
 
 /// Such as "move_to".
-std::string_view type_name(TweenType type);
+ANIMKILN_API std::string_view type_name(TweenType type);
 
 struct TweenOptions {
   double duration = 1;  ///< In seconds; 0 jumps to the end.
   double delay = 0;     ///< In seconds. It passes once, also when looping.
-  Ease ease;
+  Ease ease{};
   LoopMode loop = LoopMode::once;
   /// For a `_to` tween or a hover. By default, where the entity is once the delay has passed.
-  std::optional<Vec3> from;
+  std::optional<Vec3> from{};
 };
 
 /// A tween as data, as scenes and sequences hold it.
 struct TweenDesc {
   TweenType type = TweenType::move_to;
-  Vec3 value;  ///< The goal, the change of a `_by` tween, or the top of a hover.
-  TweenOptions options;
+  Vec3 value{};  ///< The goal, the change of a `_by` tween, or the top of a hover.
+  TweenOptions options{};
 };
 
 /// Names a running tween among its entity's.
@@ -53,22 +53,28 @@ enum class TweenId : std::uint32_t { none };
 /// Fails on a stale entity, a number that is not finite, or a negative duration or delay.
 /// `_by` tweens add to whatever else moves the entity. Of the others, the one that began last
 /// leads.
-Result<TweenId> start_tween(World& world, Entity entity, const TweenDesc& tween);
+ANIMKILN_API Result<TweenId> start_tween(World& world, Entity entity, const TweenDesc& tween);
 
-Result<TweenId> move_to(World& world, Entity entity, Vec3 to, const TweenOptions& options = {});
-Result<TweenId> move_by(World& world, Entity entity, Vec3 by, const TweenOptions& options = {});
-Result<TweenId> rotate_to(World& world, Entity entity, Vec3 to, const TweenOptions& options = {});
-Result<TweenId> rotate_by(World& world, Entity entity, Vec3 by, const TweenOptions& options = {});
-Result<TweenId> scale_to(World& world, Entity entity, Vec3 to, const TweenOptions& options = {});
-Result<TweenId> scale_by(World& world, Entity entity, Vec3 by, const TweenOptions& options = {});
+ANIMKILN_API Result<TweenId> move_to(World& world, Entity entity, Vec3 to,
+                                     const TweenOptions& options = {});
+ANIMKILN_API Result<TweenId> move_by(World& world, Entity entity, Vec3 by,
+                                     const TweenOptions& options = {});
+ANIMKILN_API Result<TweenId> rotate_to(World& world, Entity entity, Vec3 to,
+                                       const TweenOptions& options = {});
+ANIMKILN_API Result<TweenId> rotate_by(World& world, Entity entity, Vec3 by,
+                                       const TweenOptions& options = {});
+ANIMKILN_API Result<TweenId> scale_to(World& world, Entity entity, Vec3 to,
+                                      const TweenOptions& options = {});
+ANIMKILN_API Result<TweenId> scale_by(World& world, Entity entity, Vec3 by,
+                                      const TweenOptions& options = {});
 /// Eases from `bottom` to `top` in half the duration, and back in the other half.
-Result<TweenId> hover(World& world, Entity entity, Vec3 bottom, Vec3 top,
-                      const TweenOptions& options = {});
+ANIMKILN_API Result<TweenId> hover(World& world, Entity entity, Vec3 bottom, Vec3 top,
+                                   const TweenOptions& options = {});
 
 /// Both leave the entity as it is, and report nothing.
-void stop_tween(World& world, Entity entity, TweenId tween);
-void stop_tweens(World& world, Entity entity);
+ANIMKILN_API void stop_tween(World& world, Entity entity, TweenId tween);
+ANIMKILN_API void stop_tweens(World& world, Entity entity);
 /// Counts those that are still in their delay too.
-std::size_t tween_count(const World& world, Entity entity);
+ANIMKILN_API std::size_t tween_count(const World& world, Entity entity);
 
 }  // namespace animkiln

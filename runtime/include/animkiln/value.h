@@ -13,7 +13,7 @@ namespace animkiln {
 enum class ValueType : std::uint32_t { scalar, vec2, vec3, quat, color };
 
 /// The word for a type in definitions: "float", "vec2", "vec3", "quat" or "color".
-std::string_view type_name(ValueType type);
+ANIMKILN_API std::string_view type_name(ValueType type);
 
 /// How many numbers a value of the type has.
 constexpr std::size_t number_count(ValueType type) {

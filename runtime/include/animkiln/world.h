@@ -24,21 +24,21 @@ class WorldCore;
 
 enum class EventType : std::uint8_t { event, finished };
 
-/// Something that happened during an update. Its texts last until the next update.
+/// Something that happened during an update. Its strings last until the next update.
 struct Event {
-  Entity entity;
+  Entity entity{};
   EventType type = EventType::event;
-  std::string_view name;  ///< The event's; for `finished`, the name of what finished.
-  std::string_view clip;  ///< The asset that it came from.
-  double time = 0;        ///< Its moment in that asset, in seconds.
-  float weight = 1;       ///< That asset's share of the pose.
-  std::optional<float> value;
+  std::string_view name{};  ///< The event's; for `finished`, the name of what finished.
+  std::string_view clip{};  ///< The asset that it came from.
+  double time = 0;          ///< Its time in that asset, in seconds.
+  float weight = 1;         ///< That asset's share of the pose.
+  std::optional<float> value{};
   double age = 0;  ///< How long before the end of the update it happened, in seconds.
 };
 
 struct WorldOptions {
   /// Spreads an update over threads. Results do not depend on it. By default there are none.
-  ParallelFor parallel_for;
+  ParallelFor parallel_for{};
   /// Releases each bundle, with no call, within this many seconds of its last use. A snapshot that
   /// is younger than this can always be restored. By default only `World::release` does.
   double release_after = std::numeric_limits<double>::infinity();
@@ -46,7 +46,7 @@ struct WorldOptions {
 
 /// Entities, and the systems that animate them. It holds each bundle that it has used, until that
 /// is released.
-class World : public Registry {
+class ANIMKILN_API World : public Registry {
  public:
   explicit World(WorldOptions options = {});
   ~World();
@@ -79,7 +79,9 @@ class World : public Registry {
  private:
   friend class detail::WorldCore;
 
-  std::unique_ptr<detail::WorldCore> core_;
+  static void before_destroy(Registry& registry, Entity entity);
+
+  detail::Owned<detail::WorldCore> core_;
 };
 
 }  // namespace animkiln

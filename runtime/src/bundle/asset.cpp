@@ -27,8 +27,13 @@ std::size_t Asset::stored_size() const {
 }
 
 Error Asset::error(std::string_view cause) const {
-  std::string message = data_->label + ": ";
-  message.append(kind_name(kind())).append(" \"").append(name()).append("\" ").append(cause);
+  std::string message(data_->label);
+  message.append(": ")
+      .append(kind_name(kind()))
+      .append(" \"")
+      .append(name())
+      .append("\" ")
+      .append(cause);
   return {message};
 }
 

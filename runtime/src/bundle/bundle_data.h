@@ -1,16 +1,17 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 #include <span>
 #include <string>
 #include <string_view>
 
 #include "runtime/src/bundle/mapped_file.h"
+#include "runtime/src/host/containers.h"
 #include "schemas/bundle_generated.h"
 
 namespace animkiln::detail {
 
-inline constexpr std::size_t asset_alignment = 16;
 /// This many bytes follow the last asset, so that SIMD code may read past the end of any.
 inline constexpr std::size_t asset_over_read = 64;
 
@@ -23,7 +24,10 @@ struct BundleData {
   BundleData(OwnedBytes bytes, std::string_view name) : file(std::move(bytes)), label(name) {}
 
   OwnedBytes file;
-  std::string label;
+  String label;
+  /// For `Bundle::label`, whose type is the standard string. It is made when first asked for.
+  mutable std::string public_label;
+  mutable std::once_flag has_public_label;
   const schema::Stamp* stamp = nullptr;
   std::span<const schema::Entry> entries;
   std::string_view names;

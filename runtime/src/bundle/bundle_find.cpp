@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "runtime/src/bundle/bundle_data.h"
+#include "runtime/src/bundle/directory.h"
 #include "runtime/src/bundle/nearest_names.h"
 
 namespace animkiln {
@@ -37,10 +38,26 @@ Error missing(const detail::BundleData& data, AssetKind kind, std::string_view n
   std::string cause = "has no ";
   cause.append(kind_name(kind)).append(" \"").append(name).append("\"");
   if (!known.empty()) cause += "; " + detail::suggest_names(name, known);
-  return owner != nullptr ? owner->error(cause) : Error{data.label + ": " + cause};
+  return owner != nullptr ? owner->error(cause)
+                          : Error{std::string(data.label).append(": ").append(cause)};
 }
 
 }  // namespace
+
+std::size_t detail::BundleAccess::asset_count(const Bundle& bundle) {
+  return bundle.data_->entries.size();
+}
+
+std::optional<Asset> detail::BundleAccess::next_global(const Bundle& bundle, AssetKind kind,
+                                                       std::size_t index) {
+  const std::span<const schema::Entry> entries = bundle.data_->entries;
+  if (index == 0) index = lower_bound(*bundle.data_, 0, kind, "");
+  if (index == entries.size() || entries[index].owner() != 0 ||
+      AssetKind{entries[index].kind()} != kind) {
+    return std::nullopt;
+  }
+  return asset(bundle, index);
+}
 
 std::optional<Asset> Bundle::entry(AssetKind kind, std::string_view name,
                                    const Asset* owner) const {

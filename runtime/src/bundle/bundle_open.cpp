@@ -3,14 +3,15 @@
 
 #include <tuple>
 
-#include "runtime/src/bundle/asset_kinds.h"
 #include "runtime/src/bundle/bundle_data.h"
+#include "runtime/src/bundle/directory.h"
 #include "runtime/src/bundle/flat.h"
 #include "runtime/src/bundle/hash.h"
 
 namespace animkiln {
 namespace {
 
+using detail::BundleAccess;
 using detail::BundleData;
 
 constexpr const char* damaged = "is damaged; bake it again";
@@ -55,7 +56,7 @@ Result<> check_stamp(BundleData& data) {
   return {};
 }
 
-bool is_sound(const BundleData& data, std::size_t index, std::size_t data_size) {
+bool is_valid(const BundleData& data, std::size_t index, std::size_t data_size) {
   const schema::Entry& entry = data.entries[index];
   const auto order = [&](const schema::Entry& e) {
     return std::tuple(e.owner(), e.kind(), data.name_of(e));
@@ -77,17 +78,17 @@ Result<> check_directory(BundleData& data) {
   const auto* root = verified<schema::Bundle>(data.file.bytes);
   if (root == nullptr) return Error{damaged};
   data.entries = detail::array<schema::Entry>(root->entries());
-  data.names = detail::text(root->names());
+  data.names = detail::to_view(root->names());
   data.asset_bytes = reinterpret_cast<const std::byte*>(root->data()->data());
   if (!data.entries.empty() && !is_aligned(data.asset_bytes, detail::asset_alignment)) {
     return Error{damaged};
   }
   // Entries that all point at the same bytes would take for ever to check.
-  std::uint64_t claimed = 0;
+  std::uint64_t total_size = 0;
   for (std::size_t index = 0; index < data.entries.size(); ++index) {
-    claimed += std::uint64_t{data.entries[index].name_size()} + data.entries[index].data_size();
-    if (claimed > data.file.bytes.size()) return Error{damaged};
-    if (!is_sound(data, index, root->data()->size())) return Error{damaged};
+    total_size += std::uint64_t{data.entries[index].name_size()} + data.entries[index].data_size();
+    if (total_size > data.file.bytes.size()) return Error{damaged};
+    if (!is_valid(data, index, root->data()->size())) return Error{damaged};
   }
   return {};
 }
@@ -104,45 +105,50 @@ std::uint64_t detail::content_hash(std::span<const std::byte> file, const schema
   return hash_bytes(file.subspan(at + sizeof(std::uint64_t)), hash_bytes(file.first(at)));
 }
 
-Result<Bundle> Bundle::check(std::shared_ptr<BundleData> data) {
+Result<Bundle> detail::BundleAccess::open(OwnedBytes bytes, std::string_view label) {
+  auto data = detail::make_counted<BundleData>(std::move(bytes), label);
   Result<> checked = check_stamp(*data);
   if (checked) checked = check_directory(*data);
-  if (!checked) return named(data->label, checked.error());
+  if (!checked) return named(label, checked.error());
   return Bundle(std::move(data));
 }
 
+std::string_view detail::BundleAccess::label(const Bundle& bundle) { return bundle.data_->label; }
+
+bool detail::BundleAccess::has_valid_hash(const Bundle& bundle) {
+  return detail::content_hash(bundle.bytes(), *bundle.data_->stamp) == bundle.content_hash();
+}
+
 Result<Bundle> Bundle::open(std::string_view path) {
-  const auto file = detail::map_file(std::string(path));
-  return file ? check(std::make_shared<BundleData>(*file, path)) : named(path, file.error());
+  const auto file = detail::map_file(path);
+  return file ? BundleAccess::open(*file, path) : named(path, file.error());
 }
 
 Result<Bundle> Bundle::load(std::string_view path) {
-  const auto file = detail::read_file(std::string(path));
-  return file ? check(std::make_shared<BundleData>(*file, path)) : named(path, file.error());
+  const auto file = detail::read_file(path);
+  return file ? BundleAccess::open(*file, path) : named(path, file.error());
 }
 
 Result<Bundle> Bundle::view(std::span<const std::byte> bytes, std::string_view label) {
-  return check(std::make_shared<BundleData>(detail::OwnedBytes{bytes, nullptr}, label));
+  return BundleAccess::open({bytes, nullptr}, label);
 }
 
 Result<Bundle> Bundle::adopt(std::vector<std::byte> bytes, std::string_view label) {
-  const auto owner = std::make_shared<std::vector<std::byte>>(std::move(bytes));
-  return check(std::make_shared<BundleData>(detail::OwnedBytes{*owner, owner}, label));
+  if (!is_aligned(bytes.data(), detail::asset_alignment)) {
+    return BundleAccess::open(detail::copy_bytes(bytes), label);
+  }
+  const auto owner = detail::make_counted<std::vector<std::byte>>(std::move(bytes));
+  return BundleAccess::open({*owner, owner}, label);
 }
 
-const std::string& Bundle::label() const { return data_->label; }
+const std::string& Bundle::label() const {
+  std::call_once(data_->has_public_label,
+                 [this] { data_->public_label = std::string_view(data_->label); });
+  return data_->public_label;
+}
+
 std::span<const std::byte> Bundle::bytes() const { return data_->file.bytes; }
 std::uint32_t Bundle::format_version() const { return data_->stamp->format_version(); }
 std::uint64_t Bundle::content_hash() const { return data_->stamp->content_hash(); }
-
-Result<> Bundle::verify() const {
-  if (detail::content_hash(bytes(), *data_->stamp) != content_hash()) {
-    return named(label(), {"is damaged: its content hash does not match; bake it again"});
-  }
-  for (const Asset& asset : assets()) {
-    if (Result<> checked = detail::check_asset(asset); !checked) return checked;
-  }
-  return {};
-}
 
 }  // namespace animkiln

@@ -11,7 +11,7 @@
 #include <type_traits>
 
 // Reading and writing the FlatBuffer that each asset is. Arrays are read in place as the runtime's
-// own types, so a schema's struct and its twin must be laid out alike.
+// own types, so a schema's struct and its mirror must be laid out alike.
 namespace animkiln::detail {
 
 static_assert(FLATBUFFERS_LITTLEENDIAN, "bundles are little-endian, and are read in place");
@@ -33,7 +33,7 @@ const Table& root(const Asset& asset) {
   return *flatbuffers::GetRoot<Table>(asset.bytes().data());
 }
 
-inline std::string_view text(const flatbuffers::String* string) {
+inline std::string_view to_view(const flatbuffers::String* string) {
   return string != nullptr ? std::string_view(string->c_str(), string->size()) : "";
 }
 

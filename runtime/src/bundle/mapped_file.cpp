@@ -6,7 +6,8 @@
 #include <cstdint>
 #include <system_error>
 #include <utility>
-#include <vector>
+
+#include "runtime/src/host/containers.h"
 
 #ifdef _WIN32
 #ifndef NOMINMAX
@@ -39,15 +40,15 @@ class File {
   }
 
   /// Gives the file's size.
-  Result<std::uint64_t> open(const std::string& path) {
-    std::wstring wide(path.size() + 1, L'\0');
+  Result<std::uint64_t> open(const String& path) {
+    Vector<wchar_t> wide(path.size() + 1);
     MultiByteToWideChar(CP_UTF8, 0, path.c_str(), -1, wide.data(), static_cast<int>(wide.size()));
-    const DWORD attributes = GetFileAttributesW(wide.c_str());
+    const DWORD attributes = GetFileAttributesW(wide.data());
     if (attributes != INVALID_FILE_ATTRIBUTES && (attributes & FILE_ATTRIBUTE_DIRECTORY) != 0) {
       return Error{"is a folder"};
     }
     // FILE_SHARE_DELETE lets a bake rename the file aside while it is open.
-    handle_ = CreateFileW(wide.c_str(), GENERIC_READ, FILE_SHARE_READ | FILE_SHARE_DELETE, nullptr,
+    handle_ = CreateFileW(wide.data(), GENERIC_READ, FILE_SHARE_READ | FILE_SHARE_DELETE, nullptr,
                           OPEN_EXISTING, FILE_ATTRIBUTE_NORMAL, nullptr);
     LARGE_INTEGER size;
     if (handle_ == INVALID_HANDLE_VALUE || GetFileSizeEx(handle_, &size) == 0) {
@@ -64,10 +65,12 @@ class File {
     const void* view = MapViewOfFile(mapping, FILE_MAP_READ, 0, 0, 0);
     CloseHandle(mapping);
     if (view == nullptr) return nullptr;
-    return {view, [file = std::exchange(handle_, INVALID_HANDLE_VALUE)](const void* address) {
+    return {view,
+            [file = std::exchange(handle_, INVALID_HANDLE_VALUE)](const void* address) {
               UnmapViewOfFile(address);
               CloseHandle(file);
-            }};
+            },
+            HookAllocator<std::byte>()};
   }
 
   /// Gives the bytes read: 0 at the end, and less on failure.
@@ -92,7 +95,7 @@ class File {
   }
 
   /// Gives the file's size.
-  Result<std::uint64_t> open(const std::string& path) {
+  Result<std::uint64_t> open(const String& path) {
     // Without O_NONBLOCK, opening a named pipe would wait for a writer.
     descriptor_ = ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     struct stat status{};
@@ -107,7 +110,7 @@ class File {
   std::shared_ptr<const void> map(std::size_t size) const {
     void* view = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor_, 0);
     if (view == MAP_FAILED) return nullptr;
-    return {view, [size](void* address) { munmap(address, size); }};
+    return {view, [size](void* address) { munmap(address, size); }, HookAllocator<std::byte>()};
   }
 
   /// Gives the bytes read: 0 at the end, and less on failure.
@@ -125,8 +128,14 @@ class File {
 
 #endif
 
-Result<std::size_t> open_bundle_file(File& file, const std::string& path) {
-  const Result<std::uint64_t> size = file.open(path);
+std::shared_ptr<void> allocate_bytes(std::size_t size) {
+  return {allocate(size, asset_alignment),
+          [size](void* memory) { deallocate(memory, size, asset_alignment); },
+          HookAllocator<std::byte>()};
+}
+
+Result<std::size_t> open_bundle_file(File& file, std::string_view path) {
+  const Result<std::uint64_t> size = file.open(String(path));
   if (!size) return size.error();
   if (*size > max_bundle_bytes) return Error{"is larger than the 2 GiB that a bundle can be"};
   return static_cast<std::size_t>(*size);
@@ -134,7 +143,14 @@ Result<std::size_t> open_bundle_file(File& file, const std::string& path) {
 
 }  // namespace
 
-Result<OwnedBytes> map_file(const std::string& path) {
+OwnedBytes copy_bytes(std::span<const std::byte> bytes) {
+  const std::shared_ptr<void> owner = allocate_bytes(bytes.size());
+  auto* copy = static_cast<std::byte*>(owner.get());
+  std::copy(bytes.begin(), bytes.end(), copy);
+  return {{copy, bytes.size()}, owner};
+}
+
+Result<OwnedBytes> map_file(std::string_view path) {
   File file;
   const Result<std::size_t> size = open_bundle_file(file, path);
   if (!size) return size.error();
@@ -144,19 +160,20 @@ Result<OwnedBytes> map_file(const std::string& path) {
   return OwnedBytes{{static_cast<const std::byte*>(view.get()), *size}, view};
 }
 
-Result<OwnedBytes> read_file(const std::string& path) {
+Result<OwnedBytes> read_file(std::string_view path) {
   File file;
   const Result<std::size_t> size = open_bundle_file(file, path);
   if (!size) return size.error();
-  const auto buffer = std::make_shared<std::vector<std::byte>>(*size);
-  std::span<std::byte> rest = *buffer;
+  const std::shared_ptr<void> owner = allocate_bytes(*size);
+  const std::span buffer(static_cast<std::byte*>(owner.get()), *size);
+  std::span<std::byte> rest = buffer;
   while (!rest.empty()) {
     const std::ptrdiff_t got = file.read(rest);
     if (got < 0) return system_error("cannot be read: ");
     if (got == 0) break;
     rest = rest.subspan(static_cast<std::size_t>(got));
   }
-  return OwnedBytes{std::span(*buffer).first(*size - rest.size()), buffer};
+  return OwnedBytes{buffer.first(*size - rest.size()), owner};
 }
 
 }  // namespace animkiln::detail

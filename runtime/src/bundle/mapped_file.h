@@ -5,9 +5,11 @@
 #include <cstddef>
 #include <memory>
 #include <span>
-#include <string>
+#include <string_view>
 
 namespace animkiln::detail {
+
+inline constexpr std::size_t asset_alignment = 16;
 
 /// Bytes that stay valid while `owner` lives. Without an owner, they are the caller's.
 struct OwnedBytes {
@@ -15,8 +17,11 @@ struct OwnedBytes {
   std::shared_ptr<const void> owner;
 };
 
+/// A copy on the heap, aligned for a bundle.
+OwnedBytes copy_bytes(std::span<const std::byte> bytes);
+
 /// Both take a UTF-8 path. An error gives the cause alone, such as "is a folder".
-Result<OwnedBytes> map_file(const std::string& path);
-Result<OwnedBytes> read_file(const std::string& path);
+Result<OwnedBytes> map_file(std::string_view path);
+Result<OwnedBytes> read_file(std::string_view path);
 
 }  // namespace animkiln::detail

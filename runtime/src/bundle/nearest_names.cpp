@@ -90,12 +90,12 @@ std::vector<std::string_view> nearest_names(std::string_view name,
 }
 
 std::string quoted_list(std::span<const std::string_view> names, std::string_view last_joint) {
-  std::string text;
+  std::string string;
   for (std::size_t i = 0; i < names.size(); ++i) {
-    if (i > 0) text += i + 1 == names.size() ? last_joint : ", ";
-    text.append("\"").append(names[i]).append("\"");
+    if (i > 0) string += i + 1 == names.size() ? last_joint : ", ";
+    string.append("\"").append(names[i]).append("\"");
   }
-  return text;
+  return string;
 }
 
 }  // namespace

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "runtime/src/bundle/claims.h"
 #include "runtime/src/bundle/flat.h"
+#include "runtime/src/bundle/size_budget.h"
 #include "runtime/src/curve/sample.h"
 #include "runtime/src/curve/sorted_by_time.h"
 #include "runtime/src/curve/stored.h"
@@ -15,13 +15,13 @@ namespace {
 
 using Table = schema::PropertyClip;
 
-Result<> check_claims(const Asset& asset, const Table& table) {
-  detail::Claims claims;
-  claims.add_names(table.events());
-  claims.add_each(table.tracks(), [&](const schema::Track& track) {
-    claims.add(track.target(), track.curve()->times());
+Result<> check_size(const Asset& asset, const Table& table) {
+  detail::SizeBudget budget;
+  budget.add_names(table.events());
+  budget.add_each(table.tracks(), [&](const schema::Track& track) {
+    budget.add(track.target(), track.curve()->times());
   });
-  return claims.check(asset);
+  return budget.check(asset);
 }
 
 Result<> check_tracks(const Table& table) {
@@ -30,10 +30,10 @@ Result<> check_tracks(const Table& table) {
   for (const schema::Track* track : *table.tracks()) {
     if (const Result<> checked = detail::check_curve(track->curve()); !checked) {
       return Error{(checked.error().message + ", in the track \"")
-                       .append(detail::text(track->target()))
+                       .append(detail::to_view(track->target()))
                        .append("\"")};
     }
-    targets.push_back(detail::text(track->target()));
+    targets.push_back(detail::to_view(track->target()));
   }
   std::sort(targets.begin(), targets.end());
   if (!targets.empty() && targets.front().empty()) return Error{"has a track without a target"};
@@ -87,7 +87,7 @@ Result<PropertyClip> PropertyClip::from(const Asset& asset) {
   if (!checked) return checked.error();
   const Table& table = **checked;
   if (table.loop() > schema::LoopMode::MAX) return asset.error("has an unknown loop mode");
-  if (const Result<> held = check_claims(asset, table); !held) return held.error();
+  if (const Result<> held = check_size(asset, table); !held) return held.error();
   Result<> parts = check_tracks(table);
   if (parts && !(table.duration() >= 0 && table.duration() <= detail::max_curve_time)) {
     return asset.error("has a length that is not from 0 to 1e9 seconds");
@@ -111,7 +111,7 @@ Track PropertyClip::track(std::size_t index) const {
   if (index >= track_count()) return {};
   const schema::Track& track =
       *detail::root<Table>(*this).tracks()->Get(static_cast<flatbuffers::uoffset_t>(index));
-  return {detail::text(track.target()), detail::view_curve(track.curve())};
+  return {detail::to_view(track.target()), detail::view_curve(track.curve())};
 }
 
 std::size_t PropertyClip::event_count() const {
@@ -122,7 +122,7 @@ ClipEvent PropertyClip::event(std::size_t index) const {
   if (index >= event_count()) return {};
   const schema::Event& event =
       *detail::root<Table>(*this).events()->Get(static_cast<flatbuffers::uoffset_t>(index));
-  return {event.time(), detail::text(event.name()), event.value()};
+  return {event.time(), detail::to_view(event.name()), event.value()};
 }
 
 }  // namespace animkiln

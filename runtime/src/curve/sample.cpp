@@ -22,7 +22,7 @@ Value with_type(Color numbers, ValueType type) {
   const double reached = time + time_epsilon;
   if (!(reached >= times.front())) return {};
   if (reached >= times.back()) return {times.size() - 1};
-  // A search without branches: players at different moments would defeat their prediction.
+  // A search without branches: players at different times would defeat their prediction.
   std::size_t from = 0;
   for (std::size_t count = times.size() - 1; count > 1; count -= count / 2) {
     from += times[from + count / 2] <= reached ? count / 2 : 0;

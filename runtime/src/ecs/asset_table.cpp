@@ -44,8 +44,7 @@ AssetTable::Source* AssetTable::find_source(const BundleData* bundle) const {
 
 AssetTable::Source& AssetTable::open_source(const Bundle& bundle) {
   Source*& source = by_bundle_[bundle.data_.get()];
-  if (source == nullptr)
-    source = sources_.emplace_back(std::make_unique<Source>(Source{bundle})).get();
+  if (source == nullptr) source = sources_.emplace_back(make_owned<Source>(Source{bundle})).get();
   source->last_used = std::max(source->last_used, time_);
   return *source;
 }
@@ -59,18 +58,22 @@ AssetId AssetTable::find(const Asset& asset) const {
 
 Error AssetTable::lost(AssetId id) const {
   const Row& row = rows_[static_cast<std::size_t>(id)];
-  return asset_error(row.source->bundle.label(), row.kind, row.name, "has gone in a reload");
+  return asset_error(BundleAccess::label(row.source->bundle), row.kind, row.name,
+                     "has gone in a reload");
 }
 
-AssetId AssetTable::add(std::shared_ptr<const Asset> view, Open open) {
+Result<AssetId> AssetTable::intern(const Asset& asset, OpenView open) {
+  if (const AssetId known = find(asset); known != AssetId::none) return known;
+  const Result<std::shared_ptr<const Asset>> view = open(asset);
+  if (!view) return view.error();
+  return add(*view, open);
+}
+
+AssetId AssetTable::add(std::shared_ptr<const Asset> view, OpenView open) {
   Source& source = open_source(view->bundle());
   const std::optional<Asset> owner = view->owner();
-  Row row{view->kind(),
-          nullptr,
-          open,
-          &source,
-          std::string(owner ? owner->name() : ""),
-          std::string(view->name())};
+  Row row{view->kind(),        nullptr, open, &source, String(owner ? owner->name() : ""),
+          String(view->name())};
   fingerprint_ += static_cast<std::uint32_t>(row.kind);
   fingerprint_ = hash_bytes(std::as_bytes(std::span(row.owner)), fingerprint_);
   fingerprint_ = hash_bytes(std::as_bytes(std::span(row.name)), fingerprint_);
@@ -92,7 +95,7 @@ AssetId AssetTable::add(std::shared_ptr<const Asset> view, Open open) {
 
 void AssetTable::bind(AssetId id) {
   const Row& row = rows_[static_cast<std::size_t>(id)];
-  std::vector<AssetId>& ids = row.source->by_index;
+  Vector<AssetId>& ids = row.source->by_index;
   if (row.view->index() >= ids.size()) ids.resize(row.view->index() + 1);
   if (ids[row.view->index()] == AssetId::none) ids[row.view->index()] = id;
 }
@@ -103,7 +106,9 @@ void AssetTable::reopen(Row& row, const Bundle& fresh) {
   if (row.owner.empty() || owner) {
     successor = fresh.entry(row.kind, row.name, row.owner.empty() ? nullptr : &*owner);
   }
-  row.view = successor ? row.open(*successor) : nullptr;
+  row.view = nullptr;
+  if (!successor) return;
+  if (const auto view = row.open(*successor)) row.view = *view;
 }
 
 void AssetTable::reload(const Bundle& old, const Bundle& fresh) {
@@ -123,8 +128,7 @@ void AssetTable::reload(const Bundle& old, const Bundle& fresh) {
     if (row.view != nullptr) bind(id);
   }
   by_bundle_.erase(old.data_.get());
-  std::erase_if(sources_,
-                [&](const std::unique_ptr<Source>& source) { return source.get() == from; });
+  std::erase_if(sources_, [&](const Owned<Source>& source) { return source.get() == from; });
 }
 
 void AssetTable::release(const Bundle& bundle) {
@@ -139,7 +143,7 @@ bool AssetTable::holds(const Bundle& bundle) const {
 bool AssetTable::seek_releasable() {
   if (!std::exchange(any_released_, false) && !std::isfinite(release_after_)) return false;
   bool any = false;
-  for (const std::unique_ptr<Source>& source : sources_) {
+  for (const Owned<Source>& source : sources_) {
     const bool due = source->released || time_ - source->last_used >= release_after_;
     source->mark = due ? Mark::sought : Mark::ignored;
     any |= due;
@@ -149,7 +153,7 @@ bool AssetTable::seek_releasable() {
 
 std::span<const AssetId> AssetTable::release_unmarked() {
   const std::size_t first = free_ids_.size();
-  for (std::unique_ptr<Source>& source : sources_) {
+  for (Owned<Source>& source : sources_) {
     if (source->mark == Mark::found) {
       source->last_used = std::max(source->last_used, time_);
       any_released_ |= source->released;
@@ -165,16 +169,16 @@ std::span<const AssetId> AssetTable::release_unmarked() {
 }
 
 void AssetTable::seek_all() {
-  for (const std::unique_ptr<Source>& source : sources_) source->mark = Mark::sought;
+  for (const Owned<Source>& source : sources_) source->mark = Mark::sought;
 }
 
 void AssetTable::save_marked(SnapshotWriter& out) {
-  for (const std::unique_ptr<Source>& source : sources_) {
+  for (const Owned<Source>& source : sources_) {
     if (source->mark != Mark::found) continue;
     source->last_used = std::max(source->last_used, time_);
     const Row& last = rows_[static_cast<std::size_t>(source->ids.back())];
     out.write(SavedSource{last.fingerprint, source->ids.back(), last.kind});
-    out.write(std::span<const char>(source->bundle.label()));
+    out.write(std::span<const char>(BundleAccess::label(source->bundle)));
     out.write(std::span<const char>(last.name));
   }
   out.write(SavedSource{});

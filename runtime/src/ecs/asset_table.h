@@ -6,9 +6,9 @@
 #include <memory>
 #include <optional>
 #include <span>
-#include <string>
-#include <unordered_map>
-#include <vector>
+
+#include "runtime/src/bundle/directory.h"
+#include "runtime/src/host/containers.h"
 
 namespace animkiln::detail {
 
@@ -30,8 +30,10 @@ class AssetTable {
   template <class View>
   AssetId intern(const View& view) {
     const AssetId known = find(view);
-    return known != AssetId::none ? known : add(std::make_shared<View>(view), &open<View>);
+    return known != AssetId::none ? known : add(make_counted<View>(view), open_view<View>);
   }
+  /// The same for an asset that has yet to be checked, which happens the first time too.
+  Result<AssetId> intern(const Asset& asset, OpenView open);
 
   /// Null for `none`, another kind, or an asset that a reload took away. Valid until a reload
   /// or a release.
@@ -53,7 +55,7 @@ class AssetTable {
   /// One more than the largest id.
   std::size_t size() const { return rows_.size(); }
 
-  /// Points each asset of `old` at its namesake in `fresh`, which has been verified.
+  /// Points each asset of `old` at the one of the same name in `fresh`, which has been verified.
   void reload(const Bundle& old, const Bundle& fresh);
   /// Lets go of replaced bundles, once no event can point into them.
   void release_replaced() {
@@ -61,6 +63,11 @@ class AssetTable {
   }
   /// For a world in which something points into bundles unseen.
   void keep_replaced() { keeps_replaced_ = true; }
+
+  template <class Visit>
+  void for_each_bundle(Visit visit) const {
+    for (const Owned<Source>& source : sources_) visit(source->bundle);
+  }
 
   /// The world's time, by which a bundle's uses are dated.
   void set_time(double time) { time_ = time; }
@@ -81,14 +88,13 @@ class AssetTable {
 
  private:
   friend class AssetMarker;
-  using Open = std::shared_ptr<const Asset> (*)(const Asset&);
 
   enum class Mark : std::uint8_t { ignored, sought, found };
 
   struct Source {
     Bundle bundle;
-    std::vector<AssetId> by_index;  ///< By the asset's index in the bundle.
-    std::vector<AssetId> ids;       ///< All of its rows, in the order added.
+    Vector<AssetId> by_index;  ///< By the asset's index in the bundle.
+    Vector<AssetId> ids;       ///< All of its rows, in the order added.
     double last_used = 0;
     bool released = false;
     Mark mark = Mark::ignored;
@@ -96,31 +102,25 @@ class AssetTable {
   struct Row {
     AssetKind kind{};
     std::shared_ptr<const Asset> view;
-    Open open = nullptr;
+    OpenView open = nullptr;
     Source* source = nullptr;
-    std::string owner;
-    std::string name;
+    String owner;
+    String name;
     std::uint64_t fingerprint = 0;  ///< Of this row and all that were added before it.
   };
 
-  template <class View>
-  static std::shared_ptr<const Asset> open(const Asset& asset) {
-    const Result<View> view = View::from(asset);
-    return view ? std::make_shared<View>(*view) : nullptr;
-  }
-
-  AssetId add(std::shared_ptr<const Asset> view, Open open);
+  AssetId add(std::shared_ptr<const Asset> view, OpenView open);
   void bind(AssetId id);
   Source* source_of(AssetId id) const { return rows_[static_cast<std::size_t>(id)].source; }
   Source* find_source(const BundleData* bundle) const;
   Source& open_source(const Bundle& bundle);
   static void reopen(Row& row, const Bundle& fresh);
 
-  std::vector<Row> rows_;
-  std::vector<AssetId> free_ids_;
-  std::vector<std::unique_ptr<Source>> sources_;  ///< Oldest first.
-  std::unordered_map<const BundleData*, Source*> by_bundle_;
-  std::vector<Bundle> replaced_;
+  Vector<Row> rows_;
+  Vector<AssetId> free_ids_;
+  Vector<Owned<Source>> sources_;  ///< Oldest first.
+  HashMap<const BundleData*, Source*> by_bundle_;
+  Vector<Bundle> replaced_;
   std::uint64_t fingerprint_ = 0;  ///< Of the row added last.
   double release_after_;
   double time_ = 0;

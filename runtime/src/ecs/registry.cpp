@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "runtime/src/ecs/snapshot.h"
+#include "runtime/src/host/misuse.h"
 
 namespace animkiln {
 namespace {
@@ -102,9 +103,8 @@ void RegistryAccess::restore(Registry& registry, SnapshotReader& in) {
 
 namespace {
 
-std::size_t hash_of(const void* type) {
-  return static_cast<std::size_t>(
-      std::uint64_t{reinterpret_cast<std::uintptr_t>(type)} * 0x9e3779b97f4a7c15U >> 40);
+std::size_t hash_of(const detail::TypeId& type) {
+  return static_cast<std::size_t>(type.hash >> 24);
 }
 
 }  // namespace
@@ -128,7 +128,8 @@ Entity Registry::create() {
 }
 
 void Registry::destroy(Entity entity) {
-  if (alive(entity) && before_destroy_ != nullptr) before_destroy_(*this, entity);
+  if (!entity || !detail::expect_alive(*this, entity, "destroy")) return;
+  if (before_destroy_ != nullptr) before_destroy_(*this, entity);
   if (!alive(entity)) return;
   for (const PoolEntry& pool : pools_) pool.remove(*pool.rows, entity);
   ++generations_[entity.index];
@@ -154,10 +155,10 @@ void Registry::flush() {
   next_command_ = 0;
 }
 
-detail::Rows* Registry::find_pool(const void* type) const {
+detail::Rows* Registry::find_pool(const detail::TypeId& type) const {
   for (std::size_t slot = hash_of(type);; ++slot) {
     const PoolEntry& pool = pools_by_type_[slot & (pools_by_type_.size() - 1)];
-    if (pool.type == type || pool.type == nullptr) return pool.rows;
+    if (pool.type == nullptr || is_same_type(*pool.type, type)) return pool.rows;
   }
 }
 
@@ -166,7 +167,7 @@ void Registry::add_pool(const PoolEntry& entry) {
   pools_by_type_.assign(std::bit_ceil(4 * pools_.size()), {});
   const std::size_t mask = pools_by_type_.size() - 1;
   for (const PoolEntry& pool : pools_) {
-    std::size_t slot = hash_of(pool.type);
+    std::size_t slot = hash_of(*pool.type);
     while (pools_by_type_[slot & mask].type != nullptr) ++slot;
     pools_by_type_[slot & mask] = pool;
   }

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstring>
 #include <span>
+#include <tuple>
 #include <type_traits>
 #include <vector>
 
@@ -17,7 +18,7 @@ struct PoolAccess {
     return pool.row_of(entity);
   }
   template <class T>
-  static std::vector<T>& assign(Pool<T>& pool, std::span<const Entity> entities) {
+  static Vector<T>& assign(Pool<T>& pool, std::span<const Entity> entities) {
     pool.assign_rows(entities);
     return pool.components_;
   }
@@ -30,6 +31,12 @@ struct PoolAccess {
     pool.remove(entity);
   }
 };
+
+/// A component that holds `Vector`s names what a snapshot needs of it:
+///
+///     auto saved_fields() { return std::tie(goals, weight); }
+template <class T>
+concept HasSavedFields = requires(T value) { value.saved_fields(); };
 
 /// Values are copied as bytes, so give them no padding: equal states should save equal bytes.
 class SnapshotWriter {
@@ -46,14 +53,23 @@ class SnapshotWriter {
     append(values);
   }
   template <class T>
-  void write(const std::vector<T>& values) {
+  void write(const Vector<T>& values) {
     write(std::span<const T>(values));
   }
   template <class T>
   void write(const Pool<T>& pool) {
     write(pool.entities());
-    write(pool.components());
+    if constexpr (HasSavedFields<T>) {
+      for (const T& component : pool.components()) {
+        std::apply([this](const auto&... fields) { (write(fields), ...); },
+                   const_cast<T&>(component).saved_fields());
+      }
+    } else {
+      write(pool.components());
+    }
   }
+  /// Without their count.
+  void append_bytes(std::span<const std::byte> bytes);
 
  private:
   template <class T>
@@ -62,12 +78,11 @@ class SnapshotWriter {
     append_bytes(std::as_bytes(values));
   }
 
-  void append_bytes(std::span<const std::byte> bytes);
-
   std::vector<std::byte>& bytes_;
 };
 
-/// Reads back in the order written. The world has checked the snapshot's hash by then.
+/// Reads back in the order written, and past the end reads zeros. The world has checked the
+/// snapshot's hash by then.
 class SnapshotReader {
  public:
   explicit SnapshotReader(std::span<const std::byte> bytes) : bytes_(bytes) {}
@@ -77,7 +92,7 @@ class SnapshotReader {
     take(std::span(&value, 1));
   }
   template <class T>
-  void read(std::vector<T>& values) {
+  void read(Vector<T>& values) {
     std::size_t count = 0;
     read(count);
     values.resize(count);
@@ -86,7 +101,14 @@ class SnapshotReader {
   template <class T>
   void read(Pool<T>& pool) {
     read(entities_);
-    read(PoolAccess::assign(pool, entities_));
+    Vector<T>& components = PoolAccess::assign(pool, entities_);
+    if constexpr (HasSavedFields<T>) {
+      components.resize(entities_.size());
+      for (T& component : components)
+        std::apply([this](auto&... fields) { (read(fields), ...); }, component.saved_fields());
+    } else {
+      read(components);
+    }
   }
 
   /// What has yet to be read.
@@ -99,12 +121,17 @@ class SnapshotReader {
   template <class T>
   void take(std::span<T> values) {
     static_assert(std::is_trivially_copyable_v<T>);
-    if (!values.empty()) std::memcpy(values.data(), bytes_.data(), values.size_bytes());
+    if (values.empty()) return;
+    if (values.size_bytes() > bytes_.size()) {
+      std::memset(static_cast<void*>(values.data()), 0, values.size_bytes());
+      return;
+    }
+    std::memcpy(values.data(), bytes_.data(), values.size_bytes());
     bytes_ = bytes_.subspan(values.size_bytes());
   }
 
   std::span<const std::byte> bytes_;
-  std::vector<Entity> entities_;
+  Vector<Entity> entities_;
 };
 
 struct RegistryAccess {

@@ -84,11 +84,11 @@ class ThreadPool::Workers {
   std::atomic<std::size_t> round_ = 0;
   std::atomic<std::size_t> next_ = 0;
   std::atomic<std::size_t> helping_ = 0;
-  std::vector<std::thread> threads_;
+  detail::Vector<std::thread> threads_;
 };
 
 ThreadPool::ThreadPool(std::size_t threads)
-    : workers_(std::make_unique<Workers>(
+    : workers_(detail::make_owned<Workers>(
           threads != 0 ? threads : std::max(1U, std::thread::hardware_concurrency()))) {}
 
 ThreadPool::~ThreadPool() = default;

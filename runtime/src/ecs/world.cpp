@@ -1,66 +1,70 @@
 #include <animkiln/bundle.h>
 #include <animkiln/world.h>
 
+#include <atomic>
 #include <cmath>
-#include <cstring>
 
-#include "runtime/src/bundle/hash.h"
 #include "runtime/src/ecs/world_core.h"
+#include "runtime/src/host/misuse.h"
 
 namespace animkiln {
+namespace detail {
 namespace {
 
-struct SnapshotHeader {
-  std::uint64_t hash = 0;  ///< Of all that follows it.
-  double time = 0;
-};
-
-std::uint64_t snapshot_hash(std::span<const std::byte> snapshot) {
-  return detail::hash_bytes(snapshot.subspan(sizeof(SnapshotHeader::hash)));
-}
+constinit std::atomic<WorldCore::SystemFactory>
+    known_factories[static_cast<std::size_t>(SystemId::count)]{};
 
 }  // namespace
 
-detail::System& detail::WorldCore::find_system(const void* type) const {
-  for (const Installed& installed : systems_) {
-    if (installed.type == type) return *installed.system;
-  }
-  std::abort();  // The system is missing from `install_systems`.
+System& WorldCore::install(World& world, SystemId id, SystemFactory factory) {
+  const auto index = static_cast<std::size_t>(id);
+  known_factories[index] = factory;
+  systems_[index] = factory(world);
+  return *systems_[index];
 }
 
-void detail::WorldCore::mark_assets(AssetMarker marker) const {
-  for (const Installed& installed : systems_) installed.system->mark_assets(marker);
+bool WorldCore::install_known(World& world, SystemId id) {
+  const SystemFactory factory = known_factories[static_cast<std::size_t>(id)];
+  if (find(id) == nullptr && factory != nullptr) install(world, id, factory);
+  return find(id) != nullptr;
 }
 
-void detail::WorldCore::release_unused_bundles() {
+void WorldCore::mark_assets(AssetMarker marker) const {
+  for_each_system([&](const System& system) { system.mark_assets(marker); });
+}
+
+void WorldCore::release_unused_bundles() {
   if (!assets.seek_releasable()) return;
   mark_assets(AssetMarker(assets, AssetMarker::Scope::everything));
   const std::span<const AssetId> freed = assets.release_unmarked();
-  if (freed.empty()) return;
-  for (const Installed& installed : systems_) installed.system->on_release(freed);
+  if (!freed.empty()) for_each_system([&](System& system) { system.on_release(freed); });
 }
 
-World::World(WorldOptions options)
-    : Registry([](Registry& registry, Entity entity) {
-        const auto& systems = static_cast<World&>(registry).core_->systems_;
-        for (std::size_t i = systems.size(); i-- > 0;) systems[i].system->on_destroy(entity);
-      }),
-      core_(std::make_unique<detail::WorldCore>(options)) {
-  detail::install_systems(*this);
+}  // namespace detail
+
+void World::before_destroy(Registry& registry, Entity entity) {
+  const auto& systems = static_cast<World&>(registry).core_->systems_;
+  for (std::size_t i = systems.size(); i-- > 0;) {
+    if (systems[i] != nullptr) systems[i]->on_destroy(entity);
+  }
 }
 
 World::~World() = default;
 
 void World::update(double dt) {
-  if (!(dt > 0) || std::isinf(dt)) dt = 0;
+  const detail::ProfileZone whole("animkiln: update");
+  if (!detail::expect_argument(dt >= 0 && !std::isinf(dt), "World::update") || dt == 0) dt = 0;
   core_->events.clear();
   core_->assets.release_replaced();
   core_->time += dt;
+  ++core_->updates;
   flush();
   core_->release_unused_bundles();
   core_->assets.set_time(core_->time);
-  for (const auto& installed : core_->systems_) {
-    installed.system->update(dt);
+  for (const auto& phase : core_->phases_) {
+    if (phase.system == nullptr) continue;
+    const detail::ProfileZone part(phase.zone);
+    phase.run(*phase.system, dt);
     flush();
   }
 }
@@ -70,49 +74,16 @@ double World::time() const { return core_->time; }
 std::span<const Event> World::events() const { return core_->events; }
 
 Result<> World::reload(const Bundle& old, const Bundle& fresh) {
+  const detail::ProfileZone zone("animkiln: reload");
   if (Result<> verified = fresh.verify(); !verified) return verified;
   core_->assets.reload(old, fresh);
-  for (const auto& installed : core_->systems_) installed.system->on_reload();
+  core_->for_each_system([](detail::System& system) { system.on_reload(); });
+  core_->for_each_system([](detail::System& system) { system.rebind(); });
   return {};
 }
 
 void World::release(const Bundle& bundle) { core_->assets.release(bundle); }
 
 bool World::holds(const Bundle& bundle) const { return core_->assets.holds(bundle); }
-
-void World::save(std::vector<std::byte>& snapshot) const {
-  detail::AssetTable& assets = core_->assets;
-  snapshot.clear();
-  detail::SnapshotWriter out(snapshot);
-  out.write(SnapshotHeader{0, core_->time});
-  assets.seek_all();
-  core_->mark_assets(detail::AssetMarker(assets, detail::AssetMarker::Scope::snapshot));
-  assets.save_marked(out);
-  detail::RegistryAccess::save(*this, out);
-  for (const auto& installed : core_->systems_) installed.system->save(out);
-  const std::uint64_t hash = snapshot_hash(snapshot);
-  std::memcpy(snapshot.data(), &hash, sizeof hash);
-}
-
-Result<> World::restore(std::span<const std::byte> snapshot) {
-  detail::SnapshotReader& in = core_->reader_;
-  in.reset(snapshot);
-  SnapshotHeader header;
-  if (snapshot.size() >= sizeof header) in.read(header);
-  if (snapshot.size() <= sizeof header || header.hash != snapshot_hash(snapshot)) {
-    return Error{"the snapshot is cut off or damaged"};
-  }
-  if (Result<> held = core_->assets.check_saved(in); !held) return held;
-  if (!detail::RegistryAccess::can_restore(*this, in)) {
-    return Error{"the snapshot comes from a world that has deferred other commands"};
-  }
-  core_->time = header.time;
-  core_->assets.set_time(header.time);
-  core_->events.clear();
-  detail::RegistryAccess::restore(*this, in);
-  for (const auto& installed : core_->systems_) installed.system->restore(in);
-  for (const auto& installed : core_->systems_) installed.system->on_reload();
-  return {};
-}
 
 }  // namespace animkiln

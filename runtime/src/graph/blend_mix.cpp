@@ -7,12 +7,12 @@ namespace animkiln::detail {
 // Weights that differ by no more than rounding are a tie, which the first listed wins.
 constexpr float tie = 1e-6F;
 
-void BlendMixer::work_out(const Cells& cells, const Library& library, std::uint32_t blend) {
-  const BoundBlend& bound = library.blends[blend];
+void BlendMixer::compute(const NodeRecords& records, const Library& library, std::uint32_t blend) {
+  const auto& bound = library.get<BoundBlend>(blend);
   for (std::size_t i = 0; i < bound.parameters.size(); ++i) {
-    values_[i] = cells.parameter(bound.parameters[i]);
+    values_[i] = records.parameter(bound.parameters[i]);
   }
-  bound.view->weights(values_, nodes_);
+  static_cast<const Blend*>(bound.view)->weights(values_, nodes_);
   for (const BoundBlend::Leaf& leaf : bound.leaves) {
     inputs_[leaf.input] = nodes_[leaf.node] + (leaf.repeats ? inputs_[leaf.input] : 0);
   }

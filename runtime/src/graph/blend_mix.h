@@ -1,14 +1,40 @@
 #pragma once
 
+#include <animkiln/blend.h>
+
 #include <array>
 #include <cmath>
 #include <cstdint>
 #include <span>
 
-#include "runtime/src/graph/cells.h"
 #include "runtime/src/graph/library.h"
+#include "runtime/src/graph/node_records.h"
 
 namespace animkiln::detail {
+
+/// The leaves of a blend that play one clip in the same way.
+struct BlendInput {
+  std::uint32_t clip = 0;
+  float offset = 0;  ///< From 0 up to 1.
+  bool sync = true;
+  bool operator==(const BlendInput&) const = default;
+};
+
+class BoundBlend final : public BoundAsset {
+ public:
+  struct Leaf {
+    std::uint16_t node = 0;
+    std::uint16_t input = 0;
+    bool repeats = false;  ///< An earlier leaf has the same input.
+  };
+
+  Result<> bind(const Asset& asset, AssetResolver& resolver) override;
+  void unbind() override;
+
+  Vector<Name> parameters;
+  Vector<BlendInput> inputs;  ///< In the order first listed.
+  Vector<Leaf> leaves;
+};
 
 /// In place of a leader, before a blend has had one.
 inline constexpr std::uint16_t no_leader = 0xFFFF;
@@ -25,17 +51,17 @@ struct BlendMix {
 class BlendMixer {
  public:
   /// Valid until the next call.
-  const BlendMix& mix(const Cells& cells, const Library& library, std::uint32_t blend) {
-    if (blend != known_) work_out(cells, library, blend);
+  const BlendMix& mix(const NodeRecords& records, const Library& library, std::uint32_t blend) {
+    if (blend != known_) compute(records, library, blend);
     return mix_;
   }
   /// Call it before each character.
-  void forget() { known_ = unknown; }
+  void invalidate() { known_ = unknown; }
 
  private:
   static constexpr std::uint32_t unknown = ~std::uint32_t{0};
 
-  void work_out(const Cells& cells, const Library& library, std::uint32_t blend);
+  void compute(const NodeRecords& records, const Library& library, std::uint32_t blend);
 
   std::uint32_t known_ = unknown;
   BlendMix mix_;
@@ -53,13 +79,13 @@ inline double fraction(double value) {
 }
 
 /// How many cycles into its clip an input of a blend is, before wrapping.
-inline double input_cycles(const Cells& cells, const Cell& blend, const BlendInput& input,
-                           double duration) {
+inline double input_cycles(const NodeRecords& records, const NodeRecord& blend,
+                           const BlendInput& input, double duration) {
   if (input.sync) return blend.time + input.offset;
-  return duration > 0 ? cells[blend.detail].time / duration + input.offset : 0;
+  return duration > 0 ? records[blend.detail].time / duration + input.offset : 0;
 }
 
-/// The moment of a loop to show. Going forward a wrap shows the start, and going backward the end.
+/// The time of a loop to show. Going forward a wrap shows the start, and going backward the end.
 inline double shown_time(double cycles, double duration, bool backwards) {
   const double time = fraction(cycles) * duration;
   if (time > time_epsilon && time < duration - time_epsilon) return time;

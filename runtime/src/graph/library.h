@@ -1,21 +1,17 @@
 #pragma once
 
-#include <animkiln/blend.h>
 #include <animkiln/clip.h>
-#include <animkiln/controller.h>
 #include <animkiln/graph.h>
 
 #include <cstdint>
-#include <optional>
 #include <span>
-#include <string>
-#include <vector>
 
-#include "runtime/src/graph/cells.h"
-#include "runtime/src/graph/motion.h"
+#include "runtime/src/graph/node_records.h"
+#include "runtime/src/graph/root_motion.h"
+#include "runtime/src/host/containers.h"
 #include "runtime/src/math/clock.h"
 
-// What cells refer to: assets with their names resolved. An entry keeps its index until its
+// What records refer to: assets with their names resolved. An entry keeps its index until its
 // bundle is released, and its `view` is null while a reload has taken it away.
 namespace animkiln::detail {
 
@@ -29,67 +25,41 @@ struct BoundClip {
   Timeline timeline;
   bool additive = false;
   RootTrack root;
-  std::vector<Marker> events;
+  Vector<Marker> events;
 };
 
-/// The leaves of a blend that play one clip in the same way.
-struct BlendInput {
-  std::uint32_t clip = 0;
-  float offset = 0;  ///< From 0 up to 1.
-  bool sync = true;
-  bool operator==(const BlendInput&) const = default;
-};
-
-struct BoundBlend {
-  struct Leaf {
-    std::uint16_t node = 0;
-    std::uint16_t input = 0;
-    bool repeats = false;  ///< An earlier leaf has the same input.
-  };
-
-  const Blend* view = nullptr;
-  std::vector<Name> parameters;
-  std::vector<BlendInput> inputs;  ///< In the order first listed.
-  std::vector<Leaf> leaves;
-};
-
-/// A clip, a blend or a controller of the library.
-struct Playable {
-  CellKind kind = CellKind::empty;
+/// What a node is made from: its kind, and its entry of the library.
+struct NodeSource {
+  RecordKind kind = RecordKind::empty;
   std::uint32_t index = 0;
-  bool operator==(const Playable&) const = default;
+  bool operator==(const NodeSource&) const = default;
 };
 
-struct BoundController {
-  static constexpr std::uint16_t any_state = 0xFFFF;
+/// Binds what an asset names, for the same model.
+class AssetResolver {
+ public:
+  /// A clip or, unless the asset's own node samples clips, any asset whose node does. `owner` is
+  /// the model whose clips the asset means, and may be empty.
+  virtual Result<NodeSource> find(std::string_view name, std::string_view owner) = 0;
+  virtual const Model& model() const = 0;
 
-  struct Parameter {
-    Name name;
-    float value = 0;
-  };
-  struct State {
-    std::string name;
-    Playable play;  ///< Empty for a state that a reload took away.
-    PlayOptions options;
-  };
-  struct Test {
-    Name parameter;
-    Comparison test = Comparison::triggered;
-    float value = 0;
-  };
-  struct Edge {
-    std::uint16_t from = any_state;
-    std::uint16_t to = 0;
-    std::optional<double> exit_time;
-    double fade = 0;
-    std::vector<Test> when;
-  };
+ protected:
+  ~AssetResolver() = default;
+};
 
-  const Controller* view = nullptr;
-  std::vector<Parameter> parameters;
-  std::vector<State> states;  ///< A name keeps its index through reloads.
-  std::uint16_t start = 0;
-  std::vector<Edge> transitions;
+/// A blend, a controller or the like, made ready for one model.
+class BoundAsset {
+ public:
+  virtual ~BoundAsset() = default;
+
+  /// Called when the asset is first played and after each reload, each time after `unbind`.
+  virtual Result<> bind(const Asset& asset, AssetResolver& resolver) = 0;
+  /// Drops all that came from the asset, which may have gone.
+  virtual void unbind() = 0;
+
+  /// The binder keeps these two.
+  const Asset* view = nullptr;
+  bool has_root_motion = false;  ///< Of anything that it names.
 };
 
 struct BoundMask {
@@ -101,22 +71,36 @@ struct BoundMask {
 
 struct CustomType {
   NodeType hooks;
-  std::string name;
+  String name;
 };
 
 struct Library {
-  std::vector<BoundClip> clips;
-  std::vector<BoundBlend> blends;
-  std::vector<BoundController> controllers;
-  std::vector<BoundMask> masks{1};  ///< The first covers everything.
-  std::vector<std::unique_ptr<CustomType>> types;
+  Vector<BoundClip> clips;
+  Vector<Owned<BoundAsset>> assets;  ///< Null where an entry is free.
+  Vector<BoundMask> masks{1};        ///< The first covers everything.
+  Vector<Owned<CustomType>> types;
   bool has_sounds = false;
 
-  Timeline timeline(const Cell& clip) const {
+  template <class Bound>
+  const Bound& get(std::uint32_t asset) const {
+    return static_cast<const Bound&>(*assets[asset]);
+  }
+
+  Timeline timeline(const NodeRecord& clip) const {
     Timeline timeline = clips[clip.asset].timeline;
     if (clip.detail != 0) timeline.loop = static_cast<LoopMode>(clip.detail - 1);
     return timeline;
   }
+
+  bool has_root_motion(NodeSource source) const {
+    if (source.kind == RecordKind::clip) return !clips[source.index].root.empty();
+    return ops_of(source.kind).make_bound != nullptr && assets[source.index]->has_root_motion;
+  }
 };
+
+/// What a clip's record keeps in `detail`: 0, or 1 + a loop mode that overrides the clip's own.
+inline std::uint16_t stored_loop(const PlayOptions& options) {
+  return options.loop ? static_cast<std::uint16_t>(static_cast<int>(*options.loop) + 1) : 0;
+}
 
 }  // namespace animkiln::detail

@@ -20,8 +20,8 @@ struct Timeline {
   double period() const { return loop == LoopMode::ping_pong ? 2 * duration : duration; }
 };
 
-/// The stretch that a clock covered in one update. `from` lies in the first period, and `to` counts
-/// on from it through any number of periods, in either direction.
+/// The interval that a clock covered in one update. `from` lies in the first period, and `to`
+/// counts on from it through any number of periods, in either direction.
 struct Sweep {
   double from = 0;
   double to = 0;
@@ -55,11 +55,11 @@ struct Clock {
     return sweep;
   }
 
-  /// The moment of the clip to show.
+  /// The time of the clip to show.
   double time(const Timeline& timeline) const {
     const bool returning = timeline.loop == LoopMode::ping_pong && position > timeline.duration;
-    const double moment = returning ? timeline.period() - position : position;
-    return std::min(std::max(moment, 0.0), timeline.duration);
+    const double folded = returning ? timeline.period() - position : position;
+    return std::min(std::max(folded, 0.0), timeline.duration);
   }
 
  private:

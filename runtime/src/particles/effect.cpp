@@ -7,17 +7,17 @@
 namespace animkiln::detail {
 namespace {
 
-Species prepare_species(const ParticleEffect& asset) {
-  Species species{asset.describe()};
-  const ParticleDesc& desc = species.desc;
+SubEffect prepare_sub_effect(const ParticleEffect& asset) {
+  SubEffect sub_effect{asset.describe()};
+  const ParticleDesc& desc = sub_effect.desc;
   const LifeCurves curves = life_curves(asset);
   // A float counts frames exactly up to here.
   constexpr float most_frames = 1 << 24;
   const float frames = static_cast<float>(desc.columns) * static_cast<float>(desc.rows);
-  species.look = look_table(curves, std::min(frames, most_frames));
-  species.drift = drift_table(curves.velocity);
-  species.cone_cosine = std::cos(desc.shape.angle);
-  return species;
+  sub_effect.look = look_table(curves, std::min(frames, most_frames));
+  sub_effect.drift = drift_table(curves.velocity);
+  sub_effect.cone_cosine = std::cos(desc.shape.angle);
+  return sub_effect;
 }
 
 std::uint32_t offspring_count(const SubEmitter& link, const ParticleDesc& next) {
@@ -36,8 +36,8 @@ std::uint32_t expected_population(const ParticleDesc& desc, const Timetable& tim
   return static_cast<std::uint32_t>(std::min<double>(alive, desc.max_particles));
 }
 
-Result<std::vector<ParticleEffect>> find_chain(const ParticleEffect& first) {
-  std::vector<ParticleEffect> chain{first};
+Result<Vector<ParticleEffect>> find_chain(const ParticleEffect& first) {
+  Vector<ParticleEffect> chain{first};
   while (const std::optional<SubEmitter> link = chain.back().describe().on_death) {
     const Result<ParticleEffect> next = first.bundle().find<ParticleEffect>(link->effect);
     if (!next) return next.error();
@@ -54,27 +54,29 @@ Result<std::vector<ParticleEffect>> find_chain(const ParticleEffect& first) {
 }  // namespace
 
 Result<Effect> prepare_effect(const ParticleEffect& asset) {
-  const Result<std::vector<ParticleEffect>> chain = find_chain(asset);
+  const Result<Vector<ParticleEffect>> chain = find_chain(asset);
   if (!chain) return chain.error();
   Effect effect;
-  for (const ParticleEffect& link : *chain) effect.species.push_back(prepare_species(link));
+  for (const ParticleEffect& link : *chain) effect.sub_effects.push_back(prepare_sub_effect(link));
 
   // A steady pool holds rate * mean life, and the mean is at least half of the longest. The rest
   // is room for chance.
   effect.birth_limit = 256;
-  const Species* next = nullptr;
-  for (auto species = effect.species.rbegin(); species != effect.species.rend(); ++species) {
-    species->horizon = species->desc.lifetime.max + (next != nullptr ? next->horizon : 0);
-    if (next != nullptr) species->offspring = offspring_count(*species->desc.on_death, next->desc);
-    effect.birth_limit += std::uint64_t{3} * species->desc.max_particles;
-    next = &*species;
+  const SubEffect* next = nullptr;
+  for (auto sub_effect = effect.sub_effects.rbegin(); sub_effect != effect.sub_effects.rend();
+       ++sub_effect) {
+    sub_effect->horizon = sub_effect->desc.lifetime.max + (next != nullptr ? next->horizon : 0);
+    if (next != nullptr)
+      sub_effect->offspring = offspring_count(*sub_effect->desc.on_death, next->desc);
+    effect.birth_limit += std::uint64_t{3} * sub_effect->desc.max_particles;
+    next = &*sub_effect;
   }
 
   const ParticleDesc& desc = effect.desc();
   effect.running = running_timetable(desc);
   effect.one_shot = one_shot_timetable(desc);
   effect.events.assign(desc.on_events.begin(), desc.on_events.end());
-  effect.species.front().expected =
+  effect.sub_effects.front().expected =
       expected_population(desc, desc.on_events.empty() ? effect.running : effect.one_shot);
   return effect;
 }

@@ -4,7 +4,6 @@
 #include <animkiln/particle_effect.h>
 
 #include <cstdint>
-#include <vector>
 
 #include "runtime/src/particles/life_table.h"
 #include "runtime/src/particles/random.h"
@@ -13,15 +12,15 @@
 namespace animkiln::detail {
 
 /// One kind of particle: an effect's own, or those of a sub-emitter below it.
-struct Species {
+struct SubEffect {
   ParticleDesc desc;
-  std::vector<LookRow> look;
-  std::vector<DriftRow> drift;
+  Vector<LookRow> look;
+  Vector<DriftRow> drift;
   float cone_cosine = 1;
-  std::uint32_t offspring = 0;  ///< Particles of the next species that each death makes.
+  std::uint32_t offspring = 0;  ///< Particles of the next sub-effect that each death makes.
   std::uint32_t expected = 0;   ///< The most that an emitter has alive, if nobody meddles.
   double horizon = 0;       ///< This long after a birth, nothing is left of it or its offspring.
-  std::uint32_t batch = 0;  ///< For whoever groups species to draw them.
+  std::uint32_t batch = 0;  ///< For whoever groups sub-effects to draw them.
 
   double lifetime(std::uint32_t key) const {
     const auto [min, max] = desc.lifetime;
@@ -31,14 +30,14 @@ struct Species {
 
 /// A particle effect and its chain of sub-emitters, made ready to run. It owns all that it reads.
 struct Effect {
-  std::vector<Species> species;
+  Vector<SubEffect> sub_effects;
   Timetable running;
   Timetable one_shot;
-  std::vector<Name> events;
+  Vector<Name> events;
   /// More births than this, within the horizon, cannot fit the pools. It bounds an update's work.
   std::uint64_t birth_limit = 0;
 
-  const ParticleDesc& desc() const { return species.front().desc; }
+  const ParticleDesc& desc() const { return sub_effects.front().desc; }
 };
 
 /// Fails if a sub-emitter is missing from the effect's bundle, or the chain cycles or is too long.
@@ -52,6 +51,6 @@ struct Launch {
 };
 
 /// Where in its shape a particle starts, and which way it leaves.
-Launch sample_shape(const Species& species, std::uint32_t key);
+Launch sample_shape(const SubEffect& sub_effect, std::uint32_t key);
 
 }  // namespace animkiln::detail

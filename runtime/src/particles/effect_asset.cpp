@@ -20,7 +20,7 @@ bool is_range(Between<T> range, double min) {
 }
 
 // Each of these gives what is wrong, or null.
-const char* emission_fault(const ParticleDesc& desc) {
+const char* emission_problem(const ParticleDesc& desc) {
   if (!all_within({desc.rate, desc.rate_over_distance}, 0)) return "a rate";
   if (!all_within({desc.delay, desc.duration, desc.prewarm}, 0))
     return "a delay, duration or prewarm";
@@ -41,7 +41,7 @@ const char* emission_fault(const ParticleDesc& desc) {
   return nullptr;
 }
 
-const char* particle_fault(const ParticleDesc& desc) {
+const char* particle_problem(const ParticleDesc& desc) {
   if (!is_range(desc.lifetime, 0)) return "a lifetime";
   if (!is_range(desc.size, 0)) return "a size";
   if (!is_range(desc.speed, -most)) return "a speed";
@@ -84,7 +84,7 @@ void read_emission(const schema::ParticleEffect& table, ParticleDesc& desc) {
   desc.duration = table.duration();
   desc.loop = table.loop();
   desc.prewarm = table.prewarm();
-  desc.on_events = detail::read_texts(table.on_events());
+  desc.on_events = detail::read_strings(table.on_events());
   desc.shape = read_struct(table.shape(), desc.shape);
   desc.space = static_cast<ParticleSpace>(table.space());
   desc.inherit_velocity = table.inherit_velocity();
@@ -103,7 +103,7 @@ void read_motion(const schema::ParticleEffect& table, ParticleDesc& desc) {
     desc.ground = {ground->height(), ground->bounce(), ground->friction(), ground->die()};
   }
   if (const schema::SubEmitter* next = table.on_death()) {
-    desc.on_death = {std::string(detail::text(next->effect())), next->count()};
+    desc.on_death = {std::string(detail::to_view(next->effect())), next->count()};
   }
 }
 
@@ -115,8 +115,8 @@ void read_look(const schema::ParticleEffect& table, ParticleDesc& desc) {
   desc.size_over_life = detail::read_life_curve(table.size_over_life());
   desc.color_over_life = detail::read_life_curve(table.color_over_life());
   desc.frame_over_life = detail::read_life_curve(table.frame_over_life());
-  desc.material = detail::text(table.material());
-  desc.mesh = detail::text(table.mesh());
+  desc.material = detail::to_view(table.material());
+  desc.mesh = detail::to_view(table.mesh());
   desc.billboard = static_cast<Billboard>(table.billboard());
   desc.stretch = table.stretch();
   desc.columns = table.columns();
@@ -131,15 +131,15 @@ Result<ParticleEffect> ParticleEffect::from(const Asset& asset) {
   const schema::ParticleEffect& table = **root;
   if (detail::count(table.bursts()) > max_particle_bursts)
     return asset.error("has too many bursts");
-  if (!detail::texts_fit(table.on_events()))
+  if (!detail::strings_fit(table.on_events()))
     return asset.error("names too many or too long events");
   if (const Result<> curves = check_curves(table); !curves)
     return asset.error(curves.error().message);
 
   const ParticleEffect effect(asset);
   const ParticleDesc desc = effect.describe();
-  for (const char* fault : {emission_fault(desc), particle_fault(desc)}) {
-    if (fault != nullptr) return asset.error(std::string("has ") + fault + " out of range");
+  for (const char* problem : {emission_problem(desc), particle_problem(desc)}) {
+    if (problem != nullptr) return asset.error(std::string("has ") + problem + " out of range");
   }
   return effect;
 }
@@ -167,7 +167,7 @@ EncodedAsset encode(const ParticleDesc& desc) {
     each_burst.push_back(schema::CreateParticleBurst(out, time, interval, count, cycles));
   }
   const auto bursts = out.CreateVector(each_burst);
-  const auto events = detail::write_texts(out, desc.on_events);
+  const auto events = detail::write_strings(out, desc.on_events);
   const auto size_curve = detail::write_life_curve(out, desc.size_over_life);
   const auto color_curve = detail::write_life_curve(out, desc.color_over_life);
   const auto velocity_curve = detail::write_life_curve(out, desc.velocity_over_life);

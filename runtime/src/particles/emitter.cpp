@@ -62,12 +62,12 @@ class Births {
             });
   }
 
-  void of_distance(const Timetable& timetable, const Passage& passage) {
-    if (desc_.rate_over_distance == 0 || passage.length() <= 0) return;
-    const double from = std::max(passage.start(), desc_.delay);
+  void of_distance(const Timetable& timetable, const EmitterMotion& motion) {
+    if (desc_.rate_over_distance == 0 || motion.length() <= 0) return;
+    const double from = std::max(motion.start(), desc_.delay);
     const double to =
-        std::min({passage.start() + passage.length(), reach_, desc_.delay + timetable.flow_end});
-    const double rate = passage.distance() * desc_.rate_over_distance / passage.length();
+        std::min({motion.start() + motion.length(), reach_, desc_.delay + timetable.flow_end});
+    const double rate = motion.distance() * desc_.rate_over_distance / motion.length();
     if (to <= from || !(rate > 0 && std::isfinite(rate))) return;
 
     // Positions are floats, so a way that falls short by their rounding counts as whole.
@@ -93,11 +93,11 @@ class Births {
   void all_at_once(std::uint32_t stream, std::uint64_t first, std::uint64_t count, double time) {
     const std::uint64_t most = std::min<std::uint64_t>(count, desc_.max_particles);
     std::uint64_t born = 0;
-    while (born < most && population_.bear(particle_key(stream, first + born), time)) ++born;
+    while (born < most && population_.spawn(particle_key(stream, first + born), time)) ++born;
     population_.drop(count - born);
   }
 
-  // Bears the particles from `next` up to `end`. Those before `recent` are gone by now.
+  // Spawns the particles from `next` up to `end`. Those before `recent` are gone by now.
   template <class TimeOf>
   void in_turn(std::uint32_t stream, std::uint64_t& next, std::uint64_t recent, std::uint64_t end,
                TimeOf time_of) {
@@ -105,7 +105,7 @@ class Births {
     recent = std::clamp(recent, next, end);
     const std::uint64_t first = end - std::min(end - recent, limit_);
     std::uint64_t n = first;
-    while (n < end && population_.bear(particle_key(stream, n), time_of(n))) ++n;
+    while (n < end && population_.spawn(particle_key(stream, n), time_of(n))) ++n;
     if (recent > next) population_.count_gone(recent - next);
     if (const std::uint64_t left = (first - recent) + (end - n); left > 0)
       population_.pass_over(left);
@@ -140,16 +140,16 @@ void Emitter::advance(double dt, const Transform& pose, double travel_time) {
     state.stop_time += asked_at;
   }
 
-  const Passage passage(from, pose, state.clock - moving,
-                        std::min(dt, travel_time) - (dt - moving));
-  Population population(*this, passage);
+  const EmitterMotion motion(from, pose, state.clock - moving,
+                             std::min(dt, travel_time) - (dt - moving));
+  Population population(*this, motion);
   population.age();
   Births births(*this, population);
   if (state.pending > 0) births.of_request(asked_at);
   if (const Timetable* plan = timetable()) {
     births.of_bursts(*plan, since);
     births.of_rate(*plan);
-    births.of_distance(*plan, passage);
+    births.of_distance(*plan, motion);
   }
 }
 
@@ -177,24 +177,24 @@ bool Emitter::emitting() const {
 }
 
 bool Emitter::finished() const {
-  const auto is_empty = [](const Cloud& cloud) { return cloud.size() == 0; };
+  const auto is_empty = [](const ParticlePool& pool) { return pool.size() == 0; };
   return is_empty(own) && state.pending == 0 && !emitting() &&
          std::all_of(offspring.begin(), offspring.end(), is_empty);
 }
 
 void Emitter::rebind(const Effect& fresh, const Effect* old) {
-  for (; cloud_count() > fresh.species.size(); offspring.pop_back()) {
+  for (; pool_count() > fresh.sub_effects.size(); offspring.pop_back()) {
     own.spawned += offspring.back().spawned;
     own.dropped += offspring.back().dropped;
   }
-  for (std::size_t index = 0; old != nullptr && index < cloud_count(); ++index) {
-    for (std::size_t particle = 0; particle < cloud(index).size(); ++particle) {
-      Trajectory path = cloud(index).get(particle);
-      relaunch(old->species[index], fresh.species[index], path, state.clock);
-      cloud(index).set(particle, path);
+  for (std::size_t index = 0; old != nullptr && index < pool_count(); ++index) {
+    for (std::size_t particle = 0; particle < pool(index).size(); ++particle) {
+      Trajectory path = pool(index).get(particle);
+      relaunch(old->sub_effects[index], fresh.sub_effects[index], path, state.clock);
+      pool(index).set(particle, path);
     }
   }
-  offspring.resize(fresh.species.size() - 1);
+  offspring.resize(fresh.sub_effects.size() - 1);
   effect = &fresh;
   if (!state.rate_changed && state.rate != fresh.desc().rate) set_rate(fresh.desc().rate);
 }

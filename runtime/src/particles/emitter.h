@@ -1,12 +1,12 @@
 #pragma once
 
+#include <animkiln/detail/memory.h>
 #include <animkiln/math.h>
 
 #include <cstdint>
-#include <vector>
 
-#include "runtime/src/particles/cloud.h"
 #include "runtime/src/particles/effect.h"
+#include "runtime/src/particles/particle_pool.h"
 
 namespace animkiln::detail {
 
@@ -50,13 +50,15 @@ struct EmitterState {
 struct Emitter {
   const Effect* effect = nullptr;
   EmitterState state;
-  Cloud own;
-  std::vector<Cloud> offspring;  ///< One for each further species.
+  ParticlePool own;
+  Vector<ParticlePool> offspring;  ///< One for each further sub-effect.
 
-  std::size_t cloud_count() const { return 1 + offspring.size(); }
-  Cloud& cloud(std::size_t species) { return species == 0 ? own : offspring[species - 1]; }
-  const Cloud& cloud(std::size_t species) const {
-    return species == 0 ? own : offspring[species - 1];
+  std::size_t pool_count() const { return 1 + offspring.size(); }
+  ParticlePool& pool(std::size_t sub_effect) {
+    return sub_effect == 0 ? own : offspring[sub_effect - 1];
+  }
+  const ParticlePool& pool(std::size_t sub_effect) const {
+    return sub_effect == 0 ? own : offspring[sub_effect - 1];
   }
 
   /// Runs an update in which it moves evenly to `pose`, and gets there after `travel_time`.

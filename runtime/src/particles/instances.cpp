@@ -4,13 +4,13 @@
 #include <cstddef>
 #include <cstring>
 
-#include "runtime/src/math/simd_targets.h"
+#include "runtime/src/simd/targets.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "runtime/src/particles/instances.cpp"
 #include <hwy/foreach_target.h>
 
-#include "runtime/src/particles/traffic-inl.h"
+#include "runtime/src/particles/load_store-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace animkiln::detail::HWY_NAMESPACE {
@@ -84,8 +84,8 @@ class RunWriter {
  public:
   explicit RunWriter(const ParticleRun& run)
       : run_(run),
-        species_(*run.species),
-        desc_(species_.desc),
+        sub_effect_(*run.sub_effect),
+        desc_(sub_effect_.desc),
         inverse_drag_(1 / std::max(desc_.drag, 1e-20F)),
         lifetime_(static_cast<float>(std::max(desc_.lifetime.min, time_epsilon)),
                   static_cast<float>(std::max(desc_.lifetime.max, time_epsilon))),
@@ -97,7 +97,7 @@ class RunWriter {
   }
 
   HWY_INLINE void write(std::size_t first, Lookahead<false>& reads, Lookahead<true>& writes) {
-    const std::size_t count = std::min(run_.count - first, stage_size);
+    const std::size_t count = std::min(run_.count - first, run_size);
     const std::size_t last_block = (run_.count - 1) / block_lanes;
     for (std::size_t at = 0; at < (count + lanes - 1) / lanes * lanes; at += block_lanes) {
       find_ages(run_.blocks[std::min((first + at) / block_lanes, last_block)].birth, age_ + at);
@@ -163,14 +163,14 @@ class RunWriter {
   }
 
   HWY_INLINE void add_drift(std::size_t at, Vec3s& position, Vec3s& velocity) const {
-    const DriftRow& rows = species_.drift.front();
+    const DriftRow& rows = sub_effect_.drift.front();
     const V within = hn::Load(Floats(), within_ + at);
     const Quads start = look_up(&rows.velocity, at);
     const Quads end = add(start, times(look_up(&rows.change, at), within));
-    const Quads travel =
-        add(look_up(&rows.travel, at), times(add(start, end), within * all(0.5F / life_steps)));
-    position =
-        add(position, times(Vec3s{travel.x, travel.y, travel.z}, hn::Load(Floats(), life_ + at)));
+    const Quads displacement = add(look_up(&rows.displacement, at),
+                                   times(add(start, end), within * all(0.5F / life_steps)));
+    position = add(position, times(Vec3s{displacement.x, displacement.y, displacement.z},
+                                   hn::Load(Floats(), life_ + at)));
     velocity = add(velocity, {end.x, end.y, end.z});
   }
 
@@ -182,7 +182,7 @@ class RunWriter {
     position = add(group.vectors(&ParticleBlock::origin),
                    add(times(launched, carried), times(gravity, hn::Load(Floats(), pulled_ + at))));
     velocity = add(times(launched, hn::Load(Floats(), kept_ + at)), times(gravity, carried));
-    if (!species_.drift.empty()) add_drift(at, position, velocity);
+    if (!sub_effect_.drift.empty()) add_drift(at, position, velocity);
     if (desc_.ground) {
       const V ground = all(desc_.ground->height);
       velocity.y = hn::IfThenZeroElse(position.y < ground, velocity.y);
@@ -199,7 +199,7 @@ class RunWriter {
       return
           [=](std::size_t lane) { return out + lane * instance_floats + offset / sizeof(float); };
     };
-    const LookRow& rows = species_.look.front();
+    const LookRow& rows = sub_effect_.look.front();
     const V within = hn::Load(Floats(), within_ + at);
     const W key = group.keys();
     const W look = draw_word(key, Draw::look);
@@ -227,29 +227,29 @@ class RunWriter {
   }
 
   const ParticleRun run_;
-  const Species& species_;
+  const SubEffect& sub_effect_;
   const ParticleDesc& desc_;
   float inverse_drag_;
   Spread lifetime_, size_, rotation_, spin_;
   Color color_width_;
   Matrix space_;
 
-  alignas(64) float age_[stage_size], life_[stage_size], within_[stage_size];
-  alignas(64) float kept_[stage_size], carried_[stage_size], pulled_[stage_size];
-  alignas(64) std::int32_t row_offset_[stage_size];
+  alignas(64) float age_[run_size], life_[run_size], within_[run_size];
+  alignas(64) float kept_[run_size], carried_[run_size], pulled_[run_size];
+  alignas(64) std::int32_t row_offset_[run_size];
   alignas(64) float last_[lanes * instance_floats];  ///< For a group that would overrun the run.
 };
 
 void write_runs(const ParticleRun* runs, std::size_t count) {
   Lookahead<false> reads(runs, count);
   Lookahead<true> writes(runs, count);
-  for (std::size_t i = 0; i < 3 * stage_size; i += lanes) {
+  for (std::size_t i = 0; i < 3 * run_size; i += lanes) {
     reads.advance();
     writes.advance();
   }
   for (const ParticleRun& run : std::span(runs, count)) {
     RunWriter writer(run);
-    for (std::size_t first = 0; first < run.count; first += stage_size)
+    for (std::size_t first = 0; first < run.count; first += run_size)
       writer.write(first, reads, writes);
   }
 }

@@ -1,22 +1,22 @@
 #pragma once
 
+#include <animkiln/detail/memory.h>
 #include <animkiln/particle_output.h>
 
 #include <cstdint>
 #include <span>
-#include <vector>
 
-#include "runtime/src/particles/cloud.h"
+#include "runtime/src/particles/particle_pool.h"
 
 namespace animkiln::detail {
 
-/// Particles of one cloud, from the start of a block.
+/// Particles of one pool, from the start of a block.
 struct ParticleRun {
-  const Species* species = nullptr;
+  const SubEffect* sub_effect = nullptr;
   const ParticleBlock* blocks = nullptr;
   std::size_t count = 0;
   double now = 0;
-  const Transform* space = nullptr;  ///< Of a local species; null for the world.
+  const Transform* space = nullptr;  ///< Of a local sub-effect; null for the world.
   ParticleInstance* out = nullptr;
 };
 
@@ -35,8 +35,8 @@ class DepthSorter {
     std::uint32_t key;
     std::uint32_t index;
   };
-  std::vector<Entry> entries_;
-  std::vector<Entry> spare_;
+  Vector<Entry> entries_;
+  Vector<Entry> spare_;
 };
 
 }  // namespace animkiln::detail

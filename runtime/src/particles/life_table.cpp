@@ -29,12 +29,12 @@ Piece<T> piece_of(const CurveView& curve, int step, T without_keys) {
 
 }  // namespace
 
-std::vector<LookRow> look_table(const LifeCurves& curves, float frames) {
+Vector<LookRow> look_table(const LifeCurves& curves, float frames) {
   // The nudge keeps rounding from showing the frame before a whole number.
   const auto frame_of = [&](float value) {
     return std::clamp(value + 1e-4F, 0.0F, frames * 0.9999F);
   };
-  std::vector<LookRow> rows;
+  Vector<LookRow> rows;
   rows.reserve(life_steps);
   for (int step = 0; step < life_steps; ++step) {
     const Piece<Color> color = piece_of(curves.color, step, Color{});
@@ -46,14 +46,14 @@ std::vector<LookRow> look_table(const LifeCurves& curves, float frames) {
   return rows;
 }
 
-std::vector<DriftRow> drift_table(const CurveView& velocity) {
-  std::vector<DriftRow> rows(velocity.key_count() > 0 ? life_steps : 0);
-  Vec3 travel;
+Vector<DriftRow> drift_table(const CurveView& velocity) {
+  Vector<DriftRow> rows(velocity.key_count() > 0 ? life_steps : 0);
+  Vec3 displacement;
   int step = 0;
   for (DriftRow& row : rows) {
     const auto [start, end] = piece_of(velocity, step++, Vec3{});
-    row = {.travel = travel, .velocity = start, .change = end - start};
-    travel += (start + end) * (0.5F / life_steps);
+    row = {.displacement = displacement, .velocity = start, .change = end - start};
+    displacement += (start + end) * (0.5F / life_steps);
   }
   return rows;
 }

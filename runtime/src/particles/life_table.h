@@ -1,10 +1,10 @@
 #pragma once
 
 #include <animkiln/curve.h>
+#include <animkiln/detail/memory.h>
 
 #include <algorithm>
 #include <cstddef>
-#include <vector>
 
 // Over-life curves as tables of straight pieces, so that any curve costs the same to read.
 namespace animkiln::detail {
@@ -31,8 +31,8 @@ struct alignas(16) LookRow {
 
 /// The velocity curve likewise, with its integral over age / lifetime. Padded for 4-wide loads.
 struct alignas(16) DriftRow {
-  Vec3 travel;
-  float travel_padding = 0;
+  Vec3 displacement;
+  float displacement_padding = 0;
   Vec3 velocity;
   float velocity_padding = 0;
   Vec3 change;
@@ -51,8 +51,8 @@ inline LifePoint life_point(double share) {
 }
 
 /// Frames are kept below `frames`.
-std::vector<LookRow> look_table(const LifeCurves& curves, float frames);
+Vector<LookRow> look_table(const LifeCurves& curves, float frames);
 /// Empty for a curve without keys.
-std::vector<DriftRow> drift_table(const CurveView& velocity);
+Vector<DriftRow> drift_table(const CurveView& velocity);
 
 }  // namespace animkiln::detail

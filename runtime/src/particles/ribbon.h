@@ -4,7 +4,6 @@
 
 #include <cstdint>
 #include <span>
-#include <vector>
 
 #include "runtime/src/particles/life_table.h"
 
@@ -13,14 +12,14 @@ namespace animkiln::detail {
 /// A trail's asset, made ready to draw. It owns all that it reads.
 struct RibbonStyle {
   TrailDesc desc;
-  std::vector<LookRow> look;
-  std::vector<Name> start_on;
-  std::vector<Name> stop_on;
+  Vector<LookRow> look;
+  Vector<Name> start_on;
+  Vector<Name> stop_on;
 };
 
 RibbonStyle prepare_ribbon(const Trail& trail);
 
-/// Where a trail's anchors were at one moment, in world space.
+/// Where a trail's anchors were at one time, in world space.
 struct RibbonPoint {
   double time = 0;
   Vec3 from;
@@ -32,7 +31,7 @@ struct RibbonPoint {
 
 /// The transforms that lead from an anchor to the world, innermost first, each relative to the
 /// next.
-using Linkage = std::vector<Transform>;
+using Linkage = Vector<Transform>;
 
 /// Where a point of the innermost space is, `t` of the way between two states of one linkage.
 /// Each link turns at a steady speed, so the point follows the arc that the joints swing it along.

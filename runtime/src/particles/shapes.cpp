@@ -35,9 +35,9 @@ float ball_radius(const EmitterShape& shape, float share) {
 
 }  // namespace
 
-Launch sample_shape(const Species& species, std::uint32_t key) {
+Launch sample_shape(const SubEffect& sub_effect, std::uint32_t key) {
   using Type = EmitterShape::Type;
-  const EmitterShape& shape = species.desc.shape;
+  const EmitterShape& shape = sub_effect.desc.shape;
   const auto word = [key](std::uint32_t index) { return draw(key, Draw::shape, index); };
   const auto centred = [&](std::uint32_t index) { return unit(word(index)) - 0.5F; };
   switch (shape.type) {
@@ -51,7 +51,7 @@ Launch sample_shape(const Species& species, std::uint32_t key) {
     case Type::box:
       return {shape.size * Vec3{centred(0), centred(1), centred(2)}};
     case Type::cone: {
-      const Vec3 out = on_cap(word(0), unit(word(1)), species.cone_cosine);
+      const Vec3 out = on_cap(word(0), unit(word(1)), sub_effect.cone_cosine);
       if (shape.radius == 0) return {{}, out};
       return {on_circle(word(2)) * disc_radius(shape, unit(word(3))), out};
     }

@@ -13,29 +13,30 @@
 // What the stored forms of particle effects and trails share.
 namespace animkiln::detail {
 
-using StoredTexts = flatbuffers::Vector<flatbuffers::Offset<flatbuffers::String>>;
+using StoredStrings = flatbuffers::Vector<flatbuffers::Offset<flatbuffers::String>>;
 
-/// A list may hold one long text many times over, and must not be read into gigabytes.
+/// A list may hold one long string many times over, and must not be read into gigabytes.
 inline constexpr std::size_t max_event_name = 4096;
 
-inline bool texts_fit(const StoredTexts* texts) {
-  if (texts == nullptr) return true;
-  return texts->size() <= max_effect_events &&
-         std::all_of(texts->begin(), texts->end(), [](const flatbuffers::String* name) {
+inline bool strings_fit(const StoredStrings* strings) {
+  if (strings == nullptr) return true;
+  return strings->size() <= max_effect_events &&
+         std::all_of(strings->begin(), strings->end(), [](const flatbuffers::String* name) {
            return name->size() <= max_event_name;
          });
 }
 
-inline std::vector<std::string> read_texts(const StoredTexts* texts) {
+inline std::vector<std::string> read_strings(const StoredStrings* strings) {
   std::vector<std::string> read;
-  read.reserve(count(texts));
-  for (flatbuffers::uoffset_t i = 0; i < count(texts); ++i) read.emplace_back(text(texts->Get(i)));
+  read.reserve(count(strings));
+  for (flatbuffers::uoffset_t i = 0; i < count(strings); ++i)
+    read.emplace_back(to_view(strings->Get(i)));
   return read;
 }
 
-inline flatbuffers::Offset<StoredTexts> write_texts(flatbuffers::FlatBufferBuilder& builder,
-                                                    const std::vector<std::string>& texts) {
-  return texts.empty() ? 0 : builder.CreateVectorOfStrings(texts);
+inline flatbuffers::Offset<StoredStrings> write_strings(flatbuffers::FlatBufferBuilder& builder,
+                                                        const std::vector<std::string>& strings) {
+  return strings.empty() ? 0 : builder.CreateVectorOfStrings(strings);
 }
 
 inline flatbuffers::Offset<schema::Curve> write_life_curve(flatbuffers::FlatBufferBuilder& builder,
@@ -58,7 +59,7 @@ inline CurveDesc read_life_curve(const schema::Curve* curve) {
   return desc;
 }
 
-/// A struct's bytes as the runtime's twin of it; `fallback` if it is absent.
+/// A struct's bytes as the runtime's mirror of it; `fallback` if it is absent.
 template <class T, class Stored>
 T read_struct(const Stored* stored, T fallback) {
   static_assert(sizeof(T) == sizeof(Stored));

@@ -29,8 +29,8 @@ Timetable plan(const ParticleDesc& desc, double period, double limit) {
 
 }  // namespace
 
-std::uint64_t BurstSeries::reached(double moment) const {
-  double since = moment + time_epsilon - time;
+std::uint64_t BurstSeries::reached(double clock) const {
+  double since = clock + time_epsilon - time;
   if (!(since >= 0)) return 0;
   const std::uint64_t loops = period > 0 ? to_count(since / period) : 0;
   since -= static_cast<double>(loops) * period;

@@ -1,10 +1,10 @@
 #pragma once
 
+#include <animkiln/detail/memory.h>
 #include <animkiln/particle_effect.h>
 
 #include <cstdint>
 #include <limits>
-#include <vector>
 
 // When an effect emits, in closed form, so that an update of any length costs the same. Times count
 // from the end of the effect's delay.
@@ -33,13 +33,13 @@ struct BurstSeries {
   std::uint64_t cycles = 1;  ///< Firings in one loop.
   std::uint32_t count = 0;
 
-  /// How many firings a clock at `moment` has reached.
-  std::uint64_t reached(double moment) const;
+  /// How many firings a clock at `time` has reached.
+  std::uint64_t reached(double clock) const;
   double time_of(std::uint64_t firing) const;
 };
 
 struct Timetable {
-  std::vector<BurstSeries> bursts;
+  Vector<BurstSeries> bursts;
   double flow_end = never;  ///< Of the rates, which emit up to it but not at it.
   double end = never;       ///< Of all emission.
 };

@@ -18,7 +18,7 @@ Result<Trail> Trail::from(const Asset& asset) {
     return asset.error("has a lifetime, rate, width or colour out of range");
   }
   if (table.lifetime() * table.rate() > max_trail_points) return asset.error("has too many points");
-  if (!detail::texts_fit(table.start_on()) || !detail::texts_fit(table.stop_on())) {
+  if (!detail::strings_fit(table.start_on()) || !detail::strings_fit(table.stop_on())) {
     return asset.error("names too many or too long events");
   }
   for (const Result<>& curve :
@@ -37,9 +37,9 @@ TrailDesc Trail::describe() const {
           detail::read_struct(table.color(), Color{}),
           detail::read_life_curve(table.width_over_life()),
           detail::read_life_curve(table.color_over_life()),
-          std::string(detail::text(table.material())),
-          detail::read_texts(table.start_on()),
-          detail::read_texts(table.stop_on()),
+          std::string(detail::to_view(table.material())),
+          detail::read_strings(table.start_on()),
+          detail::read_strings(table.stop_on()),
           table.cosmetic()};
 }
 
@@ -58,8 +58,8 @@ EncodedAsset encode(const TrailDesc& desc) {
   const auto width_curve = detail::write_life_curve(out, desc.width_over_life);
   const auto color_curve = detail::write_life_curve(out, desc.color_over_life);
   const auto material = out.CreateString(desc.material);
-  const auto start_on = detail::write_texts(out, desc.start_on);
-  const auto stop_on = detail::write_texts(out, desc.stop_on);
+  const auto start_on = detail::write_strings(out, desc.start_on);
+  const auto stop_on = detail::write_strings(out, desc.stop_on);
   const auto color = std::bit_cast<schema::Color>(desc.color);
   const auto table =
       schema::CreateTrail(out, desc.lifetime, desc.rate, desc.width, &color, width_curve,

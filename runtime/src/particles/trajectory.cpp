@@ -25,13 +25,13 @@ DragFactors drag_factors(double drag, double time) {
 }
 
 // What the velocity curve has added to the position, and adds to the velocity.
-Kinematics drift_at(const Species& species, double lifetime, double age) {
-  if (species.drift.empty() || lifetime <= 0) return {};
+Kinematics drift_at(const SubEffect& sub_effect, double lifetime, double age) {
+  if (sub_effect.drift.empty() || lifetime <= 0) return {};
   const auto [index, within] = life_point(age / lifetime);
-  const DriftRow& row = species.drift[index];
-  const Vec3 travel =
-      row.travel + (row.velocity + row.change * (within / 2)) * (within / life_steps);
-  return {travel * static_cast<float>(lifetime), row.velocity + row.change * within};
+  const DriftRow& row = sub_effect.drift[index];
+  const Vec3 displacement =
+      row.displacement + (row.velocity + row.change * (within / 2)) * (within / life_steps);
+  return {displacement * static_cast<float>(lifetime), row.velocity + row.change * within};
 }
 
 struct Height {
@@ -42,14 +42,14 @@ struct Height {
 // The vertical part of a path, over the time since its launch.
 class Fall {
  public:
-  Fall(const Species& species, const Trajectory& path)
-      : species_(species), path_(path), lifetime_(species.lifetime(path.key)) {}
+  Fall(const SubEffect& sub_effect, const Trajectory& path)
+      : sub_effect_(sub_effect), path_(path), lifetime_(sub_effect.lifetime(path.key)) {}
 
   // When it first goes below the ground, or `never`.
   double landing() const {
     const double left = lifetime_ - path_.launch_age;
-    const int steps = species_.drift.empty() ? 1 : drift_search_steps;
-    const double end = species_.drift.empty() ? std::min(left, lowest_point()) : left;
+    const int steps = sub_effect_.drift.empty() ? 1 : drift_search_steps;
+    const double end = sub_effect_.drift.empty() ? std::min(left, lowest_point()) : left;
     for (int step = 1; step <= steps; ++step) {
       const double time = end * step / steps;
       if (at(time).above < 0) return crossing(end * (step - 1) / steps, time);
@@ -59,9 +59,9 @@ class Fall {
 
  private:
   Height at(double time) const {
-    const ParticleDesc& desc = species_.desc;
+    const ParticleDesc& desc = sub_effect_.desc;
     const auto [kept, carried, pulled] = drag_factors(desc.drag, time);
-    const Kinematics drift = drift_at(species_, lifetime_, path_.launch_age + time);
+    const Kinematics drift = drift_at(sub_effect_, lifetime_, path_.launch_age + time);
     const double speed = path_.velocity.y;
     const double start = double{path_.origin.y} + drift.position.y - desc.ground->height;
     return {start + speed * carried + desc.gravity.y * pulled,
@@ -70,7 +70,7 @@ class Fall {
 
   // Where upward gravity turns a fall round. Any other path that goes below the ground stays there.
   double lowest_point() const {
-    const ParticleDesc& desc = species_.desc;
+    const ParticleDesc& desc = sub_effect_.desc;
     if (desc.gravity.y <= 0) return never;
     const double undragged = std::max(-double{path_.velocity.y}, 0.0) / desc.gravity.y;
     return desc.drag > 0 ? std::log1p(desc.drag * undragged) / desc.drag : undragged;
@@ -90,71 +90,71 @@ class Fall {
     return time;
   }
 
-  const Species& species_;
+  const SubEffect& sub_effect_;
   const Trajectory& path_;
   double lifetime_;
 };
 
-double death_of(const Species& species, const Trajectory& path) {
-  return path.birth + species.lifetime(path.key);
+double death_of(const SubEffect& sub_effect, const Trajectory& path) {
+  return path.birth + sub_effect.lifetime(path.key);
 }
 
 // `motion` has its velocity without the curve's. Gives how long it is until the next landing.
-double set_path(const Species& species, Trajectory& path, double age, Kinematics motion) {
-  const std::optional<ParticleGround>& ground = species.desc.ground;
+double set_path(const SubEffect& sub_effect, Trajectory& path, double age, Kinematics motion) {
+  const std::optional<ParticleGround>& ground = sub_effect.desc.ground;
   if (ground) motion.position.y = std::max(motion.position.y, ground->height);
   path.launch_age = static_cast<float>(age);
   path.origin = motion.position;
-  if (age > 0) path.origin -= drift_at(species, species.lifetime(path.key), age).position;
+  if (age > 0) path.origin -= drift_at(sub_effect, sub_effect.lifetime(path.key), age).position;
   path.velocity = motion.velocity;
-  const double hop = ground ? Fall(species, path).landing() : never;
-  path.due = std::min(path.birth + path.launch_age + hop, death_of(species, path));
+  const double hop = ground ? Fall(sub_effect, path).landing() : never;
+  path.due = std::min(path.birth + path.launch_age + hop, death_of(sub_effect, path));
   return hop;
 }
 
 // A particle at rest goes on falling in its formula, and whoever reads it holds it on the ground.
-void bounce(const Species& species, Trajectory& path) {
-  const ParticleGround& ground = *species.desc.ground;
+void bounce(const SubEffect& sub_effect, Trajectory& path) {
+  const ParticleGround& ground = *sub_effect.desc.ground;
   const double age = path.due - path.birth;
-  const Vec3 drift = drift_at(species, species.lifetime(path.key), age).velocity;
-  const auto [position, velocity] = motion_at(species, path, path.due);
+  const Vec3 drift = drift_at(sub_effect, sub_effect.lifetime(path.key), age).velocity;
+  const auto [position, velocity] = motion_at(sub_effect, path, path.due);
   const double fallen = path.due - path.birth - path.launch_age;
-  const auto [kept, carried, pulled] = drag_factors(species.desc.drag, fallen);
+  const auto [kept, carried, pulled] = drag_factors(sub_effect.desc.drag, fallen);
   const auto falling =
-      static_cast<float>(path.velocity.y * kept + species.desc.gravity.y * carried);
+      static_cast<float>(path.velocity.y * kept + sub_effect.desc.gravity.y * carried);
 
   Vec3 rebound = (velocity - drift) * (1 - ground.friction);
   rebound.y = std::abs(falling + drift.y) * ground.bounce - drift.y;
   const double hop =
-      set_path(species, path, age, {{position.x, ground.height, position.z}, rebound});
+      set_path(sub_effect, path, age, {{position.x, ground.height, position.z}, rebound});
   if (hop >= std::max(shortest_hop, age * shortest_hop_share)) return;
   path.velocity = ground.friction > 0 ? Vec3{} : Vec3{rebound.x, 0, rebound.z};
   path.velocity.y = -drift.y;
-  path.due = death_of(species, path);
+  path.due = death_of(sub_effect, path);
 }
 
 }  // namespace
 
-Trajectory launch(const Species& species, std::uint32_t key, double birth, Kinematics start) {
+Trajectory launch(const SubEffect& sub_effect, std::uint32_t key, double birth, Kinematics start) {
   Trajectory path{.key = key, .birth = birth};
-  set_path(species, path, 0, start);
+  set_path(sub_effect, path, 0, start);
   return path;
 }
 
-bool fly_until(const Species& species, Trajectory& path, double now) {
-  const std::optional<ParticleGround>& ground = species.desc.ground;
+bool fly_until(const SubEffect& sub_effect, Trajectory& path, double now) {
+  const std::optional<ParticleGround>& ground = sub_effect.desc.ground;
   while (path.due <= now + time_epsilon) {
-    if (!ground || ground->die || path.due >= death_of(species, path)) return false;
+    if (!ground || ground->die || path.due >= death_of(sub_effect, path)) return false;
     const double landed = path.due;
-    bounce(species, path);
+    bounce(sub_effect, path);
     // On a clock too large to tell the hop's ends apart.
-    if (!(path.due > landed)) path.due = death_of(species, path);
+    if (!(path.due > landed)) path.due = death_of(sub_effect, path);
   }
   return true;
 }
 
-Kinematics motion_at(const Species& species, const Trajectory& path, double time) {
-  const ParticleDesc& desc = species.desc;
+Kinematics motion_at(const SubEffect& sub_effect, const Trajectory& path, double time) {
+  const ParticleDesc& desc = sub_effect.desc;
   const double age = std::max(time - path.birth, 0.0);
   const auto [kept, carried, pulled] =
       drag_factors(desc.drag, std::max(age - path.launch_age, 0.0));
@@ -162,7 +162,7 @@ Kinematics motion_at(const Species& species, const Trajectory& path, double time
     return path.velocity * static_cast<float>(of_velocity) +
            desc.gravity * static_cast<float>(of_gravity);
   };
-  const Kinematics drift = drift_at(species, species.lifetime(path.key), age);
+  const Kinematics drift = drift_at(sub_effect, sub_effect.lifetime(path.key), age);
   Kinematics motion{path.origin + mix(carried, pulled) + drift.position,
                     mix(kept, carried) + drift.velocity};
   if (desc.ground && motion.position.y < desc.ground->height) {
@@ -172,7 +172,7 @@ Kinematics motion_at(const Species& species, const Trajectory& path, double time
   return motion;
 }
 
-void relaunch(const Species& old, const Species& fresh, Trajectory& path, double now) {
+void relaunch(const SubEffect& old, const SubEffect& fresh, Trajectory& path, double now) {
   const double age = std::max(now - path.birth, 0.0);
   Kinematics motion = motion_at(old, path, now);
   motion.velocity -= drift_at(old, old.lifetime(path.key), age).velocity;

@@ -25,11 +25,11 @@ struct Kinematics {
 };
 
 /// Starts a particle's path at its birth.
-Trajectory launch(const Species& species, std::uint32_t key, double birth, Kinematics start);
+Trajectory launch(const SubEffect& sub_effect, std::uint32_t key, double birth, Kinematics start);
 /// Takes a particle through the bounces up to `now`. False if it has died, at `due`.
-bool fly_until(const Species& species, Trajectory& path, double now);
-Kinematics motion_at(const Species& species, const Trajectory& path, double time);
+bool fly_until(const SubEffect& sub_effect, Trajectory& path, double now);
+Kinematics motion_at(const SubEffect& sub_effect, const Trajectory& path, double time);
 /// Goes on from where the particle is at `now`, under other settings.
-void relaunch(const Species& old, const Species& fresh, Trajectory& path, double now);
+void relaunch(const SubEffect& old, const SubEffect& fresh, Trajectory& path, double now);
 
 }  // namespace animkiln::detail

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "runtime/src/pose/channels.h"
+#include "runtime/src/simd/channels.h"
 
 namespace animkiln::detail {
 
@@ -20,7 +20,7 @@ struct JointSet {
 };
 
 /// What leaves the rest pose in a clip, or in any clip of a batch. Kernels skip the rest.
-/// The twin of the schema's `Activity`.
+/// The mirror of the schema's `Activity`.
 struct Activity {
   JointSet changed;
   JointSet moved;

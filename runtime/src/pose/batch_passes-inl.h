@@ -6,11 +6,9 @@
 #define ANIMKILN_POSE_BATCH_PASSES_INL_H
 #endif
 
-#include <hwy/cache_control.h>
-
+#include "runtime/src/codec/codec.h"
 #include "runtime/src/pose/batch_scratch.h"
 #include "runtime/src/pose/batch_sources-inl.h"
-#include "runtime/src/pose/decode-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace animkiln::detail::HWY_NAMESPACE {
@@ -35,18 +33,20 @@ class Passes {
     spins_ |= PoseAccess::spins(*step.clip);
   }
 
-  /// Scattering each lane's channels into the sheet transposes them for free.
-  HWY_NOINLINE void decode(const Round& round, float* sheet) const {
-    BlockMoment moments[lanes];
+  /// Hands each codec its own lanes, in one call.
+  HWY_NOINLINE void decode(const Round& round, float* buffer) const {
+    ClipSample samples[std::size(codecs)][lanes];
+    bool used[std::size(codecs)] = {};
     for (std::size_t lane = 0; lane < lanes; ++lane) {
       const PoseStep* step = round.steps[lane];
       if (step == nullptr || step->clip == nullptr) continue;
-      moments[lane] = PoseAccess::locate(*step->clip, step->time);
-      hwy::Prefetch(moments[lane].block);
+      const std::size_t codec = PoseAccess::codec(*step->clip);
+      samples[codec][lane] = {&PoseAccess::keys(*step->clip), step->time};
+      used[codec] = true;
     }
-    clear(sheet);
-    for (std::size_t lane = 0; lane < lanes; ++lane) {
-      if (moments[lane].block != nullptr) decode_block<lanes>(moments[lane], sheet + lane);
+    clear(buffer);
+    for (std::size_t codec = 0; codec < std::size(codecs); ++codec) {
+      if (used[codec]) codecs[codec]->decode_lanes(samples[codec], buffer);
     }
   }
 
@@ -106,8 +106,8 @@ class Passes {
  private:
   HWY_INLINE V total(std::size_t slot) const { return hn::Load(Tag(), scratch_.totals(slot)); }
 
-  HWY_INLINE Samples samples(const Round& round, const float* sheet) const {
-    return {hn::LoadU(Tag(), round.weights), sheet, spins_};
+  HWY_INLINE Samples samples(const Round& round, const float* buffer) const {
+    return {hn::LoadU(Tag(), round.weights), buffer, spins_};
   }
   HWY_INLINE Sums sums(std::size_t slot) const {
     return {splat<V>(1), total(slot) > splat<V>(0), scratch_.slot(slot), 0};
@@ -137,12 +137,12 @@ class Passes {
     return result;
   }
 
-  void clear(float* sheet) const {
+  void clear(float* buffer) const {
     const V zero = splat<V>(0);
     const Activity activity = activity_;
     const auto clear_rows = [&](std::size_t joint, Component first, std::size_t rows) HWY_ATTR {
       for (std::size_t row = 0; row < rows; ++row)
-        hn::Store(zero, Tag(), sheet + channel_of(joint, first + row) * lanes);
+        hn::Store(zero, Tag(), buffer + channel_of(joint, first + row) * lanes);
     };
     for (std::size_t joint = 0, joints = layout_.joints; joint < joints; ++joint) {
       if (!activity.changed.has(joint)) continue;
@@ -151,7 +151,7 @@ class Passes {
       if (activity.moved.has(joint)) clear_rows(joint, position_x, 3);
       if (activity.scaled.has(joint)) clear_rows(joint, scale_x, 3);
     }
-    std::fill_n(sheet + layout_.first_morph() * lanes, layout_.morphs * lanes, 0.0F);
+    std::fill_n(buffer + layout_.first_morph() * lanes, layout_.morphs * lanes, 0.0F);
   }
 
   /// Each lane's weight for each joint, and then for the morphs.
@@ -180,23 +180,19 @@ class Passes {
   HWY_NOINLINE void accumulate(const Round& round, const Source source) const {
     const std::size_t slot = round.leader->slot;
     const Sums before = sums(slot);
-    float* sheet = scratch_.slot(slot);
+    float* buffer = scratch_.slot(slot);
     for (std::size_t joint = 0; joint < layout_.joints; ++joint) {
       if (!activity_.changed.has(joint)) continue;
       const Parts parts(activity_, joint);
-      write(sum(read(before, joint, parts), read(source, joint, parts)), sheet, joint, parts);
+      write(sum(read(before, joint, parts), read(source, joint, parts)), buffer, joint, parts);
     }
     for (std::size_t morph = layout_.first_morph(); morph < layout_.end(); ++morph) {
-      hn::Store(before.morph(morph) + source.morph(morph), Tag(), sheet + morph * lanes);
+      hn::Store(before.morph(morph) + source.morph(morph), Tag(), buffer + morph * lanes);
     }
     hn::Store(total(slot) + source.weight, Tag(), scratch_.totals(slot));
   }
 
-  /// A joint's local rotation, of any length, and its `matrix_factor`.
-  struct Turn {
-    QuatLanes<V> rotation;
-    V factor;
-  };
+  using Turn = RestRelativeTurn<V>;
 
   /// Each division stalls all that follows it. In short loops, the next joint's work fills the
   /// wait.
@@ -209,9 +205,8 @@ class Passes {
     }
     for (std::size_t joint = first; joint < end; ++joint) {
       if (!changed.has(joint)) continue;
-      // The first half of `to_matrix(rest, change)`, which the compressor judges by.
       Turn& turn = turns[joint - first];
-      turn = {multiply(rest(joint).rotation, turn.rotation), matrix_factor(turn.rotation)};
+      turn = turn_from_rest(rest(joint).rotation, turn.rotation);
     }
   }
 
@@ -221,10 +216,10 @@ class Passes {
     Joint local = rest(joint);
     if (!activity_.changed.has(joint)) return to_matrix(local, splat<V>(2));
     const Parts parts(activity_, joint);
-    local.rotation = turn.rotation;
+
     if (parts.position) local.position = add(local.position, source.vector(joint, position_x));
     if (parts.scale) local.scale = add(local.scale, source.vector(joint, scale_x));
-    return to_matrix(local, turn.factor);
+    return to_matrix(local, turn);
   }
 
   HWY_INLINE void place(std::size_t joint, MatrixLanes<V> matrix, Matrix* const* out) const {

@@ -10,7 +10,7 @@
 #include <animkiln/pose_batch.h>
 
 #include "runtime/src/pose/activity.h"
-#include "runtime/src/pose/lanes-inl.h"
+#include "runtime/src/simd/lanes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace animkiln::detail::HWY_NAMESPACE {
@@ -19,8 +19,8 @@ using Tag = hn::CappedTag<float, pose_batch_size>;
 using V = hn::Vec<Tag>;
 using Joint = JointLanes<V>;
 inline constexpr std::size_t lanes = hn::MaxLanes(Tag());
-/// From one component of a joint to the next, in a sheet.
-inline constexpr std::size_t sheet_stride = group_joints * lanes;
+/// From one component of a joint to the next, in a buffer.
+inline constexpr std::size_t buffer_stride = group_joints * lanes;
 
 /// Which of a changed joint's rows hold anything, besides its rotation.
 struct Parts {
@@ -55,29 +55,29 @@ HWY_INLINE Joint choose(hn::Mask<Tag> mask, const Joint& a, const Joint& b) {
           choose(mask, a.scale, b.scale)};
 }
 
-HWY_INLINE Vec3Lanes<V> load_rows(const float* sheet, std::size_t joint, Component first) {
-  const float* at = sheet + channel_of(joint, first) * lanes;
-  return {hn::Load(Tag(), at), hn::Load(Tag(), at + sheet_stride),
-          hn::Load(Tag(), at + 2 * sheet_stride)};
+HWY_INLINE Vec3Lanes<V> load_rows(const float* buffer, std::size_t joint, Component first) {
+  const float* at = buffer + channel_of(joint, first) * lanes;
+  return {hn::Load(Tag(), at), hn::Load(Tag(), at + buffer_stride),
+          hn::Load(Tag(), at + 2 * buffer_stride)};
 }
 
-/// A sheet of decoded clips, times each lane's weight.
+/// A buffer of decoded clips, times each lane's weight.
 struct Samples {
   HWY_INLINE QuatLanes<V> rotation(std::size_t index) const {
-    const auto [x, y, z] = load_rows(sheet, index, rotation_x);
+    const auto [x, y, z] = load_rows(buffer, index, rotation_x);
     const V h =
-        spins ? hn::Load(Tag(), sheet + channel_of(index, rotation_w) * lanes) : splat<V>(0);
+        spins ? hn::Load(Tag(), buffer + channel_of(index, rotation_w) * lanes) : splat<V>(0);
     return unproject<V>({x, y, z, h}, weight, spins);
   }
   HWY_INLINE Vec3Lanes<V> vector(std::size_t index, Component first) const {
-    return times(load_rows(sheet, index, first), weight);
+    return times(load_rows(buffer, index, first), weight);
   }
   HWY_INLINE V morph(std::size_t channel) const {
-    return hn::Load(Tag(), sheet + channel * lanes) * weight;
+    return hn::Load(Tag(), buffer + channel * lanes) * weight;
   }
 
   V weight;
-  const float* sheet;
+  const float* buffer;
   bool spins;
 };
 
@@ -97,23 +97,23 @@ struct SamplePair {
 /// A slot's sums times `factor`. A lane that is not `filled` may hold anything, and reads as no
 /// difference, with a rotation of length `empty_w`.
 struct Sums {
-  HWY_INLINE V cell(std::size_t channel) const {
-    return hn::IfThenElseZero(filled, hn::Load(Tag(), sheet + channel * lanes) * factor);
+  HWY_INLINE V element(std::size_t channel) const {
+    return hn::IfThenElseZero(filled, hn::Load(Tag(), buffer + channel * lanes) * factor);
   }
   HWY_INLINE QuatLanes<V> rotation(std::size_t index) const {
     const auto [x, y, z] = vector(index, rotation_x);
     return {x, y, z,
-            hn::IfThenElse(filled, cell(channel_of(index, rotation_w)), splat<V>(empty_w))};
+            hn::IfThenElse(filled, element(channel_of(index, rotation_w)), splat<V>(empty_w))};
   }
   HWY_INLINE Vec3Lanes<V> vector(std::size_t index, Component first) const {
-    return {cell(channel_of(index, first)), cell(channel_of(index, first + 1)),
-            cell(channel_of(index, first + 2))};
+    return {element(channel_of(index, first)), element(channel_of(index, first + 1)),
+            element(channel_of(index, first + 2))};
   }
-  HWY_INLINE V morph(std::size_t channel) const { return cell(channel); }
+  HWY_INLINE V morph(std::size_t channel) const { return element(channel); }
 
   V factor;
   hn::Mask<Tag> filled;
-  const float* sheet;
+  const float* buffer;
   float empty_w;
 };
 
@@ -140,8 +140,9 @@ HWY_INLINE Joint read(const Source& source, std::size_t joint, Parts parts) {
   return change;
 }
 
-HWY_INLINE void write(const Joint& change, float* sheet, std::size_t joint, Parts parts) {
-  store_joint(change, sheet + channel_of(joint) * lanes, sheet_stride, parts.position, parts.scale);
+HWY_INLINE void write(const Joint& change, float* buffer, std::size_t joint, Parts parts) {
+  store_joint(change, buffer + channel_of(joint) * lanes, buffer_stride, parts.position,
+              parts.scale);
 }
 
 }  // namespace animkiln::detail::HWY_NAMESPACE

@@ -4,7 +4,7 @@
 
 #include <span>
 
-#include "runtime/src/pose/channels.h"
+#include "runtime/src/simd/channels.h"
 
 namespace animkiln::detail {
 

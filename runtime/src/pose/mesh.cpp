@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <functional>
 
-#include "runtime/src/bundle/claims.h"
 #include "runtime/src/bundle/flat.h"
+#include "runtime/src/bundle/size_budget.h"
 #include "schemas/mesh_generated.h"
 #include "schemas/model_generated.h"
 
@@ -84,12 +84,12 @@ bool fits(const Mesh& mesh, const schema::Model& model) {
   return true;
 }
 
-Result<> check_claims(const Mesh& mesh) {
-  detail::Claims claims;
-  claims.add_each(table(mesh).morph_targets(), [&](const schema::MorphTarget& target) {
-    claims.add(target.vertices(), target.position_offsets(), target.normal_offsets());
+Result<> check_size(const Mesh& mesh) {
+  detail::SizeBudget budget;
+  budget.add_each(table(mesh).morph_targets(), [&](const schema::MorphTarget& target) {
+    budget.add(target.vertices(), target.position_offsets(), target.normal_offsets());
   });
-  return claims.check(mesh);
+  return budget.check(mesh);
 }
 
 }  // namespace
@@ -99,7 +99,7 @@ Result<Mesh> Mesh::from(const Asset& asset) {
     return root.error();
   }
   const Mesh mesh(asset);
-  if (const Result<> held = check_claims(mesh); !held) return held.error();
+  if (const Result<> held = check_size(mesh); !held) return held.error();
   if (!has_valid_vertices(mesh)) return asset.error("has damaged vertices");
   if (!has_valid_weights(mesh)) return asset.error("has damaged skin weights");
   for (std::size_t index = 0; index < mesh.morph_target_count(); ++index) {
@@ -115,7 +115,7 @@ Result<Mesh> Mesh::from(const Asset& asset) {
   return mesh;
 }
 
-std::string_view Mesh::material() const { return detail::text(table(*this).material()); }
+std::string_view Mesh::material() const { return detail::to_view(table(*this).material()); }
 
 Color Mesh::color() const {
   const schema::Color& color = *table(*this).color();

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "runtime/src/bundle/claims.h"
 #include "runtime/src/bundle/flat.h"
+#include "runtime/src/bundle/size_budget.h"
 #include "runtime/src/pose/joint_values.h"
 #include "schemas/model_generated.h"
 
@@ -37,29 +37,29 @@ bool is_depth_first(std::span<const std::int16_t> parents, std::span<const std::
   return true;
 }
 
-bool is_sound(const Skin& skin, std::size_t joints) {
+bool is_valid(const Skin& skin, std::size_t joints) {
   return skin.joints.size() == skin.inverse_binds.size() &&
          std::all_of(skin.joints.begin(), skin.joints.end(), [&](auto j) { return j < joints; }) &&
          std::all_of(skin.inverse_binds.begin(), skin.inverse_binds.end(),
                      [](const Matrix& matrix) { return is_finite(matrix); });
 }
 
-bool is_sound(const Mask& mask, std::size_t joints) {
+bool is_valid(const Mask& mask, std::size_t joints) {
   return mask.weights.size() == joints && std::all_of(mask.weights.begin(), mask.weights.end(),
                                                       [](float w) { return w >= 0 && w <= 1; });
 }
 
-Result<> check_claims(const Asset& asset, const schema::Model& model) {
-  detail::Claims claims;
+Result<> check_size(const Asset& asset, const schema::Model& model) {
+  detail::SizeBudget budget;
   for (const auto* names : {model.joint_names(), model.morph_names()}) {
-    claims.add_each(names, [&](const flatbuffers::String& name) { claims.add(&name); });
+    budget.add_each(names, [&](const flatbuffers::String& name) { budget.add(&name); });
   }
-  claims.add_each(model.skins(), [&](const schema::Skin& skin) {
-    claims.add(skin.name(), skin.joints(), skin.inverse_binds());
+  budget.add_each(model.skins(), [&](const schema::Skin& skin) {
+    budget.add(skin.name(), skin.joints(), skin.inverse_binds());
   });
-  claims.add_each(model.masks(),
-                  [&](const schema::Mask& mask) { claims.add(mask.name(), mask.weights()); });
-  return claims.check(asset);
+  budget.add_each(model.masks(),
+                  [&](const schema::Mask& mask) { budget.add(mask.name(), mask.weights()); });
+  return budget.check(asset);
 }
 
 }  // namespace
@@ -68,7 +68,7 @@ Result<Model> Model::from(const Asset& asset) {
   const auto root = detail::checked_root<schema::Model>(asset, asset_kind);
   if (!root) return root.error();
   const schema::Model& stored = **root;
-  if (const Result<> held = check_claims(asset, stored); !held) return held.error();
+  if (const Result<> held = check_size(asset, stored); !held) return held.error();
 
   Model model(asset);
   model.parents_ = array<std::int16_t>(stored.parents());
@@ -100,16 +100,16 @@ Result<Model> Model::from(const Asset& asset) {
     model.max_depth_ = std::max<std::size_t>(model.max_depth_, model.depths_[joint]);
   }
   for (std::size_t skin = 0; skin < model.skin_count(); ++skin) {
-    if (!is_sound(model.skin(skin), joints)) return asset.error("has a damaged skin");
+    if (!is_valid(model.skin(skin), joints)) return asset.error("has a damaged skin");
   }
   for (std::size_t mask = 0; mask < model.mask_count(); ++mask) {
-    if (!is_sound(model.mask(mask), joints)) return asset.error("has a damaged mask");
+    if (!is_valid(model.mask(mask), joints)) return asset.error("has a damaged mask");
   }
   return model;
 }
 
 std::string_view Model::joint_name(std::size_t joint) const {
-  return detail::text(item(table(*this).joint_names(), joint));
+  return detail::to_view(item(table(*this).joint_names(), joint));
 }
 
 std::optional<std::size_t> Model::find_joint(Name name) const {
@@ -124,7 +124,7 @@ Transform Model::rest(std::size_t joint) const {
 }
 
 std::string_view Model::morph_name(std::size_t morph) const {
-  return detail::text(item(table(*this).morph_names(), morph));
+  return detail::to_view(item(table(*this).morph_names(), morph));
 }
 
 std::size_t Model::skin_count() const { return count(table(*this).skins()); }
@@ -132,7 +132,7 @@ std::size_t Model::skin_count() const { return count(table(*this).skins()); }
 Skin Model::skin(std::size_t index) const {
   const schema::Skin* skin = item(table(*this).skins(), index);
   if (skin == nullptr) return {};
-  return {detail::text(skin->name()), array<std::uint16_t>(skin->joints()),
+  return {detail::to_view(skin->name()), array<std::uint16_t>(skin->joints()),
           array<Matrix>(skin->inverse_binds())};
 }
 
@@ -141,7 +141,7 @@ std::size_t Model::mask_count() const { return count(table(*this).masks()); }
 Mask Model::mask(std::size_t index) const {
   const schema::Mask* mask = item(table(*this).masks(), index);
   if (mask == nullptr) return {};
-  return {detail::text(mask->name()), array<float>(mask->weights())};
+  return {detail::to_view(mask->name()), array<float>(mask->weights())};
 }
 
 std::optional<std::size_t> Model::find_mask(Name name) const {

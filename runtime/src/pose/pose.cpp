@@ -3,15 +3,16 @@
 #include <algorithm>
 #include <array>
 
-#include "runtime/src/math/simd_targets.h"
+#include "runtime/src/codec/codec.h"
 #include "runtime/src/pose/joint_values.h"
+#include "runtime/src/pose/pose_access.h"
+#include "runtime/src/simd/targets.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "runtime/src/pose/pose.cpp"
 #include <hwy/foreach_target.h>
 
-#include "runtime/src/pose/decode-inl.h"
-#include "runtime/src/pose/lanes-inl.h"
+#include "runtime/src/simd/lanes-inl.h"
 
 // One character at a time: a group of joints fills the lanes.
 HWY_BEFORE_NAMESPACE();
@@ -44,9 +45,8 @@ HWY_INLINE void clear(float* values, ChannelLayout layout) {
 
 void sample(const Model& model, const Clip& clip, double time, float* out) {
   const ChannelLayout layout = PoseAccess::layout(model);
-  const BlockMoment moment = PoseAccess::locate(clip, time);
   clear(out, layout);
-  decode_block<1>(moment, out);
+  codecs[PoseAccess::codec(clip)]->decode({&PoseAccess::keys(clip), time}, out);
 
   // In a loop of its own, each division overlaps the next.
   const bool spins = PoseAccess::spins(clip);

@@ -3,24 +3,9 @@
 #include <animkiln/clip.h>
 #include <animkiln/model.h>
 
-#include <algorithm>
-
 #include "runtime/src/pose/activity.h"
 
 namespace animkiln::detail {
-
-/// The twin of the schema's `Block`.
-struct BlockEntry {
-  double start;
-  float inverse_duration;
-  std::uint32_t offset;
-};
-
-/// A moment of a clip: its block, and how far through that it lies, from 0 to 1.
-struct BlockMoment {
-  const std::byte* block = nullptr;
-  float fraction = 0;
-};
 
 /// What the kernels need from inside the views.
 struct PoseAccess {
@@ -34,17 +19,9 @@ struct PoseAccess {
   }
   static bool spins(const Clip& clip) { return clip.spins_; }
 
-  /// Clamps the time, and takes NaN as 0.
-  static BlockMoment locate(const Clip& clip, double time) {
-    const auto* block = reinterpret_cast<const BlockEntry*>(clip.blocks_);
-    // Just short of a step counts as having reached it.
-    const double reached = time + time_epsilon;
-    for (std::uint32_t count = clip.block_count_; count > 1; count -= count / 2) {
-      block += block[count / 2].start <= reached ? count / 2 : 0;
-    }
-    const float fraction = static_cast<float>((time - block->start) * block->inverse_duration);
-    return {clip.block_data_ + block->offset, std::min(1.0F, std::max(0.0F, fraction))};
-  }
+  static const ClipKeys& keys(const Clip& clip) { return clip.keys_; }
+  /// An index into `codecs`.
+  static std::size_t codec(const Clip& clip) { return clip.codec_; }
 };
 
 }  // namespace animkiln::detail

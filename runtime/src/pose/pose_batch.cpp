@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "runtime/src/math/simd_targets.h"
 #include "runtime/src/pose/batch_edit.h"
 #include "runtime/src/pose/batch_scratch.h"
+#include "runtime/src/simd/targets.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "runtime/src/pose/pose_batch.cpp"

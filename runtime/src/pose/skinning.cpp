@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <utility>
 
-#include "runtime/src/math/simd_targets.h"
 #include "runtime/src/pose/vertex_run.h"
+#include "runtime/src/simd/targets.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "runtime/src/pose/skinning.cpp"
 #include <hwy/foreach_target.h>
 
-#include "runtime/src/pose/lanes-inl.h"
+#include "runtime/src/simd/lanes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace animkiln::detail::HWY_NAMESPACE {
@@ -133,9 +133,9 @@ HWY_EXPORT(skin_most);
 Matrix blend_bones(const VertexRun& run, std::size_t vertex) {
   Matrix sum{{}};
   for (std::size_t i = vertex * run.influences; i < (vertex + 1) * run.influences; ++i) {
-    for (int cell = 0; cell < 12; ++cell) {
-      sum.rows[cell / 4][cell % 4] +=
-          run.matrices[run.bones[i]].rows[cell / 4][cell % 4] * run.weights[i];
+    for (int element = 0; element < 12; ++element) {
+      sum.rows[element / 4][element % 4] +=
+          run.matrices[run.bones[i]].rows[element / 4][element % 4] * run.weights[i];
     }
   }
   return sum;

@@ -17,7 +17,7 @@ Vec3 Bezier::direction(float u, Vec3 fallback) const {
   return normalize(p_[3] - p_[0], fallback);
 }
 
-// Three-point Gauss-Legendre, which is ample for the short stretches between stations.
+// Three-point Gauss-Legendre, which is ample for the short intervals between stations.
 float Bezier::length(float from, float to) const {
   const float middle = (from + to) / 2;
   const float half = (to - from) / 2;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <animkiln/detail/memory.h>
 #include <animkiln/math.h>
 #include <animkiln/spline.h>
 
@@ -40,8 +41,8 @@ class FlightSolver {
   std::span<const Vec3> shape(const Flight& flight);
   Transform place_on_shape(const Flight& flight, float t, bool face);
 
-  std::vector<Vec3> points_;
-  std::vector<SplineStation> stations_;
+  Vector<Vec3> points_;
+  Vector<SplineStation> stations_;
 };
 
 }  // namespace animkiln::detail

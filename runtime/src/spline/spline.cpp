@@ -52,7 +52,7 @@ bool in_range(std::initializer_list<float> numbers) {
                      [](float number) { return std::abs(number) <= max_spline_number; });
 }
 
-bool is_sound(std::span<const SplineStation> stations) {
+bool is_valid(std::span<const SplineStation> stations) {
   const auto is_unit = [](Vec3 axis) { return std::abs(dot(axis, axis) - 1) < 1e-3F; };
   float reached = 0;
   for (const SplineStation& station : stations) {
@@ -114,7 +114,7 @@ Result<Spline> Spline::from(const Asset& asset) {
                 stored.jitter()});
   if (!modest) return asset.error("has a number that is not finite, or is beyond 1e8");
   const auto stations = detail::array<SplineStation>(stored.stations());
-  if (stations.size() != SplinePath::station_count(points.size()) || !is_sound(stations)) {
+  if (stations.size() != SplinePath::station_count(points.size()) || !is_valid(stations)) {
     return asset.error("has a damaged table of lengths");
   }
 

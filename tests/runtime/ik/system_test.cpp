@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "runtime/src/systems/ik/ik_system.h"
+#include "runtime/src/systems/character/passes/planting.h"
 #include "tests/support/allocations.h"
 #include "tests/support/near.h"
 #include "tests/support/rig.h"

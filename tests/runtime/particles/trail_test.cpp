@@ -4,7 +4,7 @@
 #include <animkiln/trails.h>
 
 #include "runtime/src/ecs/world_core.h"
-#include "runtime/src/systems/particles/trail_system.h"
+#include "runtime/src/systems/trails/trail_system.h"
 #include "tests/support/allocations.h"
 #include "tests/support/near.h"
 #include "tests/support/rig.h"
@@ -188,7 +188,7 @@ TEST_CASE("trails: a hitch lays only the strokes that last") {
   REQUIRE(strips.size() == 2);
   CHECK(strips[0].size() == 2 * 32);
   CHECK(strips[1].size() == 2 * 5);
-  const auto& system = detail::WorldCore::of(fencer.world).system<detail::TrailSystem>();
+  const auto& system = *detail::find_system<detail::TrailSystem>(fencer.world);
   CHECK(system.trails()[0].points.capacity() < 200);
 }
 

@@ -254,8 +254,8 @@ TEST_CASE_FIXTURE(Played, "properties: a missing component is skipped, and misus
   CHECK_FALSE(world.has<Sprite>(entity));
   CHECK_FALSE(get_property(world, entity, "sprite.rotation"));
 
-  const auto misfit = make<PropertyClip>(PropertyClipDesc{{ramp("sprite.size", 0)}});
-  CHECK(play(world, entity, misfit).error().message.c_str() ==
+  const auto mismatch = make<PropertyClip>(PropertyClipDesc{{ramp("sprite.size", 0)}});
+  CHECK(play(world, entity, mismatch).error().message.c_str() ==
         doctest::Contains("which is a vec2"));
   const auto empty = make<PropertyClip>(PropertyClipDesc{});
   CHECK_FALSE(play(world, entity, empty, {.fade = std::numeric_limits<double>::quiet_NaN()}));

@@ -1,7 +1,8 @@
 #include <animkiln/follower.h>
 
 #include "runtime/src/ecs/world_core.h"
-#include "runtime/src/script/checks.h"
+#include "runtime/src/host/misuse.h"
+#include "runtime/src/scene/checks.h"
 #include "runtime/src/systems/followers/follower_system.h"
 
 namespace animkiln {
@@ -17,15 +18,17 @@ Result<> follow(World& world, Entity entity, const Spline& spline, const FollowO
     return spline.error(checked.error().message);
   }
 
-  auto& followers = detail::WorldCore::of(world).system<detail::FollowerSystem>();
+  auto& followers = detail::use_system<detail::FollowerSystem>(world);
   followers.start(entity, detail::WorldCore::of(world).assets.intern(spline), options,
-                  {.source = detail::Landmark::of(world, options.source),
-                   .target = detail::Landmark::of(world, options.target),
+                  {.source = detail::HomingTarget::of(world, options.source),
+                   .target = detail::HomingTarget::of(world, options.target),
                    .seed = options.seed ? *options.seed : followers.next_seed()});
   return {};
 }
 
-void stop_following(World& world, Entity entity) { world.remove<Follower>(entity); }
+void stop_following(World& world, Entity entity) {
+  if (detail::expect_alive(world, entity, "stop_following")) world.remove<Follower>(entity);
+}
 
 std::optional<float> follow_progress(const World& world, Entity entity) {
   const auto* follower = world.find<Follower>(entity);
@@ -34,9 +37,9 @@ std::optional<float> follow_progress(const World& world, Entity entity) {
 
 std::vector<Vec3> followed_points(const World& world, Entity entity) {
   const auto* follower = world.find<Follower>(entity);
-  if (follower == nullptr || follower->course.under_way == 0) return {};
+  if (follower == nullptr || follower->homing.started == 0) return {};
   const Spline& spline = *detail::WorldCore::of(world).assets.get<Spline>(follower->spline);
-  return course_points(world, entity, follower->course.flight(spline));
+  return flight_points(world, entity, follower->homing.flight(spline));
 }
 
 }  // namespace animkiln

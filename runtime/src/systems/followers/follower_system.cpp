@@ -6,7 +6,7 @@
 #include "runtime/src/ecs/world_core.h"
 #include "runtime/src/math/clock.h"
 #include "runtime/src/math/seeds.h"
-#include "runtime/src/systems/paced.h"
+#include "runtime/src/systems/stepping/stepper.h"
 
 namespace animkiln::detail {
 namespace {
@@ -22,11 +22,17 @@ float Follower::progress() const {
   return static_cast<float>(Clock{.position = elapsed}.time(timeline_of(*this)) / duration);
 }
 
+FollowerSystem::FollowerSystem(World& world) : world_(world), followers_(world.pool<Follower>()) {
+  use_system<SteppingSystem>(world);
+  WorldCore::of(world).schedule<&FollowerSystem::update>(Phase::followers, this,
+                                                         "animkiln: followers");
+}
+
 void FollowerSystem::start(Entity entity, AssetId spline, const FollowOptions& options,
-                           const Course& course, double age) {
+                           const HomingState& homing, double age) {
   solver_.reserve(*WorldCore::of(world_).assets.get<Spline>(spline));
   if (!world_.has<Transform>(entity)) world_.add<Transform>(entity);
-  world_.add(entity, Follower{.course = course,
+  world_.add(entity, Follower{.homing = homing,
                               .elapsed = -options.delay,
                               .duration = options.duration,
                               .ease = options.ease,
@@ -39,13 +45,13 @@ void FollowerSystem::start(Entity entity, AssetId spline, const FollowOptions& o
 std::uint64_t FollowerSystem::next_seed() { return derive_seed(0, seeds_given_++); }
 
 bool FollowerSystem::move(Entity entity, Follower& follower, double dt, double age) {
-  Course& course = follower.course;
-  course.refresh(world_);
+  HomingState& homing = follower.homing;
+  homing.refresh(world_);
   follower.elapsed += dt;
   if (follower.elapsed < -time_epsilon) return false;
-  const bool sets_out = course.under_way == 0;
-  const double set_out_age = age + std::max(follower.elapsed, 0.0);
-  if (sets_out) course.set_out(world_, entity);
+  const bool starts = homing.started == 0;
+  const double start_age = age + std::max(follower.elapsed, 0.0);
+  if (starts) homing.start(world_, entity);
 
   const Timeline timeline = timeline_of(follower);
   if (timeline.repeats() && follower.elapsed >= timeline.period() - time_epsilon) {
@@ -56,12 +62,12 @@ bool FollowerSystem::move(Entity entity, Follower& follower, double dt, double a
   const bool landed = !timeline.repeats() && follower.elapsed >= follower.duration - time_epsilon;
   const bool returning = timeline.repeats() && follower.elapsed > follower.duration;
 
-  const Flight flight = course.flight(*WorldCore::of(world_).assets.get<Spline>(follower.spline));
+  const Flight flight = homing.flight(*WorldCore::of(world_).assets.get<Spline>(follower.spline));
   const bool face = follower.face != 0;
-  if (sets_out && world_.has<Transform>(entity)) {
+  if (starts && world_.has<Transform>(entity)) {
     const Transform before = world_.get<Transform>(entity);
     move_follower(world_, entity, flight, solver_.place(flight, 0, face), face);
-    note_jump(world_, entity, before, set_out_age);
+    notify_if_teleported(world_, entity, before, start_age);
   }
   Transform place = landed ? solver_.landing(flight, face)
                            : solver_.place(flight, follower.ease(follower.progress()), face);
@@ -88,19 +94,20 @@ void FollowerSystem::advance_entity(Entity entity, double dt, double age) {
 double FollowerSystem::time_to_begin_or_end(Entity entity, double limit) const {
   const Follower* follower = followers_.find(entity);
   if (follower == nullptr) return limit;
-  const bool waiting = follower->course.under_way == 0;
+  const bool waiting = follower->homing.started == 0;
   if (!waiting && timeline_of(*follower).repeats()) return limit;
   return std::clamp((waiting ? 0 : follower->duration) - follower->elapsed, 0.0, limit);
 }
 
-// Those that home go second, so that they see a target on a plain path where it is now.
+// Homing followers run last, so that they see their targets' new positions.
 void FollowerSystem::update(double dt) {
-  const Pool<Paced>& paced = world_.pool<Paced>();
+  const Pool<Stepped>& stepped = world_.pool<Stepped>();
   for (const bool homing : {false, true}) {
     for (std::size_t row = 0; row < followers_.size();) {
       const Entity entity = followers_.entities()[row];
       const std::size_t before = followers_.size();
-      if (followers_.components()[row].course.homes() == homing && paced.find(entity) == nullptr) {
+      if (followers_.components()[row].homing.homes() == homing &&
+          stepped.find(entity) == nullptr) {
         advance_entity(entity, dt, 0);
       }
       // One that has finished has given its row to the last.
@@ -109,7 +116,7 @@ void FollowerSystem::update(double dt) {
   }
 }
 
-void FollowerSystem::on_reload() {
+void FollowerSystem::rebind() {
   for (std::size_t row = followers_.size(); row-- > 0;) {
     const AssetId id = followers_.components()[row].spline;
     if (const auto* spline = WorldCore::of(world_).assets.get<Spline>(id)) {

@@ -7,14 +7,14 @@
 #include <limits>
 
 #include "runtime/src/ecs/asset_table.h"
-#include "runtime/src/ecs/system.h"
 #include "runtime/src/spline/flight.h"
-#include "runtime/src/systems/followers/course.h"
+#include "runtime/src/systems/followers/homing.h"
+#include "runtime/src/systems/stepping/mover.h"
 
 namespace animkiln::detail {
 
 struct Follower {
-  Course course;
+  HomingState homing;
   double elapsed = 0;  ///< Below 0 during the delay. A loop keeps it within one period.
   double duration = 0;
   Ease ease;
@@ -26,24 +26,24 @@ struct Follower {
   float progress() const;
 };
 
-class FollowerSystem final : public System {
+class FollowerSystem final : public Mover {
  public:
-  explicit FollowerSystem(World& world) : world_(world), followers_(world.pool<Follower>()) {}
+  static constexpr SystemId id = SystemId::followers;
 
-  /// The options have passed `check_follow`. The course stands in for their entities and seed.
+  explicit FollowerSystem(World& world);
+
+  /// The options have passed `check_follow`. The homing stands in for their entities and seed.
   /// Without a delay the entity goes to the path at once, `age` before the end of the update.
-  void start(Entity entity, AssetId spline, const FollowOptions& options, const Course& course,
+  void start(Entity entity, AssetId spline, const FollowOptions& options, const HomingState& homing,
              double age = std::numeric_limits<double>::infinity());
-  /// Advances one entity's follower, if it has one, up to `age` before the end of the update.
-  void advance_entity(Entity entity, double dt, double age);
-  /// The seconds until the entity's follower sets out or lands, and at most `limit`.
-  double time_to_begin_or_end(Entity entity, double limit) const;
+  void advance_entity(Entity entity, double dt, double age) override;
+  double time_to_begin_or_end(Entity entity, double limit) const override;
   /// Another one for each call.
   std::uint64_t next_seed();
   FlightSolver& solver() { return solver_; }
 
-  void update(double dt) override;
-  void on_reload() override;
+  void update(double dt);
+  void rebind() override;
   void mark_assets(AssetMarker& marker) const override;
   void save(SnapshotWriter& out) const override;
   void restore(SnapshotReader& in) override;

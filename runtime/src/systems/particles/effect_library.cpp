@@ -6,8 +6,8 @@
 namespace animkiln::detail {
 namespace {
 
-ParticleBatch batch_of(const Species& species) {
-  const ParticleDesc& desc = species.desc;
+ParticleBatch batch_of(const SubEffect& sub_effect) {
+  const ParticleDesc& desc = sub_effect.desc;
   const float stretch = desc.billboard == Billboard::velocity ? desc.stretch : 0;
   return {desc.material, desc.mesh, desc.billboard, stretch, desc.columns, desc.rows};
 }
@@ -23,7 +23,7 @@ Result<AssetId> EffectLibrary::prepare(const ParticleEffect& asset) {
   const AssetId id = assets_.intern(asset);
   if (find(id) != nullptr) return id;
   if (const Result<> loaded = load(id); !loaded) return loaded.error();
-  group_species();
+  group_into_batches();
   return id;
 }
 
@@ -35,12 +35,12 @@ Result<> EffectLibrary::load(AssetId id) {
   if (asset == nullptr) return assets_.lost(id);
   Result<Effect> effect = prepare_effect(*asset);
   if (!effect) return effect.error();
-  entry = {*asset, std::make_unique<Effect>(*std::move(effect))};
+  entry = {*asset, make_owned<Effect>(*std::move(effect))};
   return {};
 }
 
-std::vector<std::unique_ptr<Effect>> EffectLibrary::reload() {
-  std::vector<std::unique_ptr<Effect>> replaced;
+Vector<Owned<Effect>> EffectLibrary::reload() {
+  Vector<Owned<Effect>> replaced;
   for (std::size_t index = 0; index < entries_.size(); ++index) {
     const AssetId id{static_cast<std::uint32_t>(index)};
     const Asset* asset = assets_.get<ParticleEffect>(id);
@@ -50,7 +50,7 @@ std::vector<std::unique_ptr<Effect>> EffectLibrary::reload() {
     // One that no longer loads stays null, and its emitters go.
     static_cast<void>(load(id));
   }
-  if (!replaced.empty()) group_species();
+  if (!replaced.empty()) group_into_batches();
   return replaced;
 }
 
@@ -61,23 +61,23 @@ void EffectLibrary::release(std::span<const AssetId> ids) {
     entries_[static_cast<std::size_t>(id)] = {};
     any = true;
   }
-  if (any) group_species();
+  if (any) group_into_batches();
 }
 
-void EffectLibrary::group_species() {
-  std::vector<Species*> all;
+void EffectLibrary::group_into_batches() {
+  Vector<SubEffect*> all;
   for (const Entry& entry : entries_) {
     if (entry.effect == nullptr) continue;
-    for (Species& species : entry.effect->species) all.push_back(&species);
+    for (SubEffect& sub_effect : entry.effect->sub_effects) all.push_back(&sub_effect);
   }
-  std::sort(all.begin(), all.end(), [](const Species* a, const Species* b) {
+  std::sort(all.begin(), all.end(), [](const SubEffect* a, const SubEffect* b) {
     return draws_before(batch_of(*a), batch_of(*b));
   });
   batches_.clear();
-  for (Species* species : all) {
-    const ParticleBatch batch = batch_of(*species);
+  for (SubEffect* sub_effect : all) {
+    const ParticleBatch batch = batch_of(*sub_effect);
     if (batches_.empty() || draws_before(batches_.back(), batch)) batches_.push_back(batch);
-    species->batch = static_cast<std::uint32_t>(batches_.size() - 1);
+    sub_effect->batch = static_cast<std::uint32_t>(batches_.size() - 1);
   }
 }
 

@@ -5,7 +5,6 @@
 #include <memory>
 #include <optional>
 #include <span>
-#include <vector>
 
 #include "runtime/src/ecs/asset_table.h"
 #include "runtime/src/particles/effect.h"
@@ -26,25 +25,25 @@ class EffectLibrary {
   }
 
   /// Prepares anew each effect whose asset has changed, and hands over the old ones.
-  std::vector<std::unique_ptr<Effect>> reload();
+  Vector<Owned<Effect>> reload();
 
   void release(std::span<const AssetId> ids);
 
-  /// Without instances, in drawing order. `Species::batch` counts into it.
-  const std::vector<ParticleBatch>& batches() const { return batches_; }
+  /// Without instances, in drawing order. `SubEffect::batch` counts into it.
+  const Vector<ParticleBatch>& batches() const { return batches_; }
 
  private:
   struct Entry {
     std::optional<Asset> source;
-    std::unique_ptr<Effect> effect;
+    Owned<Effect> effect;
   };
 
   Result<> load(AssetId id);
-  void group_species();
+  void group_into_batches();
 
   AssetTable& assets_;
-  std::vector<Entry> entries_;  ///< By asset id.
-  std::vector<ParticleBatch> batches_;
+  Vector<Entry> entries_;  ///< By asset id.
+  Vector<ParticleBatch> batches_;
 };
 
 }  // namespace animkiln::detail

@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <vector>
 
 namespace animkiln::detail {
 
@@ -59,8 +58,8 @@ class EventIndex {
     double age;
     std::size_t order;
   };
-  std::vector<Entry> entries_;
-  std::vector<Entry> found_;
+  Vector<Entry> entries_;
+  Vector<Entry> found_;
 };
 
 inline bool contains(std::span<const Name> names, Name name) {

@@ -16,29 +16,28 @@ namespace {
 constexpr std::size_t particles_per_task = 8192;
 
 ParticleRun run_of(const Emitter& emitter, std::size_t index, std::size_t first, std::size_t most) {
-  const Species& species = emitter.effect->species[index];
-  const Cloud& cloud = emitter.cloud(index);
-  return {&species, &cloud.blocks()[first / Cloud::lanes], std::min(cloud.size() - first, most),
-          emitter.state.clock,
-          species.desc.space == ParticleSpace::local ? &emitter.state.pose : nullptr};
+  const SubEffect& sub_effect = emitter.effect->sub_effects[index];
+  const ParticlePool& pool = emitter.pool(index);
+  return {&sub_effect, &pool.blocks()[first / ParticlePool::lanes],
+          std::min(pool.size() - first, most), emitter.state.clock,
+          sub_effect.desc.space == ParticleSpace::local ? &emitter.state.pose : nullptr};
 }
 
-// Lists every cloud in runs, and totals each batch in `offsets`.
+// Lists every pool in runs, and totals each batch in `offsets`.
 void collect_runs(const ParticleSystem& system, FillScratch& scratch) {
   scratch.runs.clear();
   scratch.offsets.assign(system.library().batches().size(), 0);
   const auto emitters = system.emitters();
-  // With room to spare, so that clouds that swell and empty do not grow it.
+  // With room to spare, so that pools that swell and empty do not grow it.
   scratch.runs.reserve(std::bit_ceil(emitters.size()) + 256);
   for (std::size_t i = 0; i < emitters.size(); ++i) {
     prefetch(emitters[std::min(i + 8, emitters.size() - 1)].get(), sizeof(Emitter));
     const Emitter& emitter = *emitters[i];
-    for (std::size_t index = 0; index < emitter.cloud_count(); ++index) {
-      for (std::size_t first = 0; first < emitter.cloud(index).size();
-           first += particles_per_task) {
+    for (std::size_t index = 0; index < emitter.pool_count(); ++index) {
+      for (std::size_t first = 0; first < emitter.pool(index).size(); first += particles_per_task) {
         const ParticleRun& run =
             scratch.runs.emplace_back(run_of(emitter, index, first, particles_per_task));
-        scratch.offsets[run.species->batch] += run.count;
+        scratch.offsets[run.sub_effect->batch] += run.count;
       }
     }
   }
@@ -68,7 +67,7 @@ void write_runs(const World& world, std::span<ParticleInstance> out, FillScratch
   std::size_t in_task = particles_per_task;
   for (std::size_t i = 0; i < scratch.runs.size(); ++i) {
     ParticleRun& run = scratch.runs[i];
-    std::size_t& offset = scratch.offsets[run.species->batch];
+    std::size_t& offset = scratch.offsets[run.sub_effect->batch];
     run.count = std::min(run.count, out.size() - offset);
     run.out = out.data() + offset;
     offset += run.count;
@@ -80,28 +79,29 @@ void write_runs(const World& world, std::span<ParticleInstance> out, FillScratch
   }
   scratch.task_starts.push_back(scratch.runs.size());
   detail::WorldCore::of(world).parallel_for(
-      scratch.task_starts.size() - 1, [&](std::size_t task, std::size_t /*worker*/) {
+      "animkiln: fill particles task", scratch.task_starts.size() - 1,
+      [&](std::size_t task, std::size_t /*worker*/) {
         const std::size_t begin = scratch.task_starts[task];
         write_instances(
             std::span(scratch.runs).subspan(begin, scratch.task_starts[task + 1] - begin));
       });
 }
 
-// Calls `visit(index, particle)` for each particle of a cloud, last first, so it may remove that
+// Calls `visit(index, particle)` for each particle of a pool, last first, so it may remove that
 // one.
 template <class Visit>
 void for_each_particle(const Emitter& emitter, std::size_t index, Visit visit) {
   std::array<ParticleInstance, 64> instances;
-  const Cloud& cloud = emitter.cloud(index);
-  for (std::size_t end = cloud.size(); end > 0;) {
+  const ParticlePool& pool = emitter.pool(index);
+  for (std::size_t end = pool.size(); end > 0;) {
     const std::size_t first = (end - 1) / instances.size() * instances.size();
     ParticleRun run = run_of(emitter, index, first, end - first);
     run.out = instances.data();
     write_instances({&run, 1});
     while (end > first) {
-      const Trajectory path = cloud.get(--end);
+      const Trajectory path = pool.get(--end);
       visit(end, Particle{instances[end - first], std::max(run.now - path.birth, 0.0),
-                          run.species->lifetime(path.key)});
+                          run.sub_effect->lifetime(path.key)});
     }
   }
 }
@@ -112,20 +112,21 @@ std::size_t kill_particles(World& world, std::optional<Entity> entity, ParticleP
                            void* context) {
   std::size_t killed = 0;
   const auto kill_in = [&](Emitter& emitter) {
-    for (std::size_t index = 0; index < emitter.cloud_count(); ++index) {
+    for (std::size_t index = 0; index < emitter.pool_count(); ++index) {
       for_each_particle(emitter, index, [&](std::size_t place, const Particle& particle) {
         if (!predicate(context, particle)) return;
-        emitter.cloud(index).remove(place);
+        emitter.pool(index).remove(place);
         ++killed;
       });
     }
   };
-  const auto& system = detail::WorldCore::of(world).system<ParticleSystem>();
+  const ParticleSystem* system = find_system<ParticleSystem>(world);
+  if (system == nullptr) return 0;
   if (entity) {
-    for (WorldEmitter* each = system.first_of(*entity); each != nullptr; each = each->next)
+    for (WorldEmitter* each = system->first_of(*entity); each != nullptr; each = each->next)
       kill_in(*each);
   } else {
-    for (const auto& emitter : system.emitters()) kill_in(*emitter);
+    for (const auto& emitter : system->emitters()) kill_in(*emitter);
   }
   return killed;
 }
@@ -134,7 +135,9 @@ std::size_t kill_particles(World& world, std::optional<Entity> entity, ParticleP
 
 std::span<const ParticleBatch> fill_particles(World& world, std::span<ParticleInstance> buffer,
                                               const FillOptions& options) {
-  auto& system = detail::WorldCore::of(world).system<detail::ParticleSystem>();
+  auto* installed = detail::find_system<detail::ParticleSystem>(world);
+  if (installed == nullptr) return {};
+  detail::ParticleSystem& system = *installed;
   detail::FillScratch& scratch = system.fill_scratch;
   detail::collect_runs(system, scratch);
   const std::size_t used = detail::lay_out_batches(system, buffer, scratch);
@@ -159,16 +162,17 @@ std::span<const ParticleBatch> fill_particles(World& world, std::span<ParticleIn
 }
 
 std::vector<Particle> list_particles(const World& world, Entity entity) {
-  // Births within a microsecond count as one moment, and there the keys decide, so that the order
+  // Births within a microsecond count as one time, and there the keys decide, so that the order
   // does not depend on how the time was cut.
-  std::vector<std::tuple<double, std::uint32_t, std::size_t>> order;
-  std::vector<Particle> found;
-  const auto& system = detail::WorldCore::of(world).system<detail::ParticleSystem>();
-  for (const detail::WorldEmitter* each = system.first_of(entity); each != nullptr;
+  detail::Vector<std::tuple<double, std::uint32_t, std::size_t>> order;
+  detail::Vector<Particle> found;
+  const auto* system = detail::find_system<detail::ParticleSystem>(world);
+  if (system == nullptr) return {};
+  for (const detail::WorldEmitter* each = system->first_of(entity); each != nullptr;
        each = each->next) {
-    for (std::size_t index = 0; index < each->cloud_count(); ++index) {
+    for (std::size_t index = 0; index < each->pool_count(); ++index) {
       detail::for_each_particle(*each, index, [&](std::size_t place, const Particle& particle) {
-        order.emplace_back(-particle.age, each->cloud(index).get(place).key, found.size());
+        order.emplace_back(-particle.age, each->pool(index).get(place).key, found.size());
         found.push_back(particle);
       });
     }

@@ -7,7 +7,7 @@
 
 #include "runtime/src/ecs/world_core.h"
 #include "runtime/src/math/seeds.h"
-#include "runtime/src/systems/editable_pose.h"
+#include "runtime/src/systems/character/characters.h"
 
 namespace animkiln::detail {
 namespace {
@@ -27,8 +27,8 @@ void orphan(WorldEmitter& emitter) {
 
 ParticleCounts WorldEmitter::counts() const {
   ParticleCounts total;
-  for (std::size_t i = 0; i < cloud_count(); ++i) {
-    add_counts(total, {cloud(i).size(), cloud(i).spawned, cloud(i).dropped});
+  for (std::size_t i = 0; i < pool_count(); ++i) {
+    add_counts(total, {pool(i).size(), pool(i).spawned, pool(i).dropped});
   }
   return total;
 }
@@ -37,7 +37,14 @@ ParticleSystem::ParticleSystem(World& world)
     : world_(world),
       lists_(world.pool<EmitterList>()),
       tallies_(world.pool<Tally<false>>()),
-      library_(WorldCore::of(world).assets) {}
+      library_(WorldCore::of(world).assets) {
+  WorldCore::of(world).schedule<&ParticleSystem::update>(Phase::particles, this,
+                                                         "animkiln: particles");
+}
+
+void date_latest_burst(World& world, Entity entity, double age) {
+  use_system<ParticleSystem>(world).first_of(entity)->state.pose_age = age;
+}
 
 WorldEmitter* ParticleSystem::first_of(Entity entity) const {
   const EmitterList* list = lists_.find(entity);
@@ -50,14 +57,14 @@ WorldEmitter* ParticleSystem::primary_of(Entity entity) const {
   return emitter;
 }
 
-void ParticleSystem::stop_on_arrival(Entity entity, double delay) const {
+void ParticleSystem::on_expire(Entity entity, double delay) {
   WorldEmitter* emitter = primary_of(entity);
   if (emitter == nullptr) return;
   emitter->stop(delay);
   emitter->mount.left_behind = true;
 }
 
-void ParticleSystem::set_out(Entity entity, double age) const {
+void ParticleSystem::on_teleport(Entity entity, double age, bool /*moved*/) {
   for (WorldEmitter* emitter = first_of(entity); emitter != nullptr; emitter = emitter->next) {
     // A burst that a step has just fired stays where it was fired.
     if (!emitter->mount.primary && emitter->state.pose_age != never) continue;
@@ -99,7 +106,7 @@ Result<WorldEmitter*> ParticleSystem::add(const ParticleEffect& asset,
 WorldEmitter& ParticleSystem::acquire(AssetId effect) {
   const auto index = static_cast<std::size_t>(effect);
   spares_.resize(std::max(spares_.size(), index + 1));
-  if (spares_[index].empty()) return *emitters_.emplace_back(std::make_unique<WorldEmitter>());
+  if (spares_[index].empty()) return *emitters_.emplace_back(make_owned<WorldEmitter>());
   emitters_.push_back(std::move(spares_[index].back()));
   spares_[index].pop_back();
   return *emitters_.back();
@@ -114,7 +121,7 @@ WorldEmitter& ParticleSystem::create(AssetId id, const EmitterRequest& request) 
   emitter.rebind(effect, nullptr);
   link(emitter);
   find_joint(emitter);
-  pose_carriers(world_, request.entity);
+  pose_with_parents(world_, request.entity);
   emitter.state.pose = pose_of(emitter);
   return emitter;
 }
@@ -144,8 +151,8 @@ void ParticleSystem::find_joint(WorldEmitter& emitter) const {
   }
 }
 
-void ParticleSystem::release(std::unique_ptr<WorldEmitter>& emitter) {
-  for (std::size_t i = 0; i < emitter->cloud_count(); ++i) emitter->cloud(i).clear();
+void ParticleSystem::release(Owned<WorldEmitter>& emitter) {
+  for (std::size_t i = 0; i < emitter->pool_count(); ++i) emitter->pool(i).clear();
   spares_[static_cast<std::size_t>(emitter->mount.effect)].push_back(std::move(emitter));
 }
 
@@ -157,7 +164,7 @@ void ParticleSystem::count_finished(const Mount& mount, const ParticleCounts& co
   if (lists_.find(mount.entity) != nullptr) with_tally(mount.entity, mount.cosmetic, count_in);
 }
 
-void ParticleSystem::retire(std::unique_ptr<WorldEmitter>& emitter) {
+void ParticleSystem::retire(Owned<WorldEmitter>& emitter) {
   count_finished(emitter->mount, emitter->counts());
   unlink(*emitter);
   release(emitter);
@@ -181,12 +188,13 @@ void ParticleSystem::update(double dt) {
   if (has_event_effects_) fire_on_events(dt);
   std::atomic<bool> any_finished = false;
   const std::size_t tasks = (emitters_.size() + emitters_per_task - 1) / emitters_per_task;
-  WorldCore::of(world_).parallel_for(tasks, [&](std::size_t task, std::size_t /*worker*/) {
-    const std::size_t begin = task * emitters_per_task;
-    if (advance(begin, std::min(begin + emitters_per_task, emitters_.size()), dt)) {
-      any_finished.store(true, std::memory_order_relaxed);
-    }
-  });
+  WorldCore::of(world_).parallel_for(
+      "animkiln: particles task", tasks, [&](std::size_t task, std::size_t /*worker*/) {
+        const std::size_t begin = task * emitters_per_task;
+        if (advance(begin, std::min(begin + emitters_per_task, emitters_.size()), dt)) {
+          any_finished.store(true, std::memory_order_relaxed);
+        }
+      });
   if (any_finished.load(std::memory_order_relaxed)) remove_finished();
 }
 
@@ -198,11 +206,12 @@ void ParticleSystem::fire_on_events(double dt) {
   }
 }
 
-// Each firing is a burst of its own, which makes the same passage as the emitter that waited. One
+// Each firing is a burst of its own, which makes the same motion as the emitter that waited. One
 // that is over by the end of the update is only counted, so that a hitch takes no memory for it.
 void ParticleSystem::fire_shots(WorldEmitter& waiting, double dt) {
   const Effect& effect = *waiting.effect;
-  const double lasts = effect.desc().delay + effect.one_shot.end + effect.species.front().horizon;
+  const double lasts =
+      effect.desc().delay + effect.one_shot.end + effect.sub_effects.front().horizon;
   std::optional<ParticleCounts> counts_of_each;
   events_.for_each(world_, waiting.mount.entity, [&](Name name, double age) {
     const double delay = std::clamp(dt - age, 0.0, dt);
@@ -240,7 +249,7 @@ bool ParticleSystem::advance(std::size_t begin, std::size_t end, double dt) cons
     }
 
     WorldEmitter& emitter = *emitters_[i];
-    // An entity that is destroyed as its emitter stops got to its last place at that moment.
+    // An entity that is destroyed as its emitter stops got to its last place at that time.
     const double until_stop = emitter.state.stop_time - emitter.state.clock;
     emitter.advance(dt, pose_of(emitter),
                     emitter.mount.left_behind ? std::max(until_stop, 0.0) : dt);
@@ -252,7 +261,7 @@ bool ParticleSystem::advance(std::size_t begin, std::size_t end, double dt) cons
 
 void ParticleSystem::remove_finished() {
   WorldCore& core = WorldCore::of(world_);
-  for (std::unique_ptr<WorldEmitter>& emitter : emitters_) {
+  for (Owned<WorldEmitter>& emitter : emitters_) {
     if (!emitter->finished()) continue;
     if (const Mount& mount = emitter->mount; mount.primary) {
       const std::string_view name = core.assets.get(mount.effect)->name();
@@ -272,9 +281,8 @@ void ParticleSystem::on_destroy(Entity entity) {
   }
 }
 
-void ParticleSystem::on_reload() {
-  const std::vector<std::unique_ptr<Effect>> replaced = library_.reload();
-  for (std::unique_ptr<WorldEmitter>& emitter : emitters_) {
+void ParticleSystem::rebind() {
+  for (Owned<WorldEmitter>& emitter : emitters_) {
     const Effect* effect = library_.find(emitter->mount.effect);
     if (effect == nullptr) {
       retire(emitter);
@@ -285,10 +293,11 @@ void ParticleSystem::on_reload() {
     find_joint(*emitter);
   }
   std::erase(emitters_, nullptr);
+  replaced_.clear();
 }
 
 void ParticleSystem::mark_assets(AssetMarker& marker) const {
-  for (const std::unique_ptr<WorldEmitter>& emitter : emitters_) {
+  for (const Owned<WorldEmitter>& emitter : emitters_) {
     marker.mark(emitter->mount.effect, emitter->mount.cosmetic);
   }
 }
@@ -304,15 +313,15 @@ void ParticleSystem::on_release(std::span<const AssetId> ids) {
 void ParticleSystem::save(SnapshotWriter& out) const {
   out.write(total_);
   out.write(tallies_);
-  for (const std::unique_ptr<WorldEmitter>& emitter : emitters_) {
+  for (const Owned<WorldEmitter>& emitter : emitters_) {
     if (emitter->mount.cosmetic) continue;
-    out.write(emitter->cloud_count());
+    out.write(emitter->pool_count());
     out.write(emitter->mount);
     out.write(emitter->state);
-    for (std::size_t i = 0; i < emitter->cloud_count(); ++i) {
-      out.write(ParticleCounts{emitter->cloud(i).size(), emitter->cloud(i).spawned,
-                               emitter->cloud(i).dropped});
-      out.write(emitter->cloud(i).blocks());
+    for (std::size_t i = 0; i < emitter->pool_count(); ++i) {
+      out.write(ParticleCounts{emitter->pool(i).size(), emitter->pool(i).spawned,
+                               emitter->pool(i).dropped});
+      out.write(emitter->pool(i).blocks());
     }
   }
   out.write(std::size_t{0});
@@ -327,21 +336,21 @@ void ParticleSystem::restore(SnapshotReader& in) {
   }
   std::erase(emitters_, nullptr);
 
-  std::size_t clouds = 0;
-  for (in.read(clouds); clouds > 0; in.read(clouds)) {
+  std::size_t pools = 0;
+  for (in.read(pools); pools > 0; in.read(pools)) {
     Mount mount;
     in.read(mount);
     WorldEmitter& emitter = acquire(mount.effect);
     emitter.mount = mount;
-    emitter.effect = nullptr;  // Until `on_reload`, which follows.
+    emitter.effect = nullptr;  // Until `rebind`, which follows.
     in.read(emitter.state);
-    emitter.offspring.resize(clouds - 1);
-    for (std::size_t i = 0; i < clouds; ++i) {
+    emitter.offspring.resize(pools - 1);
+    for (std::size_t i = 0; i < pools; ++i) {
       ParticleCounts counts;
       in.read(counts);
-      emitter.cloud(i).spawned = counts.spawned;
-      emitter.cloud(i).dropped = counts.dropped;
-      emitter.cloud(i).restore(counts.alive, [&](auto& blocks) { in.read(blocks); });
+      emitter.pool(i).spawned = counts.spawned;
+      emitter.pool(i).dropped = counts.dropped;
+      emitter.pool(i).restore(counts.alive, [&](auto& blocks) { in.read(blocks); });
     }
   }
 

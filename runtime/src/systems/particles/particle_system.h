@@ -3,7 +3,6 @@
 #include <animkiln/particles.h>
 
 #include <memory>
-#include <vector>
 
 #include "runtime/src/ecs/asset_table.h"
 #include "runtime/src/ecs/system.h"
@@ -60,21 +59,26 @@ struct EmitterRequest {
 
 /// The memory that `fill_particles` keeps between calls.
 struct FillScratch {
-  std::vector<ParticleBatch> batches;
-  std::vector<std::size_t> offsets;
-  std::vector<ParticleRun> runs;
-  std::vector<std::size_t> task_starts;
-  std::vector<ParticleInstance> unsorted;
+  Vector<ParticleBatch> batches;
+  Vector<std::size_t> offsets;
+  Vector<ParticleRun> runs;
+  Vector<std::size_t> task_starts;
+  Vector<ParticleInstance> unsorted;
   DepthSorter sorter;
 };
 
 class ParticleSystem final : public System {
  public:
+  static constexpr SystemId id = SystemId::particles;
+
   explicit ParticleSystem(World& world);
 
-  void update(double dt) override;
+  void update(double dt);
   void on_destroy(Entity entity) override;
-  void on_reload() override;
+  void on_teleport(Entity entity, double age, bool moved) override;
+  void on_expire(Entity entity, double delay) override;
+  void on_reload() override { replaced_ = library_.reload(); }
+  void rebind() override;
   void mark_assets(AssetMarker& marker) const override;
   void on_release(std::span<const AssetId> ids) override;
   void save(SnapshotWriter& out) const override;
@@ -83,18 +87,10 @@ class ParticleSystem final : public System {
   /// A new emitter, in `running` mode.
   Result<WorldEmitter*> add(const ParticleEffect& asset, const EmitterRequest& request);
 
-  /// Stops the entity's emitter `delay` into this update, which is when the entity got to where it
-  /// is now.
-  void stop_on_arrival(Entity entity, double delay) const;
-
-  /// The entity has jumped to where it is now, `age` before the end of this update or else before
-  /// its start. Its emitters go on from there.
-  void set_out(Entity entity, double age) const;
-
   /// The first of an entity's emitters and bursts, or null.
   WorldEmitter* first_of(Entity entity) const;
   WorldEmitter* primary_of(Entity entity) const;
-  std::span<const std::unique_ptr<WorldEmitter>> emitters() const { return emitters_; }
+  std::span<const Owned<WorldEmitter>> emitters() const { return emitters_; }
   const EffectLibrary& library() const { return library_; }
   /// Of the finished emitters of the whole world.
   ParticleCounts retired() const;
@@ -104,8 +100,8 @@ class ParticleSystem final : public System {
  private:
   WorldEmitter& acquire(AssetId effect);
   WorldEmitter& create(AssetId effect, const EmitterRequest& request);
-  void release(std::unique_ptr<WorldEmitter>& emitter);
-  void retire(std::unique_ptr<WorldEmitter>& emitter);
+  void release(Owned<WorldEmitter>& emitter);
+  void retire(Owned<WorldEmitter>& emitter);
   void count_finished(const Mount& mount, const ParticleCounts& counts);
   void link(WorldEmitter& emitter);
   void unlink(const WorldEmitter& emitter);
@@ -123,14 +119,19 @@ class ParticleSystem final : public System {
   Pool<EmitterList>& lists_;
   Pool<Tally<false>>& tallies_;
   EffectLibrary library_;
+  Vector<Owned<Effect>> replaced_;  ///< By a reload, until its emitters have moved to the new ones.
   EventIndex events_;
-  std::vector<std::unique_ptr<WorldEmitter>> emitters_;  ///< Oldest first.
+  Vector<Owned<WorldEmitter>> emitters_;  ///< Oldest first.
   /// By asset id: emitters whose memory fits the effect, to use again.
-  std::vector<std::vector<std::unique_ptr<WorldEmitter>>> spares_;
+  Vector<Vector<Owned<WorldEmitter>>> spares_;
   /// Their counts cover the whole world, and `started` the bursts that have no entity.
   Tally<false> total_;
   Tally<true> cosmetic_total_;
   bool has_event_effects_ = false;
 };
+
+/// The burst that the entity has just fired leaves from where the entity is, which it reached `age`
+/// seconds before the end of this update.
+void date_latest_burst(World& world, Entity entity, double age);
 
 }  // namespace animkiln::detail

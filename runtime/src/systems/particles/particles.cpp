@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "runtime/src/ecs/world_core.h"
+#include "runtime/src/host/misuse.h"
 #include "runtime/src/systems/particles/check_mount.h"
 #include "runtime/src/systems/particles/particle_system.h"
 
@@ -14,8 +15,25 @@ using detail::check_mount;
 using detail::EmitterMode;
 using detail::WorldEmitter;
 
-detail::ParticleSystem& system_of(const World& world) {
-  return detail::WorldCore::of(world).system<detail::ParticleSystem>();
+detail::ParticleSystem& system_of(World& world) {
+  return detail::use_system<detail::ParticleSystem>(world);
+}
+
+WorldEmitter* first_of(const World& world, Entity entity) {
+  const auto* system = detail::find_system<detail::ParticleSystem>(world);
+  return system != nullptr ? system->first_of(entity) : nullptr;
+}
+
+WorldEmitter* primary_of(const World& world, Entity entity) {
+  const auto* system = detail::find_system<detail::ParticleSystem>(world);
+  return system != nullptr ? system->primary_of(entity) : nullptr;
+}
+
+/// The same for a call that needs one.
+WorldEmitter* expect_emitter(const World& world, Entity entity, std::string_view call) {
+  WorldEmitter* emitter = primary_of(world, entity);
+  if (emitter == nullptr) detail::report_missing(world, entity, call, "emitter");
+  return emitter;
 }
 
 double usable_delay(double delay) { return delay > 0 && std::isfinite(delay) ? delay : 0; }
@@ -54,30 +72,33 @@ Result<> start_emitter(World& world, Entity entity, const ParticleEffect& effect
 }
 
 void stop_emitter(World& world, Entity entity, double delay) {
-  if (WorldEmitter* emitter = system_of(world).primary_of(entity))
-    emitter->stop(usable_delay(delay));
+  if (!detail::expect_alive(world, entity, "stop_emitter")) return;
+  if (WorldEmitter* emitter = primary_of(world, entity)) emitter->stop(usable_delay(delay));
 }
 
 bool is_emitting(const World& world, Entity entity) {
-  const WorldEmitter* emitter = system_of(world).primary_of(entity);
+  const WorldEmitter* emitter = primary_of(world, entity);
   return emitter != nullptr && emitter->emitting();
 }
 
 void set_emitter_rate(World& world, Entity entity, double rate) {
-  WorldEmitter* emitter = system_of(world).primary_of(entity);
-  if (emitter == nullptr || !(rate >= 0) || std::isinf(rate)) return;
+  WorldEmitter* emitter = expect_emitter(world, entity, "set_emitter_rate");
+  if (emitter == nullptr ||
+      !detail::expect_argument(rate >= 0 && !std::isinf(rate), "set_emitter_rate"))
+    return;
   emitter->set_rate(std::min(rate, max_effect_number));
   emitter->state.rate_changed = true;
 }
 
 void emit(World& world, Entity entity, std::uint32_t count) {
-  if (WorldEmitter* emitter = system_of(world).primary_of(entity)) {
+  if (WorldEmitter* emitter = expect_emitter(world, entity, "emit")) {
     emitter->state.pending += std::min(count, UINT32_MAX - emitter->state.pending);
   }
 }
 
 void teleport_emitter(World& world, Entity entity) {
-  for (WorldEmitter* each = system_of(world).first_of(entity); each != nullptr; each = each->next) {
+  if (!detail::expect_alive(world, entity, "teleport_emitter")) return;
+  for (WorldEmitter* each = first_of(world, entity); each != nullptr; each = each->next) {
     each->state.teleported = true;
   }
 }
@@ -105,17 +126,17 @@ ParticleCounts particle_counts(const World& world, Entity entity) {
     detail::add_counts(total, tally->counts);
   if (const auto* tally = world.find<detail::Tally<true>>(entity))
     detail::add_counts(total, tally->counts);
-  for (const WorldEmitter* each = system_of(world).first_of(entity); each != nullptr;
-       each = each->next) {
+  for (const WorldEmitter* each = first_of(world, entity); each != nullptr; each = each->next) {
     detail::add_counts(total, each->counts());
   }
   return total;
 }
 
 ParticleCounts particle_counts(const World& world) {
-  const detail::ParticleSystem& system = system_of(world);
-  ParticleCounts total = system.retired();
-  for (const auto& emitter : system.emitters()) detail::add_counts(total, emitter->counts());
+  const auto* system = detail::find_system<detail::ParticleSystem>(world);
+  if (system == nullptr) return {};
+  ParticleCounts total = system->retired();
+  for (const auto& emitter : system->emitters()) detail::add_counts(total, emitter->counts());
   return total;
 }
 

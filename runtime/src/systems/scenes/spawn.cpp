@@ -9,18 +9,18 @@
 #include <algorithm>
 
 #include "runtime/src/bundle/name_errors.h"
-#include "runtime/src/systems/editable_pose.h"
+#include "runtime/src/ecs/intern.h"
+#include "runtime/src/systems/character/characters.h"
+#include "runtime/src/systems/character/passes/planting.h"
 #include "runtime/src/systems/followers/follower_system.h"
-#include "runtime/src/systems/ik/ik_system.h"
-#include "runtime/src/systems/intern.h"
-#include "runtime/src/systems/playables.h"
+#include "runtime/src/systems/play/playables.h"
 #include "runtime/src/systems/scenes/scene_system.h"
 
 namespace animkiln {
 namespace {
 
-using detail::CastRow;
 using detail::CueAction;
+using detail::SceneEntry;
 using detail::SceneInstance;
 
 void show_start(const TweenDesc& tween, Transform& transform) {
@@ -50,21 +50,22 @@ class Spawner {
   }
 
  private:
-  using Pass = Result<> (Spawner::*)(const SceneEntity&, Entity);
+  using SpawnStep = Result<> (Spawner::*)(const SceneEntity&, Entity);
 
   Result<> spawn() {
     if (Result<> checked = check_options(); !checked) return checked;
     if (options_.transform) world_.add(root_, *options_.transform);
     if (Result<> created = create_entities(); !created) return created;
 
-    // Each pass needs the ones before it, of every entity: an emitter starts where its parent is.
-    for (const Pass pass : {&Spawner::place, &Spawner::animate, &Spawner::add_layers,
-                            &Spawner::add_goals, &Spawner::start_tweens, &Spawner::take_seat,
-                            &Spawner::start_follower, &Spawner::start_effects}) {
+    // Each step needs the ones before it, of every entity: an emitter starts where its parent is.
+    for (const SpawnStep step :
+         {&Spawner::place, &Spawner::animate, &Spawner::add_layers, &Spawner::add_goals,
+          &Spawner::start_tweens, &Spawner::pose_parents, &Spawner::start_follower,
+          &Spawner::start_effects}) {
       for (const SceneEntity& desc : desc_.entities) {
-        const CastRow& row = *instance_.find(desc.name);
+        const SceneEntry& row = *instance_.find(desc.name);
         if (row.borrowed != 0) continue;
-        const Result<> done = (this->*pass)(desc, row.landmark.entity);
+        const Result<> done = (this->*step)(desc, row.tracked.entity);
         if (!done) return failure(desc.name, done.error());
       }
     }
@@ -113,16 +114,16 @@ class Spawner {
 
   Result<> create_entities() {
     Result<> outcome;
-    instance_.cast.reserve(desc_.entities.size());
+    instance_.entries.reserve(desc_.entities.size());
     for (const SceneEntity& desc : desc_.entities) {
       const Name name = desc.name;
       const auto role = std::find_if(options_.roles.begin(), options_.roles.end(),
                                      [&](const Role& given) { return given.name == name; });
       if (role != options_.roles.end()) {
-        instance_.cast.push_back({name, detail::Landmark::of(world_, role->entity), 1});
+        instance_.entries.push_back({name, detail::HomingTarget::of(world_, role->entity), 1});
         ++instance_.progress.borrowed;
       } else if (const Result<Entity> entity = create(desc)) {
-        instance_.cast.push_back({name, {*entity}});
+        instance_.entries.push_back({name, {*entity}});
         world_.add(*entity, detail::SceneMember{root_, name, desc.source, desc.target});
         ++instance_.progress.living;
       } else {
@@ -130,8 +131,8 @@ class Spawner {
         break;
       }
     }
-    std::sort(instance_.cast.begin(), instance_.cast.end(),
-              [](const CastRow& a, const CastRow& b) { return a.name.hash < b.name.hash; });
+    std::sort(instance_.entries.begin(), instance_.entries.end(),
+              [](const SceneEntry& a, const SceneEntry& b) { return a.name.hash < b.name.hash; });
     return outcome;
   }
 
@@ -153,12 +154,12 @@ class Spawner {
     const Result<Asset> asset = find_playable(bundle_, desc.play, model_of(world_, entity));
     if (!asset) return asset.error();
     Result<> played = play(world_, entity, *asset, {.speed = desc.speed});
-    if (played) show_first_moment(entity, *asset, desc.speed < 0);
+    if (played) show_first_frame(entity, *asset, desc.speed < 0);
     return played;
   }
 
   /// Or else its effects would streak from the entity's own transform to that of the clip.
-  void show_first_moment(Entity entity, const Asset& asset, bool backwards) {
+  void show_first_frame(Entity entity, const Asset& asset, bool backwards) {
     const detail::AssetTable& assets = detail::WorldCore::of(world_).assets;
     const auto* clip = assets.get<PropertyClip>(assets.find(asset));
     for (std::size_t i = 0; clip != nullptr && i < clip->track_count(); ++i) {
@@ -204,8 +205,8 @@ class Spawner {
     return {};
   }
 
-  Result<> take_seat(const SceneEntity& desc, Entity entity) {
-    if (!desc.joint.empty()) detail::pose_carriers(world_, entity);
+  Result<> pose_parents(const SceneEntity& desc, Entity entity) {
+    if (!desc.joint.empty()) detail::pose_with_parents(world_, entity);
     return {};
   }
 
@@ -216,12 +217,11 @@ class Spawner {
         detail::intern_named<Spline>(world_, bundle_, follow.spline);
     if (!spline) return spline.error();
 
-    const auto& scenes = detail::WorldCore::of(world_).system<detail::SceneSystem>();
-    auto& followers = detail::WorldCore::of(world_).system<detail::FollowerSystem>();
-    detail::Course course =
-        scenes.course_of(entity, follow.source, follow.target, scenes.usual_course(entity));
-    course.seed = follow.options.seed ? *follow.options.seed : followers.next_seed();
-    followers.start(entity, *spline, follow.options, course);
+    auto& followers = detail::use_system<detail::FollowerSystem>(world_);
+    detail::HomingState homing = detail::homing_of(world_, entity, follow.source, follow.target,
+                                                   detail::default_homing(world_, entity));
+    homing.seed = follow.options.seed ? *follow.options.seed : followers.next_seed();
+    followers.start(entity, *spline, follow.options, homing);
     return {};
   }
 
@@ -260,8 +260,10 @@ class Spawner {
 
   Result<> add_cues() {
     if (desc_.cues.empty()) return {};
-    const auto place_of = [&](Name name) { return instance_.find(name) - instance_.cast.data(); };
-    std::vector<float> speeds(desc_.entities.size());
+    const auto place_of = [&](Name name) {
+      return instance_.find(name) - instance_.entries.data();
+    };
+    detail::Vector<float> speeds(desc_.entities.size());
     for (const SceneEntity& desc : desc_.entities) speeds[place_of(desc.name)] = desc.speed;
 
     std::stable_sort(desc_.cues.begin(), desc_.cues.end(),
@@ -285,6 +287,7 @@ class Spawner {
 }  // namespace
 
 Result<Entity> spawn_scene(World& world, const Scene& scene, const SpawnOptions& options) {
+  detail::use_system<detail::SceneSystem>(world);
   return Spawner(world, scene, options).run();
 }
 

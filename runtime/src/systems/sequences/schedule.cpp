@@ -6,9 +6,9 @@
 
 #include <algorithm>
 
-#include "runtime/src/script/stored.h"
-#include "runtime/src/systems/intern.h"
-#include "runtime/src/systems/playables.h"
+#include "runtime/src/ecs/intern.h"
+#include "runtime/src/scene/stored.h"
+#include "runtime/src/systems/play/playables.h"
 
 namespace animkiln::detail {
 namespace {
@@ -90,7 +90,7 @@ class Scheduler {
     // Built apart, since the steps inside it make the list grow.
     ScheduledStep scheduled{.step = read_bare_step(stored),
                             .sequence = open_.back().name(),
-                            .name = text(stored.name()),
+                            .name = to_view(stored.name()),
                             .depth = depth};
     const Result<double> end = lay_out_work(stored, scheduled, start);
     if (!end) return end;
@@ -167,7 +167,7 @@ class Scheduler {
 
   /// Nothing happens after a `destroy`, in any branch.
   void put_in_order() {
-    std::vector<Mark>& marks = schedule_.marks;
+    Vector<Mark>& marks = schedule_.marks;
     std::stable_sort(marks.begin(), marks.end(),
                      [](const Mark& a, const Mark& b) { return a.time < b.time; });
     for (std::size_t i = 0; i < marks.size(); ++i) {
@@ -184,7 +184,7 @@ class Scheduler {
   World& world_;
   const Model* model_;
   Schedule schedule_;
-  std::vector<Asset> open_;  ///< The sequence that is being laid out, after those that play it.
+  Vector<Asset> open_;  ///< The sequence that is being laid out, after those that play it.
 };
 
 }  // namespace

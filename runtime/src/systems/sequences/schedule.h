@@ -7,7 +7,6 @@
 
 #include <cstdint>
 #include <string_view>
-#include <vector>
 
 #include "runtime/src/ecs/asset_table.h"
 
@@ -20,7 +19,7 @@ struct TransformParts {
   bool scale = false;
 };
 
-/// A step with its names resolved and its times worked out. Its texts lie in the bundle.
+/// A step with its names resolved and its times worked out. Its strings lie in the bundle.
 struct ScheduledStep {
   Step step;  ///< Without the steps inside it.
   std::string_view sequence;
@@ -42,8 +41,8 @@ struct Mark {
 /// A sequence laid out in time. The length of every step is known before it runs, so where a run
 /// stands follows from its clock alone, however that was cut into updates.
 struct Schedule {
-  std::vector<ScheduledStep> steps;  ///< In the order written.
-  std::vector<Mark> marks;           ///< By time, and then in the order written.
+  Vector<ScheduledStep> steps;  ///< In the order written.
+  Vector<Mark> marks;           ///< By time, and then in the order written.
   double duration = 0;
   bool destroys = false;  ///< Its last mark is the end of a `destroy`.
   bool homes = false;     ///< A follow step names a source or a target.

@@ -9,10 +9,10 @@
 #include "runtime/src/math/seeds.h"
 #include "runtime/src/systems/followers/follower_system.h"
 #include "runtime/src/systems/particles/particle_system.h"
-#include "runtime/src/systems/playables.h"
-#include "runtime/src/systems/scenes/scene_system.h"
-#include "runtime/src/systems/sequences/pacer.h"
-#include "runtime/src/systems/tween_system.h"
+#include "runtime/src/systems/play/playables.h"
+#include "runtime/src/systems/scenes/scene_instance.h"
+#include "runtime/src/systems/stepping/stepper.h"
+#include "runtime/src/systems/tweens/tween_system.h"
 
 namespace animkiln::detail {
 namespace {
@@ -24,20 +24,20 @@ Options at_speed(Options options, double speed) {
   return options;
 }
 
-class Performer {
+class StepRunner {
  public:
-  Performer(World& world, Entity entity, const SequenceRun& run, double dt)
+  StepRunner(World& world, Entity entity, const SequenceRun& run, double dt)
       : world_(world),
         core_(WorldCore::of(world)),
-        tweens_(core_.system<TweenSystem>()),
-        followers_(core_.system<FollowerSystem>()),
+        tweens_(use_system<TweenSystem>(world)),
+        followers_(use_system<FollowerSystem>(world)),
         entity_(entity),
         run_(run),
         played_(world.get<Transform>(entity)),
         dt_(dt),
-        pacer_(world, entity, dt) {}
+        stepper_(world, entity, dt) {}
 
-  void advance_to(double age) { pacer_.advance_to(age); }
+  void advance_to(double age) { stepper_.advance_to(age); }
 
   /// False if the step could not do its work.
   bool start(const ScheduledStep& scheduled, const Mark& mark) {
@@ -47,7 +47,7 @@ class Performer {
     if (scheduled.skeletal) {
       return play_interned(world_, entity_, scheduled.asset, run_.play_options(step)).ok();
     }
-    if (step.type == StepType::play) hand_over_to_clip(scheduled);
+    if (step.type == StepType::play) yield_to_clip(scheduled);
     if (step.type == StepType::tween) return begin_tween(step.tween);
     return step.type != StepType::burst || fire(scheduled);
   }
@@ -59,30 +59,31 @@ class Performer {
                             .clip = scheduled.sequence,
                             .time = mark.time,
                             .value = scheduled.step.value,
-                            .age = pacer_.age()});
+                            .age = stepper_.age()});
   }
 
   void start_follower(const ScheduledStep& scheduled, const Mark& mark) {
     const FollowOptions& options = scheduled.step.follow.options;
-    Course course = core_.system<SceneSystem>().course_of(
-        entity_, scheduled.source, scheduled.target, {run_.source, run_.target});
-    course.seed = options.seed.value_or(derive_seed(run_.seed, mark.step));
-    followers_.start(entity_, scheduled.asset, at_speed(options, run_.speed), course, pacer_.age());
+    HomingState homing =
+        homing_of(world_, entity_, scheduled.source, scheduled.target, {run_.source, run_.target});
+    homing.seed = options.seed.value_or(derive_seed(run_.seed, mark.step));
+    followers_.start(entity_, scheduled.asset, at_speed(options, run_.speed), homing,
+                     stepper_.age());
   }
 
   bool begin_tween(TweenDesc tween) {
     tween.options = at_speed(tween.options, run_.speed);
     const Transform before = world_.get<Transform>(entity_);
     if (!start_tween(world_, entity_, tween)) return false;
-    tweens_.advance_entity(entity_, 0, pacer_.age());
-    note_jump(world_, entity_, before, pacer_.age());
+    tweens_.advance_entity(entity_, 0, stepper_.age());
+    notify_if_teleported(world_, entity_, before, stepper_.age());
     return true;
   }
 
   /// The clip has played to the end of the update already, and earlier steps have just written over
   /// what it left. One that is due at the very end of the update, or later, has yet to begin.
-  void hand_over_to_clip(const ScheduledStep& scheduled) {
-    if (scheduled.step.play.delay / run_.speed >= pacer_.age() - time_epsilon) return;
+  void yield_to_clip(const ScheduledStep& scheduled) {
+    if (scheduled.step.play.delay / run_.speed >= stepper_.age() - time_epsilon) return;
     const TransformParts parts = scheduled.animates;
     Transform& transform = world_.get<Transform>(entity_);
     if (parts.position) transform.position = played_.position;
@@ -91,12 +92,12 @@ class Performer {
   }
 
   bool fire(const ScheduledStep& scheduled) {
-    const BurstOptions options{.delay = dt_ - pacer_.age(), .count = scheduled.step.count};
+    const BurstOptions options{.delay = dt_ - stepper_.age(), .count = scheduled.step.count};
     const ParticleEffect& effect = *core_.assets.get<ParticleEffect>(scheduled.asset);
     if (!burst(world_, entity_, effect, options)) return false;
-    // The entity has got to this moment, but a parent keeps its own pace.
+    // The entity has got to this time, but a parent keeps its own pace.
     if (!parent_of(world_, entity_)) {
-      core_.system<ParticleSystem>().first_of(entity_)->state.pose_age = pacer_.age();
+      date_latest_burst(world_, entity_, stepper_.age());
     }
     return true;
   }
@@ -109,7 +110,7 @@ class Performer {
   const SequenceRun& run_;
   Transform played_;
   double dt_;
-  Pacer pacer_;
+  EntityStepper stepper_;
 };
 
 }  // namespace
@@ -130,22 +131,22 @@ PlayOptions SequenceRun::play_options(const Step& step) const {
   return options;
 }
 
-void perform_steps(World& world, Entity entity, const SequenceRun& run, const Schedule& schedule,
-                   double dt, std::vector<StepTrace>* trace) {
-  Performer performer(world, entity, run, dt);
+void run_due_steps(World& world, Entity entity, const SequenceRun& run, const Schedule& schedule,
+                   double dt, Vector<StepTrace>* trace) {
+  StepRunner runner(world, entity, run, dt);
   for (std::uint32_t i = run.marks_done; i < run.marks_due; ++i) {
     const Mark& mark = schedule.marks[i];
     const auto note = [&](StepPhase phase) {
       if (trace != nullptr) trace->push_back(trace_of(world, entity, run, schedule, mark, phase));
     };
-    performer.advance_to(run.age_of(mark.time));
+    runner.advance_to(run.age_of(mark.time));
     note(mark.phase);
-    if (mark.phase == StepPhase::start && !performer.start(schedule.steps[mark.step], mark)) {
+    if (mark.phase == StepPhase::start && !runner.start(schedule.steps[mark.step], mark)) {
       note(StepPhase::failed);
     }
   }
   const bool destroyed = schedule.destroys && run.marks_due == schedule.marks.size();
-  if (!destroyed) performer.advance_to(0);
+  if (!destroyed) runner.advance_to(0);
 }
 
 StepTrace trace_of(const World& world, Entity entity, const SequenceRun& run,

@@ -5,25 +5,39 @@
 #include <algorithm>
 
 #include "runtime/src/ecs/world_core.h"
-#include "runtime/src/script/checks.h"
+#include "runtime/src/host/misuse.h"
+#include "runtime/src/scene/checks.h"
 #include "runtime/src/systems/followers/follower_system.h"
-#include "runtime/src/systems/paced.h"
-#include "runtime/src/systems/particles/particle_system.h"
-#include "runtime/src/systems/playables.h"
-#include "runtime/src/systems/scenes/scene_system.h"
+#include "runtime/src/systems/play/playables.h"
+#include "runtime/src/systems/scenes/scene_instance.h"
+#include "runtime/src/systems/sequences/expiry_system.h"
+#include "runtime/src/systems/stepping/mover.h"
+#include "runtime/src/systems/tweens/tween_system.h"
 
 namespace animkiln {
 namespace detail {
 
+SequenceSystem::SequenceSystem(World& world) : world_(world), runs_(world.pool<SequenceRun>()) {
+  use_system<TweenSystem>(world);
+  use_system<FollowerSystem>(world);
+  use_system<ExpirySystem>(world);
+  WorldCore::of(world).schedule<&SequenceSystem::start_plays>(Phase::sequence_clocks, this,
+                                                              "animkiln: sequence clocks");
+  WorldCore::of(world).schedule<&SequenceSystem::perform_unguided>(Phase::sequence_steps, this,
+                                                                   "animkiln: sequence steps");
+  WorldCore::of(world).schedule<&SequenceSystem::update>(Phase::homing_sequence_steps, this,
+                                                         "animkiln: homing sequence steps");
+}
+
 Result<> SequenceSystem::prepare(AssetId sequence, AssetId model) {
   if (schedules_.contains({sequence, model})) return {};
-  const AssetTable& assets = detail::WorldCore::of(world_).assets;
+  const AssetTable& assets = WorldCore::of(world_).assets;
   const auto* view = assets.get<Sequence>(sequence);
   if (view == nullptr) return assets.lost(sequence);
   Result<Schedule> schedule = make_schedule(world_, *view, assets.get<Model>(model));
   if (!schedule) return schedule.error();
 
-  FlightSolver& solver = detail::WorldCore::of(world_).system<FollowerSystem>().solver();
+  FlightSolver& solver = use_system<FollowerSystem>(world_).solver();
   for (const ScheduledStep& step : schedule->steps) {
     if (const auto* spline = assets.get<Spline>(step.asset)) solver.reserve(*spline);
   }
@@ -45,7 +59,7 @@ Result<> SequenceSystem::start(Entity entity, const Sequence& sequence,
     return sequence.error("cannot run with a speed or a delay that is negative or not finite");
   }
 
-  WorldCore& core = detail::WorldCore::of(world_);
+  WorldCore& core = WorldCore::of(world_);
   const Model* model = model_of(world_, entity);
   SequenceRun run{.delay = options.delay,
                   .speed = options.speed,
@@ -53,10 +67,10 @@ Result<> SequenceSystem::start(Entity entity, const Sequence& sequence,
                   .model = model != nullptr ? core.assets.intern(*model) : AssetId::none};
   if (Result<> prepared = prepare(run.sequence, run.model); !prepared) return prepared;
 
-  const Course usual = core.system<SceneSystem>().usual_course(entity);
-  run.source = options.source ? Landmark::of(world_, options.source) : usual.source;
-  run.target = options.target ? Landmark::of(world_, options.target) : usual.target;
-  run.seed = options.seed ? *options.seed : core.system<FollowerSystem>().next_seed();
+  const HomingState usual = default_homing(world_, entity);
+  run.source = options.source ? HomingTarget::of(world_, options.source) : usual.source;
+  run.target = options.target ? HomingTarget::of(world_, options.target) : usual.target;
+  run.seed = options.seed ? *options.seed : use_system<FollowerSystem>(world_).next_seed();
   if (!world_.has<Transform>(entity)) world_.add<Transform>(entity);
   world_.add(entity, run);
   return {};
@@ -84,7 +98,7 @@ void SequenceSystem::start_plays(double dt) {
 
     const Schedule& schedule = schedule_of(run);
     run.marks_due = run.marks_reached(schedule);
-    if (run.marks_due != run.marks_done) world_.add<Paced>(runs_.entities()[row]);
+    if (run.marks_due != run.marks_done) world_.add<Stepped>(runs_.entities()[row]);
     for (std::uint32_t i = run.marks_done; i < run.marks_due; ++i) {
       const Mark& mark = schedule.marks[i];
       const ScheduledStep& scheduled = schedule.steps[mark.step];
@@ -98,22 +112,19 @@ void SequenceSystem::start_plays(double dt) {
 
 void SequenceSystem::finish(Entity entity, const SequenceRun& run, const Schedule& schedule,
                             double dt) {
-  const std::string_view name = detail::WorldCore::of(world_).assets.get(run.sequence)->name();
+  const std::string_view name = WorldCore::of(world_).assets.get(run.sequence)->name();
   const double age = std::min(run.age_of(schedule.duration), dt);
-  detail::WorldCore::of(world_).events.push_back({.entity = entity,
-                                                  .type = EventType::finished,
-                                                  .name = name,
-                                                  .clip = name,
-                                                  .time = schedule.duration,
-                                                  .age = age});
+  WorldCore::of(world_).events.push_back({.entity = entity,
+                                          .type = EventType::finished,
+                                          .name = name,
+                                          .clip = name,
+                                          .time = schedule.duration,
+                                          .age = age});
   world_.defer_remove<SequenceRun>(entity);
   if (!schedule.destroys) return;
-  const auto doom = [&](Entity each) {
-    detail::WorldCore::of(world_).system<ParticleSystem>().stop_on_arrival(each, dt - age);
-    doomed_.push_back({each, age});
-  };
-  doom(entity);
-  detail::WorldCore::of(world_).system<SceneSystem>().for_each_rider(entity, doom);
+  const auto expire = [&](Entity each) { use_system<ExpirySystem>(world_).expire(each, age, dt); };
+  expire(entity);
+  for_each_scene_attachment(world_, entity, expire);
 }
 
 void SequenceSystem::perform(bool homing, double dt) {
@@ -125,8 +136,8 @@ void SequenceSystem::perform(bool homing, double dt) {
     }
     if (run.marks_due == run.marks_done) continue;
     const Schedule& schedule = schedule_of(run);
-    if ((schedule.homes || Course{run.source, run.target}.homes()) != homing) continue;
-    perform_steps(world_, runs_.entities()[row], run, schedule, dt, tracing_ ? &trace_ : nullptr);
+    if ((schedule.homes || HomingState{run.source, run.target}.homes()) != homing) continue;
+    run_due_steps(world_, runs_.entities()[row], run, schedule, dt, tracing_ ? &trace_ : nullptr);
   }
 }
 
@@ -144,7 +155,7 @@ void SequenceSystem::update(double dt) {
     const Schedule& schedule = schedule_of(run);
     if (run.marks_due != run.marks_done) {
       run.marks_done = run.marks_due;
-      world_.remove<Paced>(entity);
+      world_.remove<Stepped>(entity);
     }
     if (run.marks_done == schedule.marks.size()) finish(entity, run, schedule, dt);
   }
@@ -157,31 +168,8 @@ void SequenceSystem::update(double dt) {
   }
 }
 
-void SequenceSystem::drop_late_events(double /*dt*/) {
-  if (doomed_.empty()) return;
-  const auto before = [](const Doomed& a, const Doomed& b) {
-    return a.entity.index < b.entity.index;
-  };
-  // Of two moments at which an entity is destroyed, the earlier counts.
-  std::sort(doomed_.begin(), doomed_.end(), [](const Doomed& a, const Doomed& b) {
-    return std::pair(a.entity.index, b.age) < std::pair(b.entity.index, a.age);
-  });
-  std::erase_if(detail::WorldCore::of(world_).events, [&](const Event& event) {
-    const auto doomed =
-        std::lower_bound(doomed_.begin(), doomed_.end(), Doomed{event.entity}, before);
-    return doomed != doomed_.end() && doomed->entity == event.entity &&
-           event.age < doomed->age - time_epsilon;
-  });
-}
-
-void SequenceSystem::destroy_entities(double /*dt*/) {
-  for (const Doomed& doomed : doomed_) world_.destroy(doomed.entity);
-  doomed_.clear();
-}
-
 // A run keeps its clock, so the steps that the new schedule puts behind it count as done.
-void SequenceSystem::on_reload() {
-  if (!std::exchange(restoring_, false)) schedules_.clear();
+void SequenceSystem::rebind() {
   for (std::size_t row = runs_.size(); row-- > 0;) {
     SequenceRun& run = runs_.components()[row];
     if (prepare(run.sequence, run.model)) {
@@ -212,18 +200,19 @@ void SequenceSystem::save(SnapshotWriter& out) const { out.write(runs_); }
 void SequenceSystem::restore(SnapshotReader& in) {
   in.read(runs_);
   trace_.clear();
-  restoring_ = true;
 }
 
 }  // namespace detail
 
 Result<> run_sequence(World& world, Entity entity, const Sequence& sequence,
                       const SequenceOptions& options) {
-  return detail::WorldCore::of(world).system<detail::SequenceSystem>().start(entity, sequence,
-                                                                             options);
+  return detail::use_system<detail::SequenceSystem>(world).start(entity, sequence, options);
 }
 
-void stop_sequence(World& world, Entity entity) { world.remove<detail::SequenceRun>(entity); }
+void stop_sequence(World& world, Entity entity) {
+  if (detail::expect_alive(world, entity, "stop_sequence"))
+    world.remove<detail::SequenceRun>(entity);
+}
 
 std::optional<double> sequence_time(const World& world, Entity entity) {
   const auto* run = world.find<detail::SequenceRun>(entity);
@@ -231,11 +220,12 @@ std::optional<double> sequence_time(const World& world, Entity entity) {
 }
 
 void trace_sequences(World& world, bool enabled) {
-  detail::WorldCore::of(world).system<detail::SequenceSystem>().set_tracing(enabled);
+  detail::use_system<detail::SequenceSystem>(world).set_tracing(enabled);
 }
 
 std::span<const StepTrace> sequence_trace(const World& world) {
-  return detail::WorldCore::of(world).system<detail::SequenceSystem>().trace();
+  const auto* system = detail::find_system<detail::SequenceSystem>(world);
+  return system != nullptr ? system->trace() : std::span<const StepTrace>();
 }
 
 }  // namespace animkiln

@@ -3,9 +3,7 @@
 #include <animkiln/sequence.h>
 #include <animkiln/world.h>
 
-#include <map>
 #include <utility>
-#include <vector>
 
 #include "runtime/src/ecs/asset_table.h"
 #include "runtime/src/ecs/system.h"
@@ -14,10 +12,12 @@
 
 namespace animkiln::detail {
 
-/// Takes five turns in an update, so that a step acts at its own moment inside it.
+/// Runs in three phases of an update, so that a step acts at its own time inside it.
 class SequenceSystem final : public System {
  public:
-  explicit SequenceSystem(World& world) : world_(world), runs_(world.pool<SequenceRun>()) {}
+  static constexpr SystemId id = SystemId::sequences;
+
+  explicit SequenceSystem(World& world);
 
   Result<> start(Entity entity, const Sequence& sequence, const SequenceOptions& options);
 
@@ -30,24 +30,16 @@ class SequenceSystem final : public System {
   /// After them: does the other steps of the runs that do not home, since they may be homed on.
   void perform_unguided(double dt);
   /// After the followers: does those of the rest.
-  void update(double dt) override;
-  /// After the skeletons: takes back what an entity's clips reported past its `destroy`.
-  void drop_late_events(double dt);
-  /// After the particles, which need the entity to the last.
-  void destroy_entities(double dt);
+  void update(double dt);
 
-  void on_reload() override;
+  void on_reload() override { schedules_.clear(); }
+  void rebind() override;
   void mark_assets(AssetMarker& marker) const override;
   void on_release(std::span<const AssetId> ids) override;
   void save(SnapshotWriter& out) const override;
   void restore(SnapshotReader& in) override;
 
  private:
-  struct Doomed {
-    Entity entity;
-    double age = 0;
-  };
-
   Result<> prepare(AssetId sequence, AssetId model);
   const Schedule& schedule_of(const SequenceRun& run) const;
   void start_play(Entity entity, const SequenceRun& run, const Schedule& schedule, const Mark& mark,
@@ -58,12 +50,11 @@ class SequenceSystem final : public System {
   World& world_;
   Pool<SequenceRun>& runs_;
   /// By sequence and model, since a clip's length is its model's.
-  std::map<std::pair<AssetId, AssetId>, Schedule> schedules_;
-  std::vector<Doomed> doomed_;
-  std::vector<StepTrace> trace_;
-  std::vector<StepTrace> failed_plays_;
+  Map<std::pair<AssetId, AssetId>, Schedule> schedules_;
+
+  Vector<StepTrace> trace_;
+  Vector<StepTrace> failed_plays_;
   bool tracing_ = false;
-  bool restoring_ = false;  ///< The next `on_reload` ends a restore, which changes no asset.
 };
 
 }  // namespace animkiln::detail

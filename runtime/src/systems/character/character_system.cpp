@@ -1,0 +1,223 @@
+#include "runtime/src/systems/character/character_system.h"
+
+#include <algorithm>
+
+#include "runtime/src/ecs/world_core.h"
+#include "runtime/src/graph/inspect.h"
+#include "runtime/src/simd/prefetch.h"
+#include "runtime/src/systems/character/passes/pass.h"
+
+namespace animkiln::detail {
+namespace {
+
+constexpr std::size_t task_size = 4 * Chunk::size;
+// Room for the first events, so that a game's first footstep does not allocate.
+constexpr std::size_t usual_events = 32;
+
+Event event_of(const FiredEvent& fired, const Library& library, Entity entity, double dt) {
+  const Clip& clip = *library.clips[fired.clip].view;
+  Event event{.entity = entity,
+              .type = EventType::finished,
+              .name = clip.name(),
+              .clip = clip.name(),
+              .time = fired.time,
+              .weight = fired.weight,
+              .age = std::max(dt - fired.update_time, 0.0)};
+  if (fired.event == FiredEvent::finished) return event;
+  const ClipEvent reached = clip.event(fired.event);
+  event.type = EventType::event;
+  event.name = reached.name;
+  event.value = reached.value;
+  return event;
+}
+
+/// The first records are the ones most used.
+void prefetch_records(const NodeRecords& records) {
+  const std::size_t count = std::min<std::size_t>(records.capacity(), 8);
+  if (count > 0) prefetch(&records[0], (count + 1) * sizeof(NodeRecord));
+}
+
+bool is_due(const Character& character, std::uint64_t update) {
+  const std::uint16_t interval = character.pose_interval;
+  if (interval == 0 || character.lost_clips) return false;
+  return interval == 1 || character.overdue || (update + character.entity_index) % interval == 0;
+}
+
+}  // namespace
+
+CharacterSystem::CharacterSystem(World& world)
+    : world_(world),
+      core_(WorldCore::of(world)),
+      transforms_(world.pool<Transform>()),
+      animators_(world.pool<Animator>()),
+      binder_(WorldCore::of(world).assets),
+      crowds_(world),
+      workers_(core_.workers()) {
+  reserve_for_workers();
+  core_.schedule<&CharacterSystem::update>(Phase::characters, this, "animkiln: characters");
+}
+
+Entity CharacterSystem::spawn(const Model& model, const Transform& transform) {
+  AssetTable& assets = core_.assets;
+  const AssetId id = assets.intern(model);
+  const Entity entity = world_.create();
+  world_.add(entity, is_finite(transform) ? transform : Transform{});
+  world_.add(entity, Animator(this, entity));
+  crowds_.add(entity, id, assets.get<Model>(id));
+
+  return entity;
+}
+
+void CharacterSystem::pose_if_new(Entity entity) {
+  const CharacterSlot slot = find(entity);
+  if (!slot || !slot.character().at_rest || !is_due(slot.character(), core_.updates)) return;
+  Worker& worker = workers_.front();
+  worker.mixer.invalidate();
+  slot.character().at_rest = false;
+  worker.queue.add({slot.character().records, binder_.library(), worker.mixer}, *slot.crowd->model,
+                   slot.matrices(), slot.morphs());
+  worker.queue.flush(*slot.crowd->model);
+  for_each_pass(core_, [&](Pass& pass) { pass.edit_first_pose(entity); });
+}
+
+bool CharacterSystem::applies_root_motion(Entity entity) const {
+  const CharacterSlot slot = find(entity);
+  return slot && slot.character().root_motion_mode == RootMotionMode::apply &&
+         (slot.character().has_root_motion_pass ||
+          has_root_motion(slot.character().records, binder_.library()));
+}
+
+void CharacterSystem::advance_early(Entity entity, double begin, double dt) {
+  const CharacterSlot slot = find(entity);
+  if (!slot || dt <= 0) return;
+  Character& character = slot.character();
+  // The events stay through a character's parts, so that their limit holds for the whole update.
+  Vector<FiredEvent>& events = early_scratch_.events;
+  if (!character.advanced) {
+    character.advanced = true;
+    character.motion = {};
+    events.clear();
+  }
+  const std::size_t earlier = events.size();
+  BlendMixer& mixer = workers_.front().mixer;
+  mixer.invalidate();
+  Motion motion = advance({character.records, binder_.library(), mixer}, begin, dt, early_scratch_);
+  if (character.has_root_motion_pass) motion = run_root_motion_passes(slot, motion, dt);
+  character.motion = compose(character.motion, motion);
+  move_entity(character, motion);
+  for (const FiredEvent& fired : std::span(events).subspan(earlier)) {
+    early_events_.push_back({entity, fired});
+  }
+}
+
+void CharacterSystem::move_entity(Character& character, Motion motion) const {
+  if (!motion.moves() || character.root_motion_mode != RootMotionMode::apply) return;
+  if (Transform* transform = transforms_.find(crowds_.entity_of(character))) {
+    apply(motion, *transform, character.remainder);
+  }
+}
+
+void CharacterSystem::report_early_events(double dt) {
+  for (const auto& [entity, fired] : early_events_) {
+    core_.events.push_back(event_of(fired, binder_.library(), entity, dt));
+  }
+  early_events_.clear();
+}
+
+void CharacterSystem::update(double dt) {
+  report_early_events(dt);
+  tasks_.clear();
+  voices_.clear();
+  for (const Crowd& crowd : crowds_.all()) {
+    for (std::size_t row = 0; crowd.model != nullptr && row < crowd.size; row += task_size) {
+      tasks_.push_back({&crowd, {row, std::min(row + task_size, crowd.size)}});
+    }
+  }
+  if (tasks_.empty()) return;
+  core_.parallel_for(
+      "animkiln: characters task", tasks_.size(),
+      [&](std::size_t task, std::size_t worker) { run(tasks_[task], workers_[worker], dt); });
+  merge_events();
+  reserve_for_workers();
+}
+
+void CharacterSystem::run(Task& task, Worker& worker, double dt) const {
+  const Crowd& crowd = *task.crowd;
+  task.worker = &worker;
+  task.events.begin = worker.events.size();
+  task.voices.begin = worker.voices.size();
+  for (std::size_t row = task.rows.begin; row < task.rows.end; ++row) {
+    // A large crowd is not in the cache, so fetch a chunk ahead for records and two for characters.
+    if (row + 2 * Chunk::size < crowd.size) {
+      prefetch(&crowds_.slot(crowd, row + 2 * Chunk::size).character());
+      prefetch_records(crowds_.slot(crowd, row + Chunk::size).character().records);
+    }
+    step(crowds_.slot(crowd, row), worker, dt);
+  }
+  worker.queue.flush(*crowd.model);
+  task.events.end = worker.events.size();
+  task.voices.end = worker.voices.size();
+}
+
+void CharacterSystem::step(const CharacterSlot& slot, Worker& worker, double dt) const {
+  Character& character = slot.character();
+  const Library& library = binder_.library();
+  const Playback playback{character.records, library, worker.mixer};
+  worker.mixer.invalidate();
+
+  if (character.advanced) {
+    character.advanced = false;
+  } else {
+    worker.scratch.events.clear();
+    character.motion = advance(playback, 0, dt, worker.scratch);
+    if (character.has_root_motion_pass) [[unlikely]]
+      character.motion = run_root_motion_passes(slot, character.motion, dt);
+    move_entity(character, character.motion);
+    for (const FiredEvent& fired : worker.scratch.events) {
+      worker.events.push_back(event_of(fired, library, crowds_.entity_of(character), dt));
+    }
+  }
+  if (library.has_sounds) append_voices(playback, crowds_.entity_of(character), worker.voices);
+
+  character.fresh = is_due(character, core_.updates);
+  if (!character.fresh) return;
+  character.at_rest = character.overdue = false;
+  if (character.has_local_pass) [[unlikely]]
+    return queue_with_local_passes(slot, worker, dt);
+  worker.queue.add(playback, *slot.crowd->model, slot.matrices(), slot.morphs());
+}
+
+void CharacterSystem::merge_events() {
+  const auto append = [](auto& all, const auto& list, Range range) {
+    const auto part = std::span(list).subspan(range.begin, range.end - range.begin);
+    all.insert(all.end(), part.begin(), part.end());
+  };
+  for (const Task& task : tasks_) {
+    append(core_.events, task.worker->events, task.events);
+    append(voices_, task.worker->voices, task.voices);
+  }
+}
+
+/// Any worker may get all of the next update's work, so each has room for the most that it can be.
+void CharacterSystem::reserve_for_workers() {
+  Vector<Event>& events = core_.events;
+  events.reserve(usual_events);
+  voices_.reserve(usual_events);
+  early_events_.reserve(usual_events);
+  early_scratch_.events.reserve(usual_events);
+  const auto level = [](Worker& worker, const Worker& other) {
+    worker.queue.reserve_like(other.queue);
+    worker.scratch.events.reserve(std::max(other.scratch.events.capacity(), usual_events));
+    worker.scratch.weights.reserve(other.scratch.weights.capacity());
+  };
+  for (const Worker& worker : workers_) level(workers_.front(), worker);
+  for (Worker& worker : workers_) {
+    level(worker, workers_.front());
+    worker.events.clear();
+    worker.events.reserve(events.capacity());
+    worker.voices.clear();
+    worker.voices.reserve(voices_.capacity());
+  }
+}
+
+}  // namespace animkiln::detail

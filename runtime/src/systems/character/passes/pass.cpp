@@ -1,0 +1,48 @@
+#include "runtime/src/systems/character/passes/pass.h"
+
+// Where the character system meets its passes.
+namespace animkiln::detail {
+
+Pass::Pass(World& world) : world_(world), characters_(use_system<CharacterSystem>(world)) {
+  WorldCore::of(world).schedule<&CharacterSystem::run_model_passes>(Phase::passes, &characters_,
+                                                                    "animkiln: passes");
+}
+
+void CharacterSystem::refresh_passes(Entity entity) const {
+  const CharacterSlot slot = crowds_.find(entity);
+  if (!slot) return;
+  InlineStages all;
+  for_each_pass(core_, [&](const Pass& pass) {
+    const InlineStages own = pass.stages_of(entity);
+    all = {all.root_motion || own.root_motion, all.local || own.local};
+  });
+  slot.character().has_root_motion_pass = all.root_motion;
+  slot.character().has_local_pass = all.local;
+}
+
+Motion CharacterSystem::run_root_motion_passes(const CharacterSlot& slot, Motion motion,
+                                               double dt) const {
+  const Entity entity = crowds_.entity_of(slot.character());
+  for_each_pass(core_, [&](Pass& pass) { pass.edit_root_motion(entity, slot, motion, dt); });
+  return motion;
+}
+
+void CharacterSystem::queue_with_local_passes(const CharacterSlot& slot, Worker& worker,
+                                              double dt) const {
+  const auto run = [](void* context, LocalPose pose) {
+    const LocalEdit& edit = *static_cast<const LocalEdit*>(context);
+    const Entity entity = edit.system->crowds_.entity_of(edit.slot.character());
+    for_each_pass(edit.system->core_,
+                  [&](Pass& pass) { pass.edit_local_pose(entity, edit.slot, pose, edit.dt); });
+  };
+  LocalEdit& edit = worker.local_edits[worker.queue.size()] = {this, slot, dt};
+  const PoseStep last{.kind = PoseStep::Kind::edit, .edit = run, .context = &edit};
+  worker.queue.add({slot.character().records, binder_.library(), worker.mixer}, *slot.crowd->model,
+                   slot.matrices(), slot.morphs(), &last);
+}
+
+void CharacterSystem::run_model_passes(double dt) {
+  for_each_pass(core_, [&](Pass& pass) { pass.edit_model_poses(dt); });
+}
+
+}  // namespace animkiln::detail
