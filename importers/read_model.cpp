@@ -2,10 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <new>
 
 #include "importers/assimp/reader.h"
+#include "importers/bvh/reader.h"
 #include "importers/fbx/reader.h"
 #include "importers/gltf/reader.h"
 
@@ -14,13 +16,13 @@ namespace {
 
 struct Format {
   std::string_view name;
-  std::array<std::string_view, 2> extensions;
+  std::array<std::string_view, 4> extensions;
   bool (*looks_like)(std::string_view bytes);
   source::Model (*read)(const ReadContext& context);
 };
 
 constexpr std::array formats = {
-    Format{"glTF", {".glb", ".gltf"}, looks_like_gltf, read_gltf},
+    Format{"glTF", {".glb", ".gltf", ".vrm", ".vrma"}, looks_like_gltf, read_gltf},
     Format{"FBX", {".fbx"}, looks_like_fbx, read_fbx},
     Format{"BVH", {".bvh"}, looks_like_bvh, read_bvh},
     Format{"Collada", {".dae"}, looks_like_collada, read_collada},
@@ -29,8 +31,7 @@ constexpr std::array formats = {
 const Format* format_of(std::string_view path) {
   const std::string extension = path_extension(path);
   for (const Format& format : formats) {
-    const auto& [first, second] = format.extensions;
-    if (!extension.empty() && (extension == first || extension == second)) return &format;
+    if (!extension.empty() && std::ranges::count(format.extensions, extension) > 0) return &format;
   }
   return nullptr;
 }

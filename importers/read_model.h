@@ -11,7 +11,7 @@
 
 namespace animkiln::importers {
 
-/// Whether a path ends in .glb, .gltf, .fbx, .bvh or .dae, in any letter case.
+/// Whether a path has the extension of a format that is read, in any letter case.
 bool is_model_path(std::string_view path);
 
 /// Reads a model as its file has it, and names it after the file's stem. Gives nothing if it

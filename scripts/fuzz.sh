@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
-# Runs one libFuzzer target, or all four, for some seconds each. `./dev fuzz` builds what it needs.
+# Runs one libFuzzer target, or all of them, for some seconds each. `./dev fuzz` builds what it needs.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-targets=(gltf fbx definitions bundle)
+targets=(gltf fbx bvh definitions bundle)
 [[ ${1:-all} == all ]] || targets=("$1")
 seconds=${2:-600}
 
@@ -20,5 +20,5 @@ for target in "${targets[@]}"; do
     -artifact_prefix="build/fuzz/findings/$target-" \
     "${inputs[@]}" || status=1
 done
-((status == 0)) || echo "fuzz: mend each fault, and keep its input in tests/fuzz/regressions/TARGET" >&2
+((status == 0)) || echo "fuzz: fix each fault, and keep its input in tests/fuzz/regressions/TARGET" >&2
 exit "$status"

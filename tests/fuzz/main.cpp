@@ -58,8 +58,9 @@ extern "C" int LLVMFuzzerInitialize(int* count, char*** arguments) {
     }
   }
   if (chosen != nullptr) return 0;
-  std::fputs("usage: animkiln-fuzz --target=gltf|fbx|definitions|bundle [libFuzzer's arguments]\n",
-             stderr);
+  std::fputs(
+      "usage: animkiln-fuzz --target=gltf|fbx|bvh|definitions|bundle [libFuzzer's arguments]\n",
+      stderr);
   std::exit(2);
 }
 

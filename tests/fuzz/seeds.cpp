@@ -107,6 +107,7 @@ std::vector<Input> bundle_seeds() {
 
 std::vector<Input> seeds(std::string_view target) {
   if (target == "fbx") return fbx_seeds();
+  if (target == "bvh") return files_in("tests/fuzz", ".bvh");
   if (target == "definitions") return definitions_seeds();
   if (target == "bundle") return bundle_seeds();
   std::vector<Input> inputs = files_in("samples/assets", ".glb");

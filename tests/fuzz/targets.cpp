@@ -91,6 +91,7 @@ std::span<const Target> targets() {
   static constexpr Target all[] = {
       {"gltf", [](std::string_view bytes) { return run_model("model.glb", bytes); }},
       {"fbx", [](std::string_view bytes) { return run_model("model.fbx", bytes); }},
+      {"bvh", [](std::string_view bytes) { return run_model("model.bvh", bytes); }},
       {"definitions",
        [](std::string_view text) { return played(bake_definitions(text, quick_samples)); }},
       {"bundle", run_bundle},

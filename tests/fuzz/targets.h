@@ -17,7 +17,7 @@ struct Target {
   bool (*run)(std::string_view bytes);
 };
 
-/// gltf, fbx, definitions and bundle.
+/// gltf, fbx, bvh, definitions and bundle.
 std::span<const Target> targets();
 
 /// Looks up every asset, reads all that it offers and plays it, without `Bundle::verify`.

@@ -5,54 +5,6 @@ namespace {
 
 using doctest::Contains;
 
-const std::string skeleton = R"(HIERARCHY
-ROOT hips { OFFSET 0 0 0
-  CHANNELS 6 Xposition Yposition Zposition Zrotation Yrotation Xrotation
-  JOINT arm { OFFSET 1 0 0
-    CHANNELS 3 Zrotation Yrotation Xrotation
-    End Site { OFFSET 0 2 0 } }
-  JOINT arm { OFFSET -1 0 0
-    CHANNELS 3 Xrotation Yrotation Zrotation
-    End Site { OFFSET 0 2 0 } } }
-MOTION
-)";
-const std::string frames = "0 1 0 0 0 0  0 0 0  0 0 0\n0 1 4 0 0 0  90 0 90  90 0 90\n";
-
-LoadedModel load_bvh(const std::string& header, const std::string& values = frames) {
-  return load_bytes(skeleton + header + '\n' + values, "Jump.BVH");
-}
-
-TEST_CASE("bvh: every joint and end site is kept, and channels turn in their own order") {
-  const LoadedModel read = load_bvh("Frames: 2\nFrame Time: .0083333");
-  CHECK(read.joint_names() == "hips arm EndSite_arm arm#2 EndSite_arm#2");
-  CHECK(read.model().meshes.empty());
-  const source::Clip& clip = read.clip("Jump");
-  CHECK(clip.rate == 120);
-  CHECK(clip.duration == 1.0 / 120);
-  CHECK(read.matrix(0, clip.duration / 2).position() == near(Vec3{0, 1, 2}));
-  CHECK(read.matrix(2, clip.duration).position() == near(Vec3{1, 1, 6}));
-  CHECK(read.matrix(4, clip.duration).position() == near(Vec3{-3, 1, 4}));
-  CHECK(load_bvh("Frames: 2\nFrame Time: .0333667").model().clips[0].rate ==
-        doctest::Approx(29.97));
-}
-
-TEST_CASE("bvh: damaged motion ends in an error that names the file") {
-  CHECK(load_bvh("Frames: 3\nFrame Time: .01").text() == Contains("Jump.BVH: error[damaged-file]"));
-  CHECK(load_bvh("Frames: 2000000000\nFrame Time: .01").text() ==
-        Contains("error[damaged-file]: the file claims 2000000000 frames"));
-  CHECK(load_bvh("Frames: 1000002\nFrame Time: .01", std::string(1'000'002, ' ')).text() ==
-        Contains("error[too-many-frames]"));
-  CHECK(load_bvh("Frames: 2\nFrame Time: 0").text() == Contains("Frame Time"));
-  CHECK(load_bvh("Frames: 1\nFrame Time: .01", "nan 0 0 0 0 0 0 0 0 0 0 0").text() ==
-        Contains("not-finite"));
-}
-
-TEST_CASE("bvh: nesting that overflows Assimp's stack ends in an error") {
-  std::string text = "HIERARCHY ROOT a { ";
-  for (int i = 0; i < 200'000; ++i) text += "JOINT a { ";
-  CHECK(load_bytes(text, "deep.bvh").text() == Contains("deep.bvh: error[damaged-file]"));
-}
-
 std::string source_of(const std::string& id, const std::string& values, int count, int stride,
                       const std::string& params, const std::string& kind = "float") {
   using std::to_string;
