@@ -80,7 +80,7 @@ source::Model read_or_refuse(const Placed<std::string>& named, bool meshes, Inpu
 
 bool is_model_path(std::string_view path) { return format_of(path) != nullptr; }
 
-std::optional<source::Model> read_sound_parts(const Placed<std::string>& path, bool meshes,
+std::optional<source::Model> read_valid_parts(const Placed<std::string>& path, bool meshes,
                                               InputFiles& files, Diagnostics& diagnostics) {
   try {
     source::Model model = read_or_refuse(path, meshes, files, diagnostics);
@@ -97,7 +97,7 @@ std::optional<source::Model> read_sound_parts(const Placed<std::string>& path, b
 std::optional<source::Model> read_model(const std::string& path, InputFiles& files,
                                         Diagnostics& diagnostics, const Place& named_at) {
   const int errors = diagnostics.error_count();
-  std::optional<source::Model> model = read_sound_parts({path, named_at}, true, files, diagnostics);
+  std::optional<source::Model> model = read_valid_parts({path, named_at}, true, files, diagnostics);
   if (diagnostics.error_count() > errors) return std::nullopt;
   return model;
 }

@@ -19,9 +19,9 @@ bool is_model_path(std::string_view path);
 std::optional<source::Model> read_model(const std::string& path, InputFiles& files,
                                         Diagnostics& diagnostics, const Place& named_at = {});
 
-/// The same, but after errors it still gives the sound parts of the model if there are any, so that
+/// The same, but after errors it still gives the valid parts of the model if there are any, so that
 /// they can be checked too. Without `meshes`, it may leave those out.
-std::optional<source::Model> read_sound_parts(const Placed<std::string>& path, bool meshes,
+std::optional<source::Model> read_valid_parts(const Placed<std::string>& path, bool meshes,
                                               InputFiles& files, Diagnostics& diagnostics);
 
 }  // namespace animkiln::importers

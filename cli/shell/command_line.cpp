@@ -20,9 +20,9 @@ namespace {
 // passes through it with this mark on its end.
 constexpr char bracket_guard = '\x1f';
 
-std::string unguarded(std::string text) {
-  std::erase(text, bracket_guard);
-  return text;
+std::string unguarded(std::string argument) {
+  std::erase(argument, bracket_guard);
+  return argument;
 }
 
 void add_option(CLI::App& app, const Option& option) {

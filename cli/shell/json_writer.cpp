@@ -3,7 +3,7 @@
 #include <charconv>
 #include <utility>
 
-#include "cli/shell/text.h"
+#include "importers/text/encoding.h"
 
 namespace animkiln::cli {
 namespace {
@@ -15,20 +15,20 @@ std::string_view shortest(Number number, char (&buffer)[32]) {
   return {buffer, std::to_chars(std::begin(buffer), std::end(buffer), number).ptr};
 }
 
-void append_escaped(std::string& json, std::string_view text) {
+void append_escaped(std::string& json, std::string_view string) {
   constexpr std::string_view digits = "0123456789abcdef";
-  while (!text.empty()) {
-    const auto first = static_cast<unsigned char>(text[0]);
-    const std::size_t length = character_length(text);
+  while (!string.empty()) {
+    const auto first = static_cast<unsigned char>(string[0]);
+    const std::size_t length = importers::character_length(string);
     if (length == 0) {
       json += "\\ufffd";
     } else if (first < 0x20 || first == 0x7f) {
       json.append("\\u00").append({digits[first >> 4], digits[first & 15]});
     } else {
       if (first == '"' || first == '\\') json += '\\';
-      json += text.substr(0, length);
+      json += string.substr(0, length);
     }
-    text.remove_prefix(length > 0 ? length : 1);
+    string.remove_prefix(length > 0 ? length : 1);
   }
 }
 
@@ -36,13 +36,13 @@ void append_escaped(std::string& json, std::string_view text) {
 
 JsonWriter& JsonWriter::key(std::string_view name) {
   value(name);
-  text_ += ':';
+  json_ += ':';
   after_value_ = false;
   return *this;
 }
 
 JsonWriter& JsonWriter::end_line() {
-  text_ += '\n';
+  json_ += '\n';
   after_value_ = false;
   return *this;
 }
@@ -57,9 +57,9 @@ JsonWriter& JsonWriter::value(double number) {
   return literal(shortest(number, buffer));
 }
 
-JsonWriter& JsonWriter::value(std::string_view text) {
+JsonWriter& JsonWriter::value(std::string_view string) {
   open('"');
-  append_escaped(text_, text);
+  append_escaped(json_, string);
   return close('"');
 }
 
@@ -72,22 +72,22 @@ JsonWriter& JsonWriter::fields(const Transform& transform) {
   return field("scale", transform.scale);
 }
 
-std::string JsonWriter::take() { return std::exchange(text_, {}); }
+std::string JsonWriter::take() { return std::exchange(json_, {}); }
 
-JsonWriter& JsonWriter::literal(std::string_view text) {
-  if (std::exchange(after_value_, true)) text_ += ',';
-  text_ += text;
+JsonWriter& JsonWriter::literal(std::string_view string) {
+  if (std::exchange(after_value_, true)) json_ += ',';
+  json_ += string;
   return *this;
 }
 
 JsonWriter& JsonWriter::open(char bracket) {
-  if (std::exchange(after_value_, false)) text_ += ',';
-  text_ += bracket;
+  if (std::exchange(after_value_, false)) json_ += ',';
+  json_ += bracket;
   return *this;
 }
 
 JsonWriter& JsonWriter::close(char bracket) {
-  text_ += bracket;
+  json_ += bracket;
   after_value_ = true;
   return *this;
 }

@@ -28,15 +28,15 @@ class JsonWriter {
   JsonWriter& end_line();
 
   /// A value that is JSON already.
-  JsonWriter& literal(std::string_view text);
+  JsonWriter& literal(std::string_view string);
   JsonWriter& null() { return literal("null"); }
   JsonWriter& value(bool flag) { return literal(flag ? "true" : "false"); }
   JsonWriter& value(float number);
   JsonWriter& value(double number);
   JsonWriter& value(std::integral auto number) { return literal(std::to_string(number)); }
   /// Bytes that are not UTF-8 become U+FFFD.
-  JsonWriter& value(std::string_view text);
-  JsonWriter& value(const char* text) { return value(std::string_view(text)); }
+  JsonWriter& value(std::string_view string);
+  JsonWriter& value(const char* string) { return value(std::string_view(string)); }
   JsonWriter& value(Vec2 v) { return array({v.x, v.y}); }
   JsonWriter& value(Vec3 v) { return array({v.x, v.y, v.z}); }
   JsonWriter& value(Quat q) { return array({q.x, q.y, q.z, q.w}); }
@@ -51,7 +51,7 @@ class JsonWriter {
   /// Adds `position`, `rotation` and `scale` to the open object.
   JsonWriter& fields(const Transform& transform);
 
-  /// The text since the last call. A long document can be printed in pieces.
+  /// The JSON since the last call. A long document can be printed in pieces.
   std::string take();
 
  private:
@@ -59,7 +59,7 @@ class JsonWriter {
   JsonWriter& close(char bracket);
   JsonWriter& array(std::initializer_list<float> numbers);
 
-  std::string text_;
+  std::string json_;
   bool after_value_ = false;
 };
 

@@ -40,7 +40,7 @@ Number parse_number(const Option& option, const std::string& word) {
   reject(option, word, describe_range(option, kind));
 }
 
-std::string parse_text(const Option& option, const std::string& word) {
+std::string parse_string(const Option& option, const std::string& word) {
   const auto& choices = option.choices;
   if (choices.empty() || std::find(choices.begin(), choices.end(), word) != choices.end()) {
     return word;
@@ -55,7 +55,7 @@ struct Store {
   const std::string& word;
 
   void operator()(bool* target) const { *target = true; }
-  void operator()(std::string* target) const { *target = parse_text(option, word); }
+  void operator()(std::string* target) const { *target = parse_string(option, word); }
   void operator()(std::optional<double>* target) const { (*this)(&target->emplace()); }
   template <class Item>
   void operator()(std::vector<Item>* target) const {

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
+#include "importers/text/encoding.h"
+
 namespace animkiln::cli {
 namespace {
-
-bool is_continuation(char byte) { return (static_cast<unsigned char>(byte) & 0xc0) == 0x80; }
 
 // The ASCII controls, and the second set from U+0080 to U+009F.
 bool is_control(std::string_view character) {
@@ -17,32 +17,15 @@ bool is_control(std::string_view character) {
 }
 
 std::size_t width_of(std::string_view text) {
-  return text.size() - std::count_if(text.begin(), text.end(), is_continuation);
+  return text.size() - std::count_if(text.begin(), text.end(), importers::is_continuation);
 }
 
 }  // namespace
 
-std::size_t character_length(std::string_view text) {
-  if (text.empty()) return 0;
-  const auto first = static_cast<unsigned char>(text[0]);
-  if (first < 0x80) return 1;
-  if (first < 0xc2 || first > 0xf4) return 0;
-  const std::size_t length = first < 0xe0 ? 2 : first < 0xf0 ? 3 : 4;
-  if (text.size() < length) return 0;
-  char32_t code = first & (0x7fU >> length);
-  for (const char byte : text.substr(1, length - 1)) {
-    if (!is_continuation(byte)) return 0;
-    code = code << 6 | (static_cast<unsigned char>(byte) & 0x3fU);
-  }
-  constexpr char32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-  const bool surrogate = code >= 0xd800 && code <= 0xdfff;
-  return code >= smallest[length] && code <= 0x10ffff && !surrogate ? length : 0;
-}
-
 std::string printable(std::string_view text) {
   std::string safe;
   while (!text.empty()) {
-    const std::string_view character = text.substr(0, character_length(text));
+    const std::string_view character = text.substr(0, importers::character_length(text));
     if (character.empty() || is_control(character)) {
       safe += fmt::format("\\x{:02x}", static_cast<unsigned char>(text[0]));
       text.remove_prefix(1);

@@ -7,9 +7,6 @@
 
 namespace animkiln::cli {
 
-/// The length of the UTF-8 character that `text` starts with, or 0 if it starts with none.
-std::size_t character_length(std::string_view text);
-
 /// Text from a file, with each byte that could steer a terminal or is not UTF-8 shown as `\x1b`.
 std::string printable(std::string_view text);
 

@@ -15,12 +15,11 @@ namespace animkiln::importers {
 namespace {
 
 namespace fs = std::filesystem;
-using definitions::Node;
 
 // A mistyped section counts, since catching it is what validating is for.
-bool tells_of_definitions(std::string_view key, const Node& value) {
+bool tells_of_definitions(std::string_view key, const JsonNode& value) {
   std::vector<std::string_view> keys{"include"};
-  if (value.kind == Node::object) {
+  if (value.kind == JsonNode::object) {
     for (const definitions::Section& section : definitions::sections()) keys.push_back(section.key);
   }
   return detail::suggest_names(key, keys).starts_with("did you mean");
@@ -30,17 +29,17 @@ bool tells_of_definitions(std::string_view key, const Node& value) {
 bool may_be_definitions(const std::string& path) {
   Diagnostics unheard;
   definitions::Report report(unheard);
-  std::unique_ptr<const definitions::Document> document;
+  std::unique_ptr<const JsonTree> document;
   try {
-    document = parse_json(path, InputFiles().read(path, definitions::max_json_bytes), report);
+    document = parse_json(path, InputFiles().read(path, max_json_bytes), report);
   } catch (const Refusal&) {
     return true;
   }
   if (document == nullptr) return true;
-  const Node& root = document->nodes.front();
-  if (root.kind != Node::object) return false;
-  for (const Node* key = &root + 1; key < root.next(); key = key[1].next()) {
-    if (tells_of_definitions(document->text(*key), key[1])) return true;
+  const JsonNode& root = document->nodes.front();
+  if (root.kind != JsonNode::object) return false;
+  for (const JsonNode* key = &root + 1; key < root.next(); key = key[1].next()) {
+    if (tells_of_definitions(document->string(*key), key[1])) return true;
   }
   return false;
 }

@@ -5,22 +5,13 @@
 
 #include "importers/bvh/hierarchy.h"
 #include "importers/bvh/motion.h"
-#include "importers/definitions/text.h"
 #include "importers/io/input_files.h"
+#include "importers/text/encoding.h"
 
 namespace animkiln::importers {
 namespace {
 
 using Path = source::Channel::Path;
-
-/// Names in an older encoding stay as they are, for `select_joints` to convert.
-std::string decode(std::string_view bytes) {
-  Diagnostics ignored;
-  definitions::Report report(ignored);
-  if (auto decoded = definitions::decode_text({}, std::string(bytes), report))
-    return *std::move(decoded);
-  return std::string(bytes.starts_with("\xEF\xBB\xBF") ? bytes.substr(3) : bytes);
-}
 
 /// A position channel replaces its axis of the offset. An axis without a channel rests.
 std::vector<float> vector_keys(std::span<const bvh::Column> columns, glm::vec3 value,
@@ -94,12 +85,12 @@ source::Clip build_clip(const bvh::Hierarchy& hierarchy, const bvh::Motion& moti
 }  // namespace
 
 bool looks_like_bvh(std::string_view bytes) {
-  const std::string start = decode(bytes.substr(0, 1 << 16));
+  const std::string start = decode_file(std::string(bytes.substr(0, 1 << 16)));
   return bvh::Scanner({}, start).accept("HIERARCHY");
 }
 
 source::Model read_bvh(const ReadContext& context) {
-  const std::string source = decode(context.bytes);
+  const std::string source = decode_file(std::string(context.bytes));
   bvh::Scanner scanner(context.file, source);
   const bvh::Hierarchy hierarchy = bvh::read_hierarchy(scanner);
   // Every node is wanted and they are depth first, so a node's index is its joint's.

@@ -29,7 +29,7 @@ struct Symbol {
   std::string name;
   Field field;
   std::any desc;       ///< What its section's reader made of it; empty until then.
-  bool sound = false;  ///< It has been read without an error.
+  bool valid = false;  ///< It has been read without an error.
 
   /// Null if it is of another kind, has not been read yet, or has an error.
   template <class Desc>

@@ -32,11 +32,9 @@ std::string identity_of(const std::string& path) {
 }
 
 /// Adds the items of a file's lists and objects to `count`, but for those as short as a vector.
-void count_items(const definitions::Document& document, std::size_t& count) {
-  for (const definitions::Node& node : document.nodes) {
-    const bool holds =
-        node.kind == definitions::Node::list || node.kind == definitions::Node::object;
-    if (holds && node.extent.size > 4) count += node.extent.size;
+void count_items(const JsonTree& document, std::size_t& count) {
+  for (const JsonNode& node : document.nodes) {
+    if (node.is_container() && node.extent.size > 4) count += node.extent.size;
     if (count <= max_items) continue;
     refuse("limit", document.place(node),
            fmt::format("the definitions' lists and objects hold more than {} items", max_items),
@@ -79,7 +77,7 @@ void Definitions::load(const std::string& path, const Field& named_by) {
   }
   if (!loaded_.insert(identity).second) return;
 
-  std::unique_ptr<const definitions::Document> document;
+  std::unique_ptr<const JsonTree> document;
   try {
     const Place place = named_by ? named_by.place() : Place{path};
     if (open_.size() >= max_include_depth) {
@@ -87,9 +85,9 @@ void Definitions::load(const std::string& path, const Field& named_by) {
              fmt::format("includes are nested more than {} deep", max_include_depth),
              "Include the files side by side.");
     }
-    std::string bytes = files_.read(path, definitions::max_json_bytes, named_by.place());
+    std::string bytes = files_.read(path, max_json_bytes, named_by.place());
     bytes_ += bytes.size();
-    if (bytes_ > definitions::max_json_bytes) {
+    if (bytes_ > max_json_bytes) {
       refuse("limit", place, "the definitions files hold more than 64 MiB in all",
              "Split them over several bundles.");
     }
@@ -172,16 +170,16 @@ void Definitions::build(std::span<const source::Model> models, BundleBuilder& bu
       if (symbol.section != &section || section.read == nullptr || report_.full()) continue;
       const int errors = report_.error_count();
       symbol.desc = section.read(context_, symbol.field);
-      symbol.sound = report_.error_count() == errors;
+      symbol.valid = report_.error_count() == errors;
     }
   }
   for (const Symbol& symbol : context_.symbols()) {
-    if (symbol.sound && symbol.section->check != nullptr) symbol.section->check(context_, symbol);
+    if (symbol.valid && symbol.section->check != nullptr) symbol.section->check(context_, symbol);
   }
   report_.flush();
   if (report_.error_count() > 0) return;
   for (const Symbol& symbol : context_.symbols()) {
-    if (symbol.sound) builder.add(symbol.name, symbol.section->encode(symbol.desc));
+    if (symbol.valid) builder.add(symbol.name, symbol.section->encode(symbol.desc));
   }
 }
 

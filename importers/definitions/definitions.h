@@ -46,7 +46,7 @@ class Definitions {
   InputFiles& files_;
   definitions::Report report_;
   definitions::Context context_;
-  std::vector<std::unique_ptr<const definitions::Document>> documents_;
+  std::vector<std::unique_ptr<const JsonTree>> documents_;
   std::set<std::string> loaded_;
   /// The chain of includes that is being read: each file's identity, and its path as named.
   std::vector<std::pair<std::string, std::string>> open_;

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "importers/io/input_files.h"
+#include "importers/text/encoding.h"
 #include "runtime/src/bundle/nearest_names.h"
 
 namespace animkiln::importers::definitions {
@@ -17,20 +18,20 @@ char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + '
 bool is_control(char c) { return static_cast<unsigned char>(c) < ' '; }
 
 /// In quotes, and cut short between characters if it is long.
-std::string quote(std::string_view text) {
-  std::size_t size = std::min<std::size_t>(text.size(), 80);
-  while (size < text.size() && (static_cast<unsigned char>(text[size]) & 0xC0) == 0x80) ++size;
-  std::string shown(text.substr(0, size));
+std::string quote(std::string_view string) {
+  std::size_t size = std::min<std::size_t>(string.size(), 80);
+  while (size < string.size() && is_continuation(string[size])) ++size;
+  std::string shown(string.substr(0, size));
   std::replace_if(shown.begin(), shown.end(), is_control, '?');
-  return '"' + shown + (size < text.size() ? "...\"" : "\"");
+  return '"' + shown + (size < string.size() ? "...\"" : "\"");
 }
 
 std::string quote_all(std::span<const std::string_view> words) {
-  std::string text;
+  std::string string;
   for (std::size_t i = 0; i < words.size(); ++i) {
-    text += (i == 0 ? "" : i + 1 == words.size() ? " or " : ", ") + quote(words[i]);
+    string += (i == 0 ? "" : i + 1 == words.size() ? " or " : ", ") + quote(words[i]);
   }
-  return text;
+  return string;
 }
 
 std::string with_suggestion(std::string message, std::string_view name,
@@ -58,10 +59,10 @@ bool same_word(std::string_view a, std::string_view b) {
   }
 }
 
-Field::Field(const Document& document, Report& report)
+Field::Field(const JsonTree& document, Report& report)
     : document_(&document), report_(&report), node_(document.nodes.data()), where_(node_) {}
 
-Field Field::child(const Node* key, const Node* node) const {
+Field Field::child(const JsonNode* key, const JsonNode* node) const {
   Field field = *this;
   field.key_ = key;
   field.node_ = node;
@@ -88,7 +89,7 @@ void Field::warning(std::string_view code, std::string message, std::string advi
 
 void Field::wrong_type(std::string_view wanted) const {
   if (node_ == nullptr) return;
-  const std::string found = is_text()     ? "the text " + quote(document_->text(*node_))
+  const std::string found = is_text()     ? "the string " + quote(document_->string(*node_))
                             : is_number() ? fmt::format("the number {}", node_->value)
                             : is_flag()   ? (node_->value != 0 ? "true" : "false")
                             : is_list()   ? fmt::format("a list of {}", size())
@@ -100,23 +101,23 @@ void Field::wrong_type(std::string_view wanted) const {
 
 void Field::unknown_name(std::string_view noun, std::span<const std::string_view> known) const {
   if (!is_text() || report_->full()) return;
-  const std::string_view name = document_->text(*node_);
+  const std::string_view name = document_->string(*node_);
   error("unknown-name",
         with_suggestion(fmt::format("there is no {} {}", noun, quote(name)), name, known),
-        "Names are exact, also in letter case. Mend this one, or define what it names.");
+        "Names are exact, also in letter case. Fix this one, or define what it names.");
 }
 
-bool Field::expect(Node::Kind kind, std::string_view wanted) const {
+bool Field::expect(JsonNode::Kind kind, std::string_view wanted) const {
   if (!is(kind)) wrong_type(wanted);
   return is(kind);
 }
 
 bool Field::flag(bool fallback) const {
-  return expect(Node::boolean, "true or false") ? node_->value != 0 : fallback;
+  return expect(JsonNode::boolean, "true or false") ? node_->value != 0 : fallback;
 }
 
 double Field::number(double fallback, Range range) const {
-  if (!expect(Node::number, "a number")) return fallback;
+  if (!expect(JsonNode::number, "a number")) return fallback;
   const double value = node_->value;
   if ((range.above_min ? value > range.min : value >= range.min) && value <= range.max)
     return value;
@@ -145,12 +146,13 @@ std::uint32_t Field::whole(std::uint32_t fallback, std::uint32_t min, std::uint3
 }
 
 std::string Field::text(std::string_view fallback) const {
-  return std::string(expect(Node::text, "a text in quotes") ? document_->text(*node_) : fallback);
+  return std::string(expect(JsonNode::string, "a string in quotes") ? document_->string(*node_)
+                                                                    : fallback);
 }
 
 std::string Field::name() const {
-  if (!expect(Node::text, "a name in quotes")) return {};
-  const std::string_view name = document_->text(*node_);
+  if (!expect(JsonNode::string, "a name in quotes")) return {};
+  const std::string_view name = document_->string(*node_);
   if (!name.empty() && name.find('\0') == std::string_view::npos) return std::string(name);
   error("bad-name", name.empty() ? "this name is empty" : "this name holds a zero character",
         "Write a name of ordinary characters.");
@@ -158,8 +160,8 @@ std::string Field::name() const {
 }
 
 std::string Field::path() const {
-  if (!expect(Node::text, "a path in quotes")) return {};
-  const std::string_view path = document_->text(*node_);
+  if (!expect(JsonNode::string, "a path in quotes")) return {};
+  const std::string_view path = document_->string(*node_);
   if (!path.empty() && std::none_of(path.begin(), path.end(), is_control)) {
     return path_beside(document_->file, path);
   }
@@ -178,11 +180,11 @@ std::optional<std::size_t> Field::word_index(std::span<const std::string_view> w
     return std::nullopt;
   }
   if (report_->on_choices) report_->on_choices(*node_, words);
-  const std::string_view text = document_->text(*node_);
+  const std::string_view string = document_->string(*node_);
   for (std::size_t index = 0; index < words.size(); ++index) {
-    if (same_word(text, words[index])) return index;
+    if (same_word(string, words[index])) return index;
   }
-  error("unknown-word", with_suggestion(label() + " cannot be " + quote(text), text, words),
+  error("unknown-word", with_suggestion(label() + " cannot be " + quote(string), string, words),
         "It takes " + choices() + ".");
   return std::nullopt;
 }
@@ -190,15 +192,15 @@ std::optional<std::size_t> Field::word_index(std::span<const std::string_view> w
 std::size_t Field::bulk() const {
   if (node_ == nullptr) return 0;
   std::size_t total = 0;
-  for (const Node& node : std::span(node_, node_->next()))
-    total += 1 + (node.kind == Node::text ? node.extent.size / 32 : 0);
+  for (const JsonNode& node : std::span(node_, node_->next()))
+    total += 1 + (node.kind == JsonNode::string ? node.extent.size / 32 : 0);
   return total;
 }
 
 Children Field::items() const {
   Children children;
   children.parent_ = *this;
-  if (!expect(Node::list, "a list in [ ]")) return children;
+  if (!expect(JsonNode::array, "a list in [ ]")) return children;
   children.at_ = node_ + 1;
   children.end_ = node_->next();
   return children;
@@ -217,7 +219,7 @@ Children Field::members() const {
   Children children;
   children.parent_ = *this;
   children.keyed_ = true;
-  if (!expect(Node::object, "an object in { }")) return children;
+  if (!expect(JsonNode::object, "an object in { }")) return children;
   children.at_ = node_ + 1;
   children.end_ = node_->next();
   return children;
@@ -225,8 +227,8 @@ Children Field::members() const {
 
 Field Field::peek(std::string_view key) const {
   if (is_object()) {
-    for (const Node* at = node_ + 1; at != node_->next(); at = (at + 1)->next()) {
-      if (at[1].kind != Node::null && same_word(document_->text(*at), key))
+    for (const JsonNode* at = node_ + 1; at != node_->next(); at = (at + 1)->next()) {
+      if (at[1].kind != JsonNode::null && same_word(document_->string(*at), key))
         return child(at, at + 1);
     }
   }
@@ -240,12 +242,12 @@ Field Children::operator*() const {
 Children& Children::operator++() {
   do {
     at_ = (keyed_ ? at_ + 1 : at_)->next();
-  } while (at_ != end_ && at_->kind == Node::repeated_key);
+  } while (at_ != end_ && at_->kind == JsonNode::repeated_key);
   return *this;
 }
 
 Object::Object(const Field& field) : field_(field) {
-  field.expect(Node::object, "an object in { }");
+  field.expect(JsonNode::object, "an object in { }");
 }
 
 Object::~Object() {
@@ -290,7 +292,7 @@ void Object::report_keys() const {
           "unknown-key", message,
           asked_.empty() ? "Remove it." : "A key here is " + quote_all(asked_) + ".");
     } else if (const Field first = field_.peek(key);
-               first && first.node_ != member.node_ && !member.is(Node::null)) {
+               first && first.node_ != member.node_ && !member.is(JsonNode::null)) {
       member.key_field().error(
           "repeated-key",
           "the key " + quote(key) + " is repeated: it is the same as " + quote(first.key()),

@@ -27,12 +27,12 @@ struct Range {
 inline constexpr Range not_negative{.min = 0};
 inline constexpr Range positive{.min = 0, .above_min = true};
 inline constexpr Range zero_to_one{.min = 0, .max = 1};
-/// A moment or a length of time.
+/// A time or a duration.
 inline constexpr Range seconds{.min = 0, .max = 1e9};
 
 template <class T>
 struct Word {
-  std::string_view text;
+  std::string_view spelling;
   T value;
 };
 
@@ -43,17 +43,17 @@ class Field {
  public:
   Field() = default;
   /// A file's outermost value.
-  Field(const Document& document, Report& report);
+  Field(const JsonTree& document, Report& report);
 
   explicit operator bool() const { return node_ != nullptr; }
-  bool is_flag() const { return is(Node::boolean); }
-  bool is_number() const { return is(Node::number); }
-  bool is_text() const { return is(Node::text); }
-  bool is_list() const { return is(Node::list); }
-  bool is_object() const { return is(Node::object); }
+  bool is_flag() const { return is(JsonNode::boolean); }
+  bool is_number() const { return is(JsonNode::number); }
+  bool is_text() const { return is(JsonNode::string); }
+  bool is_list() const { return is(JsonNode::array); }
+  bool is_object() const { return is(JsonNode::object); }
   /// How many items or members it has.
   std::size_t size() const { return is_list() || is_object() ? node_->extent.size : 0; }
-  /// How many keys and values it is made of. A text counts once more for each 32 bytes.
+  /// How many keys and values it is made of. A string counts once more for each 32 bytes.
   std::size_t bulk() const;
 
   bool flag(bool fallback = false) const;
@@ -62,7 +62,7 @@ class Field {
   std::uint32_t whole(std::uint32_t fallback = 0, std::uint32_t min = 0,
                       std::uint32_t max = UINT32_MAX) const;
   std::string text(std::string_view fallback = {}) const;
-  /// A text that is not empty.
+  /// A string that is not empty.
   std::string name() const;
   /// A path, turned from one relative to its file into one as seen from the working folder.
   std::string path() const;
@@ -72,9 +72,9 @@ class Field {
   /// `field.word({{"local", Space::local}, {"world", Space::world}}, Space::world)`.
   template <class T>
   T word(std::initializer_list<Word<T>> words, T fallback) const {
-    std::vector<std::string_view> texts;
-    for (const Word<T>& word : words) texts.push_back(word.text);
-    const std::optional<std::size_t> index = word_index(texts);
+    std::vector<std::string_view> spellings;
+    for (const Word<T>& word : words) spellings.push_back(word.spelling);
+    const std::optional<std::size_t> index = word_index(spellings);
     return index ? words.begin()[*index].value : fallback;
   }
 
@@ -87,8 +87,8 @@ class Field {
   /// The member with a fixed key, without the checks of `Object`. Reports nothing.
   Field peek(std::string_view key) const;
   /// Its key, as written; an item's is its list's.
-  std::string_view key() const { return key_ != nullptr ? document_->text(*key_) : ""; }
-  /// Its key as a text field of its own, to look up as a name or to report at.
+  std::string_view key() const { return key_ != nullptr ? document_->string(*key_) : ""; }
+  /// Its key as a string field of its own, to look up as a name or to report at.
   Field key_field() const { return key_ != nullptr ? child(key_, key_) : *this; }
 
   /// An absent field's place is that of the object that lacks it.
@@ -107,16 +107,16 @@ class Field {
   friend class Children;
   friend class Object;
 
-  bool is(Node::Kind kind) const { return node_ != nullptr && node_->kind == kind; }
-  bool expect(Node::Kind kind, std::string_view wanted) const;
-  Field child(const Node* key, const Node* node) const;
+  bool is(JsonNode::Kind kind) const { return node_ != nullptr && node_->kind == kind; }
+  bool expect(JsonNode::Kind kind, std::string_view wanted) const;
+  Field child(const JsonNode* key, const JsonNode* node) const;
   std::string label() const;
 
-  const Document* document_ = nullptr;
+  const JsonTree* document_ = nullptr;
   Report* report_ = nullptr;
-  const Node* node_ = nullptr;
-  const Node* key_ = nullptr;
-  const Node* where_ = nullptr;
+  const JsonNode* node_ = nullptr;
+  const JsonNode* key_ = nullptr;
+  const JsonNode* where_ = nullptr;
 };
 
 /// A list's items or an object's members, for a range `for`. Ends early once the report is full.
@@ -134,8 +134,8 @@ class Children {
   friend class Field;
 
   Field parent_;
-  const Node* at_ = nullptr;
-  const Node* end_ = nullptr;
+  const JsonNode* at_ = nullptr;
+  const JsonNode* end_ = nullptr;
   bool keyed_ = false;
 };
 

@@ -8,12 +8,11 @@
 #include <vector>
 
 #include "importers/diagnostics/diagnostics.h"
+#include "importers/text/json.h"
 
 namespace animkiln::importers::definitions {
 
-struct Node;
-
-/// Gathers the problems of definitions files, and hands them on in the order of the text.
+/// Gathers the problems of definitions files, and hands them on in the order of their lines.
 class Report {
  public:
   /// Past this many errors, or warnings, more would help nobody.
@@ -30,8 +29,8 @@ class Report {
   /// Whether there are so many errors that reading should stop.
   bool full() const { return error_count_ >= most; }
 
-  /// If set, is told the keys that a reader asked of an object, and the words allowed in a text.
-  std::function<void(const Node&, std::span<const std::string_view>)> on_choices;
+  /// If set, is told the keys that a reader asked of an object, and the words allowed in a string.
+  std::function<void(const JsonNode&, std::span<const std::string_view>)> on_choices;
 
  private:
   Diagnostics& diagnostics_;

@@ -39,7 +39,7 @@ Needs needs_of(const Context& context, const Symbol& symbol) {
     for (const ControllerState& state : controller->states) {
       const Symbol* inner = context.find("blends", state.play);
       if (inner == nullptr) needs.clips.push_back(state.play);
-      if (inner != nullptr && inner->sound)
+      if (inner != nullptr && inner->valid)
         collect_clips(inner->as<BlendDesc>()->tree, needs.clips);
     }
   }

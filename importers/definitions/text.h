@@ -12,10 +12,10 @@
 // From the bytes that an editor saved to strict JSON, with every token at its old line and column.
 namespace animkiln::importers::definitions {
 
-/// Counts lines and columns. Asking for offsets in rising order reads the text once.
+/// Counts lines and columns. Asking for offsets in rising order reads the source once.
 class TextCursor {
  public:
-  void move_to(std::string_view text, std::size_t offset);
+  void move_to(std::string_view source, std::size_t offset);
   Place place(const std::string& file) const { return {file, line, column}; }
 
   int line = 1;
@@ -30,9 +30,9 @@ std::optional<std::string> decode_text(const std::string& file, std::string byte
 
 /// Turns comments and trailing commas into spaces. Reports each number that is not finite, and puts
 /// a 1, which most fields take, in its place. False if a comment never ends.
-bool make_strict(const std::string& file, std::string& text, Report& report);
+bool make_strict(const std::string& file, std::string& source, Report& report);
 
 /// The end of the string, number, word or single sign that starts at `start`.
-std::size_t token_end(std::string_view text, std::size_t start);
+std::size_t token_end(std::string_view source, std::size_t start);
 
 }  // namespace animkiln::importers::definitions

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "importers/diagnostics/diagnostics.h"
+#include "importers/text/encoding.h"
 
 namespace animkiln::importers::fbx {
 namespace {
@@ -22,19 +23,19 @@ bool ends_word(char c) {
 
 /// Steps through text, over white space and comments.
 struct Cursor {
-  std::string_view text;
+  std::string_view source;
   std::size_t at = 0;
 
   explicit Cursor(std::string_view whole)
-      : text(whole), at(whole.starts_with("\xEF\xBB\xBF") * 3) {}
+      : source(whole), at(whole.size() - without_bom(whole).size()) {}
 
   bool done() {
-    while (at < text.size() && (is_space(text[at]) || text[at] == ';')) {
-      at = text[at] == ';' ? std::min(text.find_first_of("\r\n", at), text.size()) : at + 1;
+    while (at < source.size() && (is_space(source[at]) || source[at] == ';')) {
+      at = source[at] == ';' ? std::min(source.find_first_of("\r\n", at), source.size()) : at + 1;
     }
-    return at == text.size();
+    return at == source.size();
   }
-  bool sees(char c) { return !done() && text[at] == c; }
+  bool sees(char c) { return !done() && source[at] == c; }
   bool takes(char c) {
     const bool seen = sees(c);
     at += seen ? 1 : 0;
@@ -90,11 +91,11 @@ class Parser {
  private:
   [[noreturn]] void refuse_here(const std::string& cause) {
     if (cursor_.done()) document_.refuse_truncated();
-    const std::string_view before = cursor_.text.substr(0, cursor_.at);
+    const std::string_view before = cursor_.source.substr(0, cursor_.at);
     const auto line = static_cast<int>(std::count(before.begin(), before.end(), '\n')) + 1;
     const auto column = static_cast<int>(before.size() - (before.rfind('\n') + 1)) + 1;
     refuse("damaged-file", {document_.file(), line, column}, "the file is damaged: " + cause,
-           "Export it again, or mend the text there.");
+           "Export it again, or fix that line.");
   }
 
   Record read_record(int depth) {
@@ -126,10 +127,10 @@ class Parser {
   Value read_value() {
     if (cursor_.takes('"')) {
       const std::size_t start = cursor_.at;
-      const std::size_t end = cursor_.text.find('"', start);
+      const std::size_t end = cursor_.source.find('"', start);
       if (end == nowhere) document_.refuse_truncated();
       cursor_.at = end + 1;
-      return {.kind = Value::Kind::text, .bytes = cursor_.text.substr(start, end - start)};
+      return {.kind = Value::Kind::string, .bytes = cursor_.source.substr(start, end - start)};
     }
     const std::string_view word = cursor_.word();
     if (const auto integer = parse_whole<std::int64_t>(word)) {
@@ -139,7 +140,7 @@ class Parser {
       return {.integer = static_cast<std::int64_t>(*id), .real = static_cast<double>(*id)};
     }
     if (const auto real = parse_real(word)) return {.kind = Value::Kind::real, .real = *real};
-    return {.kind = Value::Kind::text, .bytes = word};
+    return {.kind = Value::Kind::string, .bytes = word};
   }
 
   /// Reads `N { a: 1,2,3 }`, and only counts the numbers.
@@ -161,7 +162,7 @@ class Parser {
       refuse_here(fmt::format("the array {} claims {} numbers, more than the {} that it holds",
                               record, *claimed, count));
     }
-    const std::string_view stored = cursor_.text.substr(start, cursor_.at - start);
+    const std::string_view stored = cursor_.source.substr(start, cursor_.at - start);
     cursor_.takes('}');
     return {.kind = Value::Kind::ascii_array, .integer = count, .bytes = stored};
   }
@@ -174,7 +175,7 @@ class Parser {
 
 bool starts_as_ascii(std::string_view bytes) {
   Cursor cursor(bytes.substr(0, header_reach));
-  return cursor.text.substr(cursor.at).starts_with("; FBX") ||
+  return cursor.source.substr(cursor.at).starts_with("; FBX") ||
          cursor.word() == "FBXHeaderExtension";
 }
 
@@ -211,16 +212,17 @@ std::optional<std::vector<double>> decode_ascii_array(const Value& array) {
   return numbers;
 }
 
-std::string unescape(std::string_view text) {
+std::string unescape(std::string_view string) {
+  std::string_view rest = string;
   static constexpr std::pair<std::string_view, char> escapes[] = {
       {"&quot;", '"'}, {"&cr;", '\r'}, {"&lf;", '\n'}};
   std::string plain;
-  while (!text.empty()) {
+  while (!rest.empty()) {
     const auto* escape = std::find_if(std::begin(escapes), std::end(escapes),
-                                      [&](const auto& e) { return text.starts_with(e.first); });
+                                      [&](const auto& e) { return rest.starts_with(e.first); });
     const bool escaped = escape != std::end(escapes);
-    plain += escaped ? escape->second : text.front();
-    text.remove_prefix(escaped ? escape->first.size() : 1);
+    plain += escaped ? escape->second : rest.front();
+    rest.remove_prefix(escaped ? escape->first.size() : 1);
   }
   return plain;
 }

@@ -154,7 +154,7 @@ class Parser {
         return {.kind = Value::Kind::real, .real = read<double>()};
       case 'R':
       case 'S':
-        return {.kind = Value::Kind::text, .bytes = take(read<std::uint32_t>())};
+        return {.kind = Value::Kind::string, .bytes = take(read<std::uint32_t>())};
       case 'b':
       case 'c':
       case 'd':

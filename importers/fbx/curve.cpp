@@ -11,7 +11,7 @@ namespace {
 using Mode = Extrapolation::Mode;
 
 constexpr float third = 1.0F / 3;
-// Longer than the slack with which playback reaches a moment, and far shorter than a frame.
+// Longer than the slack with which playback reaches a time, and far shorter than a frame.
 constexpr double instant_seconds = 1e-4;
 
 float narrow(double value) {

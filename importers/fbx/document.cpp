@@ -48,9 +48,9 @@ std::int64_t Record::integer(std::size_t index, std::int64_t fallback) const {
   return fits ? static_cast<std::int64_t>(value.real) : fallback;
 }
 
-std::string_view Record::text(std::size_t index) const {
-  const bool is_text = index < values.size() && values[index].kind == Value::Kind::text;
-  return is_text ? values[index].bytes : std::string_view();
+std::string_view Record::string(std::size_t index) const {
+  const bool is_string = index < values.size() && values[index].kind == Value::Kind::string;
+  return is_string ? values[index].bytes : std::string_view();
 }
 
 Document::Document(std::string file, std::string_view bytes)
@@ -61,7 +61,7 @@ Document::Document(std::string file, std::string_view bytes)
     big_endian_ = header.big_endian;
     root_ = parse_binary(*this, bytes, header);
   } else if (starts_as_ascii(bytes)) {
-    // Older text follows other rules, so its version must be known before it is parsed.
+    // An older ASCII file follows other rules, so its version must be known before it is parsed.
     if (const auto stated = ascii_version(bytes)) accept_version(*stated);
     root_ = parse_ascii(*this, bytes);
     // Text can be cut between two sections and still parse.

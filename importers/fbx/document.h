@@ -11,7 +11,7 @@
 namespace animkiln::importers::fbx {
 
 struct Value {
-  enum class Kind : std::uint8_t { integer, real, text, binary_array, ascii_array };
+  enum class Kind : std::uint8_t { integer, real, string, binary_array, ascii_array };
 
   Kind kind = Kind::integer;
   char element = 0;  ///< A binary array's type letter.
@@ -33,7 +33,7 @@ struct Record {
   // A value that is missing or of another kind gives the fallback.
   double number(std::size_t index = 0, double fallback = 0) const;
   std::int64_t integer(std::size_t index = 0, std::int64_t fallback = 0) const;
-  std::string_view text(std::size_t index = 0) const;
+  std::string_view string(std::size_t index = 0) const;
 };
 
 class Document {

@@ -19,14 +19,14 @@ class Attribute {
   Attribute(Document::Loan& loan, const Record& layer, std::string_view values,
             std::string_view indices, std::size_t width)
       : values_(loan.numbers(layer[values])), width_(width) {
-    const std::string_view mapping = layer["MappingInformationType"].text();
+    const std::string_view mapping = layer["MappingInformationType"].string();
     if (mapping == "ByPolygon") by_ = &Corner::polygon;
     if (mapping == "ByVertice" || mapping == "ByVertex" || mapping == "ByControlPoint") {
       by_ = &Corner::point;
     }
     if (mapping == "AllSame") by_ = nullptr;
     if (mapping == "ByEdge" || mapping == "NoMappingInformation") values_.clear();
-    if (layer["ReferenceInformationType"].text() != "Direct") {
+    if (layer["ReferenceInformationType"].string() != "Direct") {
       indices_ = loan.numbers(layer[indices]);
     }
   }

@@ -164,7 +164,8 @@ std::vector<Attribute> read_attributes(Document& document, const Record& curve, 
 Extrapolation read_extrapolation(const Record& record) {
   constexpr std::string_view letters = "CKRMA";  // In the order of the modes.
   const Record& type = record["Type"];
-  const char letter = type.text().empty() ? static_cast<char>(type.integer()) : type.text().front();
+  const char letter =
+      type.string().empty() ? static_cast<char>(type.integer()) : type.string().front();
   const std::size_t mode = letters.find(letter);
   if (mode == std::string_view::npos) return {};
   return {static_cast<Extrapolation::Mode>(mode), record["Repetition"].integer(0, -1)};
@@ -207,7 +208,7 @@ std::optional<Keys> read_keys(Scene& scene, const Object& curve, double ticks_pe
     const double seconds = ticks[i] / ticks_per_second;
     if (!is_finite(keys[i])) {
       return fail("not-finite", fmt::format("has a number that is not finite near {:g} s", seconds),
-                  "Delete or mend that key, and export again.");
+                  "Delete or fix that key, and export again.");
     }
     if (i > 0 && ticks[i] < ticks[i - 1]) {
       return fail("keys-out-of-order",

@@ -223,7 +223,7 @@ std::vector<Take> read_takes(Scene& scene, const Settings& settings, const Scene
   // The section from before stacks had properties. Some exporters still put the range only there.
   std::unordered_map<std::string_view, const Record*> legacy_takes;
   for (const Record& take : scene.document.root()["Takes"].children) {
-    if (take.name == "Take") legacy_takes[take.text()] = &take;
+    if (take.name == "Take") legacy_takes[take.string()] = &take;
   }
 
   std::vector<Take> takes;

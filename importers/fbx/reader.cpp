@@ -14,13 +14,14 @@
 #include "importers/fbx/unsupported.h"
 #include "importers/process/repair_model.h"
 #include "importers/process/select_joints.h"
+#include "importers/text/encoding.h"
 
 namespace animkiln::importers {
 namespace fbx {
 namespace {
 
 /// What all the clips of one file share.
-struct Stage {
+struct PoseSampler {
   Rig rig;
   std::vector<source::Transform> rest_locals;
   std::vector<double> rest_percents;
@@ -44,7 +45,7 @@ bool varies(const NodeTrack& track) {
   return !std::all_of(track.axes.begin(), track.axes.end(), std::mem_fn(&Curve::is_constant));
 }
 
-/// Looks at the take wherever a scale has a key, and between those moments.
+/// Looks at the take wherever a scale has a key, and between those times.
 void add_helpers_for(const Take& take, std::vector<source::Transform> locals, Rig& rig) {
   std::vector<double> times = {0, take.duration};
   std::vector<bool> turning(rig.nodes.size());
@@ -62,8 +63,8 @@ void add_helpers_for(const Take& take, std::vector<source::Transform> locals, Ri
   times.erase(std::unique(times.begin(), times.end()), times.end());
   double previous = 0;
   for (const double time : times) {
-    for (const double moment : {(previous + time) / 2, time}) {
-      take.move_nodes(rig, moment, locals);
+    for (const double at : {(previous + time) / 2, time}) {
+      take.move_nodes(rig, at, locals);
       rig.add_helpers_for(locals, turning);
     }
     previous = time;
@@ -92,7 +93,7 @@ void set_material(const Object& material, source::Mesh& mesh) {
   const Properties& properties = material.properties;
   const Vec3 color = source::to_runtime(properties.vector("DiffuseColor", glm::dvec3(1)) *
                                         properties.number("DiffuseFactor", 1));
-  mesh.material = material.name;
+  mesh.material = decode_name(material.name);
   mesh.color = {color.x, color.y, color.z, static_cast<float>(properties.number("Opacity", 1))};
 }
 
@@ -143,20 +144,18 @@ void add_meshes(Scene& scene, const SceneRig& rig, std::span<const glm::dmat4> r
     mesh.lod = node.lod;
     if (skin_index >= 0) unpose_normals(model.skins[skin_index], rest, mesh);
     if (!from.materials.empty()) set_material(*from.materials[part.material_slot], mesh);
-    std::string* material = &mesh.material;  // Alone, it is only made UTF-8.
-    make_names_unique({&material, 1}, "material", model.file, scene.diagnostics);
   }
 }
 
-source::Clip make_clip(Take take, const std::shared_ptr<const Stage>& stage) {
+source::Clip make_clip(Take take, const std::shared_ptr<const PoseSampler>& sampler) {
   source::Clip clip{.name = take.name, .duration = take.duration};
   clip.keys = take.corners();
   clip.steps = take.jumps();
   for (const int node : take.animated_nodes) {
-    clip.animated_joints.push_back(stage->rig.nodes[node].joint);
+    clip.animated_joints.push_back(sampler->rig.nodes[node].joint);
   }
-  clip.sample = [stage, shared = std::make_shared<const Take>(std::move(take))](
-                    double time, source::Pose& pose) { stage->sample(*shared, time, pose); };
+  clip.sample = [sampler, shared = std::make_shared<const Take>(std::move(take))](
+                    double time, source::Pose& pose) { sampler->sample(*shared, time, pose); };
   return clip;
 }
 
@@ -175,10 +174,10 @@ source::Model read_model(Scene& scene, bool with_vertices) {
   for (MeshNode& mesh_node : mesh_nodes) add_meshes(scene, rig, rest, mesh_node, model);
   repair_model(model, scene.diagnostics);
 
-  const auto stage = std::make_shared<const Stage>(Stage{
+  const auto sampler = std::make_shared<const PoseSampler>(PoseSampler{
       rig.rig, rig.rig.rest_locals(), std::move(shapes.rest_percents), std::move(shapes.rules)});
   for (Take& take : takes) {
-    source::Clip& clip = model.clips.emplace_back(make_clip(std::move(take), stage));
+    source::Clip& clip = model.clips.emplace_back(make_clip(std::move(take), sampler));
     clip.file = model.file;
     clip.rate = settings.frame_rate;
   }

@@ -13,7 +13,7 @@ namespace animkiln::importers::fbx {
 
 /// How a node takes its parent's scale. The values are the file's.
 enum class Inherit : std::uint8_t {
-  along_own_axes,  ///< The parent's scale stretches the node along the node's axes: no shear.
+  along_own_axes,  ///< The parent's scale scales the node along the node's axes: no shear.
   plain,           ///< The product of the matrices.
   not_own_scale,   ///< Maya's segment scale compensation.
 };
@@ -44,7 +44,7 @@ struct Rig {
   std::vector<source::Transform> rest_locals() const;
 
   /// Gives a helper to each node that would need shear to follow these local transforms.
-  /// `turning` marks the nodes whose rotation changes, which may need it a moment later.
+  /// `turning` marks the nodes whose rotation changes, which may need it later.
   void add_helpers_for(std::span<const source::Transform> locals, const std::vector<bool>& turning);
   /// Numbers the joints, once the helpers are settled, and returns them at rest.
   std::vector<source::Joint> make_joints();

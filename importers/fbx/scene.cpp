@@ -31,14 +31,14 @@ Properties::Properties(const Record& owner, const PropertyTable* defaults) : def
   // Of two with one name, the later counts.
   std::reverse(own_.begin(), own_.end());
   std::stable_sort(own_.begin(), own_.end(),
-                   [](const Record* a, const Record* b) { return a->text() < b->text(); });
+                   [](const Record* a, const Record* b) { return a->string() < b->string(); });
 }
 
 const Record* Properties::find_own(std::string_view name) const {
   const auto found =
       std::lower_bound(own_.begin(), own_.end(), name,
-                       [](const Record* a, std::string_view b) { return a->text() < b; });
-  return found != own_.end() && (*found)->text() == name ? *found : nullptr;
+                       [](const Record* a, std::string_view b) { return a->string() < b; });
+  return found != own_.end() && (*found)->string() == name ? *found : nullptr;
 }
 
 const Record& Properties::find(std::string_view name) const {
@@ -99,9 +99,9 @@ Place Scene::place(std::string_view what, std::string_view name) const {
 void Scene::read_templates() {
   for (const Record& type : document.root()["Definitions"].children) {
     if (type.name != "ObjectType") continue;
-    PropertyTable& table = templates_[type.text()];
+    PropertyTable& table = templates_[type.string()];
     for (const Record& property : type["PropertyTemplate"]["Properties70"].children) {
-      table[property.text()] = &property;
+      table[property.string()] = &property;
     }
   }
 }
@@ -115,8 +115,8 @@ void Scene::read_objects() {
     const auto defaults = templates_.find(record.name);
     objects_.push_back(
         {.kind = record.name,
-         .subkind = record.text(2),
-         .name = object_name(record.text(1), document.binary()),
+         .subkind = record.string(2),
+         .name = object_name(record.string(1), document.binary()),
          .record = &record,
          .properties = {record, defaults == templates_.end() ? nullptr : &defaults->second}});
     by_id_.emplace_back(record.integer(), &objects_.back());
@@ -131,13 +131,13 @@ void Scene::read_connections() {
     return found != by_id_.end() && found->first == id ? found->second : nullptr;
   };
   for (const Record& connection : document.root()["Connections"].children) {
-    const std::string_view type = connection.text();
+    const std::string_view type = connection.string();
     if (type != "OO" && type != "OP") continue;
     // Exporters leave connections to objects that they did not write.
     Object* source = find(connection.integer(1));
     Object* target = find(connection.integer(2));
     if (source == nullptr || target == nullptr || source == &root_) continue;
-    const std::string_view property = type == "OP" ? connection.text(3) : std::string_view();
+    const std::string_view property = type == "OP" ? connection.string(3) : std::string_view();
     document.spend(4, sizeof(Link));
     target->sources.push_back({source, property});
     source->targets.push_back({target, property});

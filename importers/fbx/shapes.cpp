@@ -90,7 +90,7 @@ class ShapeReader {
 
   /// Version 7100 keeps a shape inside its geometry, and its percentage in a property of its name.
   void add_inner_shape(const Object& geometry, const Record& shape) {
-    const Stop stop{100, &shape, shape.text()};
+    const Stop stop{100, &shape, shape.string()};
     Offsets offsets;
     add_offsets(stop, 1, {}, offsets);
     add_morph(stop, {channel_index({&geometry, stop.name}, 0)}, offsets);

@@ -114,7 +114,7 @@ class SkinReader {
   void fill(Part& part) {
     std::size_t most = 1;
     for (const std::uint32_t point : part.point_of_vertex) {
-      // A vertex that no bone claims stays with its own node.
+      // A vertex that no bone weights stays with its own node.
       if (influences_[point].empty()) {
         if (!own_bone_) own_bone_ = add_bone(node_.joint, glm::dmat4(1));
         influences_[point].push_back({*own_bone_, 1});

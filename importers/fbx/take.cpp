@@ -44,7 +44,7 @@ void apply(const Layer& layer, double weight, Channel channel, const glm::dvec3&
   }
 }
 
-/// Merges the moments that `append` gives for each curve of the take.
+/// Merges the times that `append` gives for each curve of the take.
 template <class Append>
 std::vector<double> gather(const Take& take, Append append) {
   std::vector<double> all, own, previous;

@@ -54,7 +54,7 @@ void check_constraint(const Scene& scene, const Object& constraint, bool unbaked
 }
 
 bool uses_dual_quaternions(Document& document, const Record& skin) {
-  const std::string_view type = skin["SkinningType"].text();
+  const std::string_view type = skin["SkinningType"].string();
   if (type != "Blend") return type == "DualQuaternion";
   const std::vector<double> shares = document.numbers(skin["BlendWeights"]);
   return std::any_of(shares.begin(), shares.end(), [](double share) { return share > 0; });
@@ -74,7 +74,7 @@ void check_skins(const Scene& scene, const Object& geometry, const Place& place)
            "Use linear skinning when animating, to see what the game will.");
     }
     const std::vector<const Object*> clusters = skin->parts("Deformer", "Cluster");
-    const auto adds = [](const Object* c) { return (*c->record)["Mode"].text() == "Additive"; };
+    const auto adds = [](const Object* c) { return (*c->record)["Mode"].string() == "Additive"; };
     if (std::any_of(clusters.begin(), clusters.end(), adds)) {
       note("additive clusters are read as ordinary weights", "Normalise the skin's weights.");
     }
@@ -114,7 +114,7 @@ void check_joint(const Scene& scene, const Object& node) {
     note("its quaternion interpolation is read as Euler angles, which differs between keys");
   }
   for (const char* property : {"Lcl Translation", "Lcl Rotation", "Lcl Scaling"}) {
-    const bool muted = node.properties.find(property).text(3).find('M') != std::string_view::npos;
+    const bool muted = node.properties.find(property).string(3).find('M') != std::string_view::npos;
     if (muted && is_animated(node, property)) {
       note(fmt::format("its {} is muted in the file, and plays all the same", property));
     }

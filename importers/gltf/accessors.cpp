@@ -85,7 +85,7 @@ std::vector<T> Accessors::read(const Json& accessor, std::size_t width) {
   const std::string type = width == 1    ? "SCALAR"
                            : width == 16 ? "MAT4"
                                          : fmt::format("VEC{}", width);
-  if (accessor["type"].text() != type) {
+  if (accessor["type"].string() != type) {
     accessor["type"].fail("damaged-file", fmt::format("must be {} for this use", type));
   }
   const std::size_t count = accessor["count"].size();

@@ -38,11 +38,11 @@ std::optional<std::size_t> take_index(std::string_view& pointer, std::string_vie
 /// Follows KHR_animation_pointer where it leads to a node, or to a mesh's weights.
 Target read_target(const Json& channel, std::size_t node_count) {
   const Json target = channel["target"];
-  if (target["node"] && target["path"].text() != "pointer") {
-    return {.node = target["node"].index(node_count), .path = target["path"].text()};
+  if (target["node"] && target["path"].string() != "pointer") {
+    return {.node = target["node"].index(node_count), .path = target["path"].string()};
   }
   const Json pointer = target["extensions"]["KHR_animation_pointer"]["pointer"];
-  Target found{.path = pointer.text("no node")};
+  Target found{.path = pointer.string("no node")};
   found.node = take_index(found.path, "/nodes/");
   if (!found.node) {
     found.mesh = take_index(found.path, "/meshes/");
@@ -156,13 +156,13 @@ class AnimationReader {
       has_odd_interpolation_ = true;
       return has_tangents ? Channel::Interpolation::cubic : Channel::Interpolation::linear;
     }
-    std::string name(json.text("LINEAR"));
+    std::string name(json.string("LINEAR"));
     if (const auto exact = interpolation_named(name)) return *exact;
     for (char& c : name) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
     const auto in_capitals = interpolation_named(name);
     if (!in_capitals) {
       json.fail("damaged-file",
-                fmt::format("is \"{}\", not LINEAR, STEP or CUBICSPLINE", json.text()));
+                fmt::format("is \"{}\", not LINEAR, STEP or CUBICSPLINE", json.string()));
     }
     has_odd_interpolation_ = true;
     return *in_capitals;

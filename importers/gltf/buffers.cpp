@@ -85,7 +85,7 @@ void Buffers::load(const Json& json, Buffer& buffer) {
     return;  // a fallback need not say that it is one
   }
   if (buffer.bytes.size() < length) {
-    const std::string_view uri = json["uri"].text("data:");
+    const std::string_view uri = json["uri"].string("data:");
     json.fail("truncated-file",
               fmt::format("{}is cut off: it has {} of its {} bytes",
                           uri.starts_with("data:") ? "" : fmt::format("(\"{}\") ", uri),
@@ -109,11 +109,11 @@ std::string_view Buffers::slice(const Json& view) const {
 std::string Buffers::decode_meshopt(const Json& compression) {
   const std::string_view packed = slice(compression);
   const std::size_t count = compression["count"].size(), stride = compression["byteStride"].size();
-  refuse_newer_stream(compression["mode"].text(), packed, document_.context().file);
+  refuse_newer_stream(compression["mode"].string(), packed, document_.context().file);
   document_.spend(compression, std::uint64_t{count} * stride);
   std::string bytes(count * stride, '\0');
-  if (!decode_mode(compression["mode"].text(), packed, bytes.data(), count, stride) ||
-      !decode_filter(compression["filter"].text("NONE"), bytes.data(), count, stride)) {
+  if (!decode_mode(compression["mode"].string(), packed, bytes.data(), count, stride) ||
+      !decode_filter(compression["filter"].string("NONE"), bytes.data(), count, stride)) {
     compression.fail(undecodable,
                      "cannot be decoded: it is damaged, or has an unknown mode or filter");
   }

@@ -89,7 +89,7 @@ Document::Document(const ReadContext& context) : context_(context), allowance_(b
                                                           : Chunks{.json = context.bytes};
   binary_chunk_ = chunks.binary;
   allowance_ += allowance_for_each_byte * binary_chunk_.size();
-  tape_ = parse_json(chunks.json, context.file);
+  tree_ = parse_json(chunks.json, context.file, data_uris_);
   check_asset();
 }
 
@@ -99,34 +99,34 @@ void Document::check_asset() {
     refuse("wrong-format", {context_.file}, "this is JSON, but not glTF: it has no asset.version",
            "Export the model as glTF 2.0. A definitions file must end in .json.");
   }
-  const std::string_view version = asset["version"].text();
+  const std::string_view version = asset["version"].string();
   if (version != "2" && !version.starts_with("2.")) refuse_version(context_.file, version);
-  const std::string_view least = asset["minVersion"].text("2.0");
+  const std::string_view least = asset["minVersion"].string("2.0");
   if (least != "2.0") refuse_version(context_.file, least);
   for (const Json& extension : root()["extensionsRequired"].items()) {
-    if (is_understood(extension.text())) continue;
+    if (is_understood(extension.string())) continue;
     refuse("unsupported-extension", {context_.file},
-           fmt::format("the file needs the extension {}, which is not read", extension.text()),
+           fmt::format("the file needs the extension {}, which is not read", extension.string()),
            "Export it without that extension.");
   }
 }
 
 std::string Document::read_uri(const Json& uri) {
-  const std::string_view text = uri.text();
-  if (text.starts_with("data:")) {
-    std::size_t lifted = tape_.data_uris.size();
-    std::from_chars(text.data() + 5, text.data() + text.size(), lifted);
-    auto bytes = decode_data_uri(lifted < tape_.data_uris.size() ? tape_.data_uris[lifted] : text);
+  const std::string_view address = uri.string();
+  if (address.starts_with("data:")) {
+    std::size_t lifted = data_uris_.size();
+    std::from_chars(address.data() + 5, address.data() + address.size(), lifted);
+    auto bytes = decode_data_uri(lifted < data_uris_.size() ? data_uris_[lifted] : address);
     if (!bytes) uri.fail("damaged-file", "is not a valid data URI");
     allowance_ += allowance_for_each_byte * bytes->size();
     return *std::move(bytes);
   }
-  if (text.find("://") != text.npos) {
+  if (address.find("://") != address.npos) {
     refuse("missing-file", {context_.file},
-           fmt::format("the buffer \"{}\" is an address, and only files are read", text),
+           fmt::format("the buffer \"{}\" is an address, and only files are read", address),
            "Put the buffer beside the model, and name it by a relative path.");
   }
-  std::string bytes = context_.read_beside(decode_percents(text));
+  std::string bytes = context_.read_beside(decode_percents(address));
   allowance_ += allowance_for_each_byte * bytes.size();
   return bytes;
 }
@@ -154,7 +154,7 @@ bool Document::tolerate(const std::string& subject, std::string_view outcome,
   } catch (const Refusal& refusal) {
     const Diagnostic& problem = refusal.diagnostic;
     if (problem.code == "too-large") throw;
-    spend(root(), 1024 + tape_.values.size() / 8);          // a path is slow to work out
+    spend(root(), 1024 + tree_.nodes.size() / 16);          // a path is slow to work out
     if (reported_.contains(problem.message)) return false;  // a buffer's own error
     std::string message = fmt::format("{}, so {}", problem.message, outcome);
     if (reported_.insert(message).second) {
@@ -167,7 +167,7 @@ bool Document::tolerate(const std::string& subject, std::string_view outcome,
 std::string Document::name_of(const Json& object, std::string_view kind, std::size_t index) {
   std::string name = fmt::format("{}_{}", kind, index);
   if (const Json given = object["name"]) {
-    tolerate({}, "it is numbered", [&] { name = std::string(given.text(name)); });
+    tolerate({}, "it is numbered", [&] { name = std::string(given.string(name)); });
   }
   return name;
 }

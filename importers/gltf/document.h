@@ -17,7 +17,7 @@ class Document {
   explicit Document(const ReadContext& context);
 
   const ReadContext& context() const { return context_; }
-  Json root() const { return Json(tape_); }
+  Json root() const { return Json(tree_); }
   Json operator[](const char* key) const { return root()[key]; }
   /// Empty, but for a .glb that has one.
   std::string_view binary_chunk() const { return binary_chunk_; }
@@ -44,7 +44,8 @@ class Document {
 
   const ReadContext& context_;
   std::string_view binary_chunk_;
-  JsonTape tape_;
+  JsonTree tree_;
+  std::vector<std::string_view> data_uris_;
   std::uint64_t allowance_;
   std::set<std::string> reported_;
   int failures_ = 0;

@@ -76,9 +76,10 @@ class MeshReader {
       return read_primitive(document_, accessors_, primitive, has_skin, mesh_subject);
     } catch (const Refusal& refusal) {
       if (refusal.diagnostic.code != undecodable) throw;
-      document_.warn(
-          "mesh-skipped", mesh_subject, "the mesh is left out: " + refusal.diagnostic.message,
-          "Export it as triangles, without compression. The rest of the model is baked.");
+      document_.warn("mesh-skipped", mesh_subject,
+                     "the mesh is left out: " + refusal.diagnostic.message,
+                     "Export it as triangles, uncompressed or packed by `gltfpack -cc`. The rest "
+                     "of the model is baked.");
       document_.spend(primitive, 1 << 18);  // a path is slow to work out, so bound their number
       return std::nullopt;
     }

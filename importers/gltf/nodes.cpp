@@ -96,7 +96,7 @@ std::vector<source::Morph> read_targets(Document& document, const Json& mesh) {
   std::vector<source::Morph> morphs(count);
   for (std::size_t i = 0; i < count; ++i) {
     const std::string index = std::to_string(i);
-    morphs[i].name = i < names.size() && names[i].is_string() ? names[i].text(index) : index;
+    morphs[i].name = i < names.size() && names[i].is_string() ? names[i].string(index) : index;
   }
   set_weights(mesh["weights"], morphs);
   return morphs;

@@ -2,12 +2,13 @@
 
 #include "importers/gltf/scene.h"
 #include "importers/process/repair_model.h"
+#include "importers/text/encoding.h"
 
 namespace animkiln::importers {
 
 bool looks_like_gltf(std::string_view bytes) {
   if (bytes.starts_with("glTF")) return true;
-  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
+  bytes = without_bom(bytes);
   const std::size_t first = bytes.find_first_not_of(" \t\r\n");
   return first != bytes.npos && bytes[first] == '{';
 }

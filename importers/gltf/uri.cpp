@@ -8,21 +8,21 @@ namespace animkiln::importers::gltf {
 namespace {
 
 /// Replaces each `prefix` that two hex digits follow with their byte.
-std::string decode_hex_escapes(std::string_view text, std::string_view prefix) {
+std::string decode_hex_escapes(std::string_view encoded, std::string_view prefix) {
   std::string result;
-  for (std::size_t at = 0; (at = text.find(prefix)) != text.npos;) {
-    result += text.substr(0, at);
-    text.remove_prefix(at + prefix.size());
+  for (std::size_t at = 0; (at = encoded.find(prefix)) != encoded.npos;) {
+    result += encoded.substr(0, at);
+    encoded.remove_prefix(at + prefix.size());
     unsigned char byte = 0;
-    const char* digits = text.data();
-    if (text.size() >= 2 && std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2) {
+    const char* digits = encoded.data();
+    if (encoded.size() >= 2 && std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2) {
       result += static_cast<char>(byte);
-      text.remove_prefix(2);
+      encoded.remove_prefix(2);
     } else {
       result += prefix;
     }
   }
-  return result += text;
+  return result += encoded;
 }
 
 constexpr std::uint8_t not_base64 = 0xFF;
@@ -35,18 +35,18 @@ constexpr auto base64_values = [] {
   return values;
 }();
 
-std::optional<std::string> decode_base64(std::string_view text) {
+std::optional<std::string> decode_base64(std::string_view encoded) {
   std::string bytes;
-  bytes.reserve(text.size() / 4 * 3 + 2);
+  bytes.reserve(encoded.size() / 4 * 3 + 2);
   std::uint32_t bits = 0;
   int bit_count = 0;
-  for (std::size_t at = 0; at < text.size() && text[at] != '='; ++at) {
+  for (std::size_t at = 0; at < encoded.size() && encoded[at] != '='; ++at) {
     // JSON writers escape slashes, and some encoders wrap their lines.
-    if (text[at] == '\\') {
+    if (encoded[at] == '\\') {
       ++at;
-      if (at == text.size() || text[at] == 'n' || text[at] == 'r') continue;
+      if (at == encoded.size() || encoded[at] == 'n' || encoded[at] == 'r') continue;
     }
-    const std::uint8_t value = base64_values[static_cast<unsigned char>(text[at])];
+    const std::uint8_t value = base64_values[static_cast<unsigned char>(encoded[at])];
     if (value == not_base64) return std::nullopt;
     bits = (bits << 6 | value) & 0xFFFF;
     bit_count += 6;
@@ -57,7 +57,7 @@ std::optional<std::string> decode_base64(std::string_view text) {
 
 }  // namespace
 
-std::string decode_percents(std::string_view text) { return decode_hex_escapes(text, "%"); }
+std::string decode_percents(std::string_view encoded) { return decode_hex_escapes(encoded, "%"); }
 
 std::optional<std::string> decode_data_uri(std::string_view uri) {
   const std::size_t comma = uri.find(',');

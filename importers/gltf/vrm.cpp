@@ -115,7 +115,8 @@ std::map<std::string, std::string> read_vrm_roles(Document& document, const Scen
     if (!roles.empty()) return roles;
   }
   for (const Json& bone : items_if_any(bones_of("VRM"))) {
-    if (bone.find("bone").is_string()) add(from_vrm0_name(std::string(bone["bone"].text())), bone);
+    if (bone.find("bone").is_string())
+      add(from_vrm0_name(std::string(bone["bone"].string())), bone);
   }
   return roles;
 }

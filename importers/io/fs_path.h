@@ -7,13 +7,13 @@
 // Paths are UTF-8 everywhere but at the file system, whatever the platform's own code page.
 namespace animkiln::importers {
 
-inline std::filesystem::path to_path(std::string_view text) {
-  return std::u8string(text.begin(), text.end());
+inline std::filesystem::path to_path(std::string_view utf8) {
+  return std::u8string(utf8.begin(), utf8.end());
 }
 
 inline std::string from_path(const std::filesystem::path& path) {
-  const std::u8string text = path.generic_u8string();
-  return {text.begin(), text.end()};
+  const std::u8string utf8 = path.generic_u8string();
+  return {utf8.begin(), utf8.end()};
 }
 
 }  // namespace animkiln::importers

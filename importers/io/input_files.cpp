@@ -36,7 +36,7 @@ bool could_be_project(const fs::path& folder) {
   return folder.has_relative_path() && (home == nullptr || !holds(folder, resolved(home)));
 }
 
-bool has_wildcard(std::string_view text) { return text.find_first_of("*?[") != text.npos; }
+bool has_wildcard(std::string_view pattern) { return pattern.find_first_of("*?[") != pattern.npos; }
 
 /// What a folder holds, without hidden entries unless `part` starts with a dot.
 std::vector<fs::path> list(const fs::path& folder, const std::string& part) {
@@ -54,8 +54,8 @@ std::vector<fs::path> list(const fs::path& folder, const std::string& part) {
 /// The paths that one more part of a pattern leads to.
 std::vector<fs::path> follow(std::vector<fs::path> paths, const fs::path& part,
                              std::set<std::string>& listed) {
-  const std::string text = from_path(part);
-  const bool any_depth = text == "**";
+  const std::string pattern = from_path(part);
+  const bool any_depth = pattern == "**";
   std::vector<fs::path> next;
   std::error_code error;
   while (!paths.empty()) {
@@ -68,7 +68,7 @@ std::vector<fs::path> follow(std::vector<fs::path> paths, const fs::path& part,
     // A plain part that is missing puts its folder on record too, since it may appear there.
     listed.insert(from_path(or_here(folder)));
     if (any_depth) next.push_back(folder);
-    for (fs::path& found : list(folder, text)) {
+    for (fs::path& found : list(folder, pattern)) {
       if (any_depth && fs::is_directory(fs::symlink_status(found, error))) {
         paths.push_back(std::move(found));
       } else {
@@ -182,7 +182,7 @@ std::string path_beside(std::string_view owner, std::string_view relative_path) 
   std::string relative(relative_path);
   std::replace(relative.begin(), relative.end(), '\\', '/');
   const fs::path path = to_path(owner).parent_path() / to_path(relative);
-  // Past a link, `..` leads somewhere else than the text suggests.
+  // Past a link, `..` leads somewhere else than the spelling suggests.
   const fs::path tidy = path.lexically_normal();
   return from_path(tidy == path || resolved(tidy) == resolved(path) ? tidy : path);
 }

@@ -13,7 +13,7 @@ struct Bounds {
   std::size_t memory_bytes;  ///< On top of what the process has already.
 };
 
-/// Ample for another's library to decode a sound input of this size.
+/// Ample for a third-party library to decode a valid input of this size.
 Bounds bounds_for(std::size_t input_bytes);
 
 /// Runs `work` in a child process, so that a library that crashes, hangs or eats memory on a

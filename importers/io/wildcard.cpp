@@ -1,16 +1,18 @@
 #include "importers/io/wildcard.h"
 
+#include "importers/text/encoding.h"
+
 namespace animkiln::importers {
 namespace {
 
 constexpr std::size_t none = std::string_view::npos;
 
 /// Takes one UTF-8 character off the front. Such slices compare as their code points do.
-std::string_view take_character(std::string_view& text) {
+std::string_view take_character(std::string_view& name) {
   std::size_t length = 1;
-  while (length < text.size() && (text[length] & 0xC0) == 0x80) ++length;
-  const std::string_view character = text.substr(0, length);
-  text.remove_prefix(length);
+  while (length < name.size() && is_continuation(name[length])) ++length;
+  const std::string_view character = name.substr(0, length);
+  name.remove_prefix(length);
   return character;
 }
 
@@ -44,20 +46,20 @@ bool take_match(std::string_view& pattern, std::string_view character) {
 
 }  // namespace
 
-bool matches_wildcard(std::string_view pattern, std::string_view text) {
+bool matches_wildcard(std::string_view pattern, std::string_view name) {
   bool after_star = false;
-  std::string_view retry_pattern, retry_text;
-  while (!text.empty()) {
+  std::string_view retry_pattern, retry_name;
+  while (!name.empty()) {
     if (pattern.starts_with('*')) {
       pattern.remove_prefix(1);
       after_star = true;
       retry_pattern = pattern;
-      retry_text = text;
-    } else if (pattern.empty() || !take_match(pattern, take_character(text))) {
+      retry_name = name;
+    } else if (pattern.empty() || !take_match(pattern, take_character(name))) {
       if (!after_star) return false;
-      take_character(retry_text);
+      take_character(retry_name);
       pattern = retry_pattern;
-      text = retry_text;
+      name = retry_name;
     }
   }
   return pattern.find_first_not_of('*') == none;

@@ -51,9 +51,9 @@ std::vector<Placed<std::string>> animation_files(const ModelRequest& request, In
 std::optional<source::Model> read_all(const ModelRequest& request, InputFiles& files,
                                       Diagnostics& diagnostics, bool& whole) {
   const bool meshes = request.meshes || request.shell.from_mesh;
-  std::optional<source::Model> model = read_sound_parts(request.file, meshes, files, diagnostics);
+  std::optional<source::Model> model = read_valid_parts(request.file, meshes, files, diagnostics);
   for (const Placed<std::string>& path : animation_files(request, files, diagnostics)) {
-    const std::optional<source::Model> moves = read_sound_parts(path, false, files, diagnostics);
+    const std::optional<source::Model> moves = read_valid_parts(path, false, files, diagnostics);
     if (!moves) whole = false;
     if (model && moves) bind_clips(*model, *moves, diagnostics);
   }

@@ -7,40 +7,10 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "importers/text/encoding.h"
+
 namespace animkiln::importers {
 namespace {
-
-/// The length of the UTF-8 sequence that `text` starts with, or 0 if it starts with none.
-std::size_t sequence_length(std::string_view text) {
-  const auto byte = [&](std::size_t i) { return static_cast<unsigned char>(text[i]); };
-  const unsigned lead = byte(0);
-  if (lead < 0x80) return 1;
-  if (lead < 0xC2 || lead > 0xF4) return 0;
-  const std::size_t length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-  if (text.size() < length) return 0;
-  const unsigned low = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
-  const unsigned high = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
-  if (byte(1) < low || byte(1) > high) return 0;
-  for (std::size_t i = 2; i < length; ++i) {
-    if ((byte(i) & 0xC0) != 0x80) return 0;
-  }
-  return length;
-}
-
-std::string to_utf8(std::string_view text) {
-  std::string result;
-  while (!text.empty()) {
-    const std::size_t length = sequence_length(text);
-    if (length == 0) {
-      const auto code = static_cast<unsigned char>(text[0]);
-      result += static_cast<char>(0xC0 | code >> 6);
-      result += static_cast<char>(0x80 | (code & 0x3F));
-    }
-    result += text.substr(0, length);
-    text.remove_prefix(std::max<std::size_t>(length, 1));
-  }
-  return result;
-}
 
 std::vector<bool> wanted_with_ancestors(std::span<const SceneNode> nodes) {
   std::vector<bool> kept(nodes.size());
@@ -77,10 +47,11 @@ std::vector<int> depth_first(std::span<const SceneNode> nodes) {
   for (const int node : reached) is_reached[node] = true;
   auto below = std::find(is_reached.begin(), is_reached.end(), false) - is_reached.begin();
   for (std::size_t step = 0; step < nodes.size(); ++step) below = nodes[below].joint.parent;
-  refuse("cycle",
-         {.file = file, .subject = fmt::format("joint \"{}\"", to_utf8(nodes[below].joint.name))},
-         "the joint is its own ancestor: the hierarchy has a cycle",
-         "Export the model again; nodes must form a tree.");
+  refuse(
+      "cycle",
+      {.file = file, .subject = fmt::format("joint \"{}\"", decode_name(nodes[below].joint.name))},
+      "the joint is its own ancestor: the hierarchy has a cycle",
+      "Export the model again; nodes must form a tree.");
 }
 
 }  // namespace
@@ -115,7 +86,7 @@ JointSelection select_joints(std::span<const SceneNode> nodes, const std::string
 void make_names_unique(std::span<std::string* const> names, std::string_view kind,
                        const std::string& file, Diagnostics& diagnostics) {
   std::unordered_set<std::string> taken;  // an authored `name#2` keeps its name
-  for (std::string* name : names) taken.insert(*name = to_utf8(*name));
+  for (std::string* name : names) taken.insert(*name = decode_name(*name));
   std::unordered_map<std::string, int> last_number;
   for (std::string* name : names) {
     int& number = last_number[*name];

@@ -25,7 +25,7 @@ std::span<std::uint8_t> one_asset(std::span<std::uint8_t> file, unsigned pick) {
   return file.subspan(bytes.data() - bundle->bytes().data(), bytes.size());
 }
 
-/// Swaps one number of a text for an awkward one, which a change of bytes would seldom reach.
+/// Swaps one number of a text file for an awkward one, which a change of bytes would seldom reach.
 std::string with_other_number(std::string text, unsigned pick) {
   static constexpr std::string_view numbers[] = {"0",          "1",          "2",
                                                  "3",          "-1",         "0.5",
@@ -70,8 +70,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
 }
 
 /// A binary file whose size has changed is refused at the door. So most changes keep the size, and
-/// in a bundle they keep to one asset, which leaves the directory sound. Half of a text's keep its
-/// syntax.
+/// in a bundle they keep to one asset, which leaves the directory valid. Half of a text file's keep
+/// its syntax.
 extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size,
                                                std::size_t most, unsigned seed) {
   const std::string_view text(reinterpret_cast<const char*>(data), size);

@@ -67,9 +67,9 @@ void read_model(const Bundle& bundle, const Model& model) {
 }
 
 /// Starts every asset on entities of its own, and runs them together.
-class Stage {
+class Playback {
  public:
-  explicit Stage(const Bundle& bundle) : bundle_(bundle) {
+  explicit Playback(const Bundle& bundle) : bundle_(bundle) {
     each<Model>(bundle, [&](const Model& model) { models_.push_back(model); });
     if (models_.size() > 4) models_.erase(models_.begin() + 4, models_.end());
     trace_sequences(world_);
@@ -176,9 +176,9 @@ void play_everything(const Bundle& bundle) {
   each<Scene>(bundle, [](const Scene& scene) { scene.describe(); });
   each<ParticleEffect>(bundle, [](const ParticleEffect& effect) { effect.describe(); });
   each<Trail>(bundle, [](const Trail& trail) { trail.describe(); });
-  Stage stage(bundle);
-  stage.start();
-  stage.run();
+  Playback playback(bundle);
+  playback.start();
+  playback.run();
 }
 
 }  // namespace animkiln::fuzz

@@ -11,7 +11,7 @@ struct Input {
   std::string bytes;
 };
 
-/// Sound inputs for a target, all from the project's own files and fixtures.
+/// Valid inputs for a target, all from the project's own files and fixtures.
 std::vector<Input> seeds(std::string_view target);
 
 /// The inputs in tests/fuzz/regressions/<target>, each of which once found a fault.

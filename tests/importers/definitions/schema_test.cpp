@@ -42,7 +42,7 @@ Choices watch_reader(const std::string& path) {
   importers::Diagnostics diagnostics;
   importers::Definitions reader(files, diagnostics);
   Choices asked;
-  reader.report().on_choices = [&](const definitions::Node& node, auto choices) {
+  reader.report().on_choices = [&](const importers::JsonNode& node, auto choices) {
     for (const std::string_view choice : choices) {
       asked[{static_cast<int>(node.line), static_cast<int>(node.column)}].emplace(choice);
     }

@@ -25,7 +25,7 @@ class Parsed {
  private:
   importers::Diagnostics diagnostics_;
   definitions::Report report_{diagnostics_};
-  std::unique_ptr<const definitions::Document> document_;
+  std::unique_ptr<const importers::JsonTree> document_;
 };
 
 template <class Read>

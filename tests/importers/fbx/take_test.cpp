@@ -103,7 +103,7 @@ TEST_CASE("fbx curves: angles interpolate, and an axis without a curve takes the
   CHECK(imported.point("a", 0.5, {1, 0, 0}) == near(Vec3{0, 2, 3}));
 }
 
-TEST_CASE("fbx keys: constant keys are steps, which have jumped at their moment") {
+TEST_CASE("fbx keys: constant keys are steps, which have jumped at their time") {
   Slide slide({{0, 1, constant}, {1, 2, constant}, {2, 2, linear}, {3, 4, constant}, {4, 5}});
   slide.read_both_ways();
   CHECK(slide.at(std::nextafter(1.0, 0.0)) == 1);

@@ -115,7 +115,7 @@ TEST_CASE("gltf: STEP holds the earlier key, and only real jumps are steps") {
   CHECK(read.model().clips[0].steps == std::vector<double>{2, 3});
 }
 
-TEST_CASE("gltf: two keys at one moment are a jump") {
+TEST_CASE("gltf: two keys at one time are a jump") {
   GltfFixture file;
   file.keys(0, "translation", {0, 1, 1, 2}, {0, 0, 0, 1, 0, 0, 5, 0, 0, 7, 0, 0});
   const LoadedModel read = load_bytes(file.gltf(one_node));

@@ -188,5 +188,11 @@ TEST_CASE("gltf: 10,000 clips and 100,000 keys are read") {
   CHECK(read.local(0, 0, 9'999).position.x == 9'999);
 }
 
+TEST_CASE("gltf: broken JSON is placed by line and column") {
+  CHECK(load_bytes("{\"asset\":\n  {\"version\" 2}}").text() ==
+        Contains("model.gltf:2:14: error[damaged-file]"));
+  CHECK(load_bytes("{\n\n\"a\": NaN}").text() == Contains("model.gltf:3:6: error[not-finite]"));
+}
+
 }  // namespace
 }  // namespace animkiln::test
