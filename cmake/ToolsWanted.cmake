@@ -7,7 +7,7 @@ function(animkiln_tools_wanted variable)
   elseif(ANIMKILN_TOOLS STREQUAL AUTO)
     set(wanted ON)
     foreach(package IN ITEMS CLI11 fmt spdlog nlohmann_json glm meshoptimizer ZLIB assimp
-                             utf8cpp PkgConfig stb cgif libwebpmux)
+                             pugixml utf8cpp PkgConfig stb cgif libwebpmux)
       if(PkgConfig_FOUND AND package MATCHES "stb|cgif|webp")
         pkg_check_modules(${package} QUIET ${package})
       else()

@@ -6,6 +6,7 @@ find_package(glm CONFIG REQUIRED)
 find_package(hwy CONFIG REQUIRED)
 find_package(meshoptimizer CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
+find_package(pugixml CONFIG REQUIRED)
 find_package(utf8cpp CONFIG REQUIRED)
 
 # What the private headers need, for the command and the tests that include them.
@@ -26,7 +27,7 @@ target_include_directories(animkiln_importers
 target_link_libraries(animkiln_importers
   PUBLIC animkiln::runtime
   PRIVATE $<BUILD_INTERFACE:animkiln_importers_private> assimp::assimp fmt::fmt
-          hwy::hwy meshoptimizer::meshoptimizer ZLIB::ZLIB)
+          hwy::hwy meshoptimizer::meshoptimizer pugixml::pugixml ZLIB::ZLIB)
 # One file uses utfcpp, whose target gained a namespace in version 4.
 set(utf8cpp_target $<IF:$<TARGET_EXISTS:utf8cpp::utf8cpp>,utf8cpp::utf8cpp,utf8cpp>)
 set_source_files_properties(text/encoding.cpp PROPERTIES

@@ -8,6 +8,7 @@
 
 #include "importers/assimp/reader.h"
 #include "importers/bvh/reader.h"
+#include "importers/collada/reader.h"
 #include "importers/fbx/reader.h"
 #include "importers/gltf/reader.h"
 
@@ -28,8 +29,26 @@ constexpr std::array formats = {
     Format{"Collada", {".dae"}, looks_like_collada, read_collada},
 };
 
-const Format* format_of(std::string_view path) {
+/// Assimp tells these apart itself. Of its formats, they are those with a skeleton or node curves.
+constexpr Format assimp_format{.read = read_with_assimp};
+constexpr std::string_view assimp_extensions[] = {".3ds", ".b3d",     ".iqm",     ".irr",  ".lws",
+                                                  ".m3d", ".md5anim", ".md5mesh", ".ms3d", ".pmx",
+                                                  ".smd", ".x",       ".zae"};
+/// More of Assimp's, which other programs use for other things: Aseprite's `.ase`, say.
+constexpr std::string_view shared_extensions[] = {".ase", ".csm", ".mdl", ".mesh"};
+
+/// Ogre's `.mesh.xml` counts as `.mesh`.
+std::string model_extension(std::string_view path) {
   const std::string extension = path_extension(path);
+  return extension == ".xml" && path_extension(path_stem(path)) == ".mesh" ? ".mesh" : extension;
+}
+
+const Format* format_of(std::string_view path) {
+  const std::string extension = model_extension(path);
+  if (std::ranges::count(assimp_extensions, extension) > 0 ||
+      std::ranges::count(shared_extensions, extension) > 0) {
+    return &assimp_format;
+  }
   for (const Format& format : formats) {
     if (!extension.empty() && std::ranges::count(format.extensions, extension) > 0) return &format;
   }
@@ -37,7 +56,7 @@ const Format* format_of(std::string_view path) {
 }
 
 void check_kind(const std::string& path, const Format* format, std::string_view bytes) {
-  if (format != nullptr && format->looks_like(bytes)) return;
+  if (format == &assimp_format || (format != nullptr && format->looks_like(bytes))) return;
   if (format == nullptr) {
     refuse("wrong-format", {path}, "this is not a kind of model that is read",
            "Export it as .glb, .gltf, .fbx, .bvh or .dae.");
@@ -65,8 +84,12 @@ source::Model read_or_refuse(const Placed<std::string>& named, bool meshes, Inpu
     room -= more.size();
     return more;
   };
+  const auto exists_beside = [&](std::string_view relative_path) {
+    return files.exists_beside(path, relative_path);
+  };
   const int errors = diagnostics.error_count();
-  source::Model model = format->read({path, bytes, read_beside, diagnostics, meshes});
+  source::Model model =
+      format->read({path, bytes, read_beside, diagnostics, meshes, exists_beside});
   if (model.joints.empty() && diagnostics.error_count() == errors) {
     refuse("empty-model", {path}, "the file has no bones, meshes or animated nodes",
            "Check what is selected when you export it.");
@@ -79,6 +102,10 @@ source::Model read_or_refuse(const Placed<std::string>& named, bool meshes, Inpu
 }  // namespace
 
 bool is_model_path(std::string_view path) { return format_of(path) != nullptr; }
+
+bool is_surely_model_path(std::string_view path) {
+  return is_model_path(path) && std::ranges::count(shared_extensions, model_extension(path)) == 0;
+}
 
 std::optional<source::Model> read_valid_parts(const Placed<std::string>& path, bool meshes,
                                               InputFiles& files, Diagnostics& diagnostics) {

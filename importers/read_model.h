@@ -13,6 +13,9 @@ namespace animkiln::importers {
 
 /// Whether a path has the extension of a format that is read, in any letter case.
 bool is_model_path(std::string_view path);
+/// The same, less the extensions that other kinds of file have too. For a file that nobody has
+/// named as a model.
+bool is_surely_model_path(std::string_view path);
 
 /// Reads a model as its file has it, and names it after the file's stem. Gives nothing if it
 /// reported an error. `named_at` is where a missing file is reported.

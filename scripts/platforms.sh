@@ -45,7 +45,7 @@ prepare_newest_prefix() {
   fi
   # Left to itself, the solver takes an old spdlog for the sake of a newer fmt.
   micromamba create --yes --quiet --prefix "$deps/newest" --override-channels --channel conda-forge \
-    assimp cli11 doctest flatbuffers fmt glm libhwy meshoptimizer nlohmann_json \
+    assimp cli11 doctest flatbuffers fmt glm libhwy meshoptimizer nlohmann_json pugixml \
     'spdlog>=1.17' utfcpp xxhash zlib >&2
   touch "$deps/newest/ready"
 }

@@ -43,7 +43,9 @@ class Bake : public Command {
                 {"animkiln bake hero.glb -o hero.akb",
                  "animkiln bake hero.fbx --animations moves/*.fbx -o hero.akb",
                  "animkiln bake game.json -o game.akb --header game_names.h --watch"}};
-    usage.positional("INPUT", &options_.inputs, "A .glb, .gltf, .fbx, .bvh, .dae or .json file")
+    usage
+        .positional("INPUT", &options_.inputs,
+                    "A model (.glb, .gltf, .fbx, .bvh, .dae, ...) or a .json")
         .required();
     usage.option("-o,--output", "OUT.akb", &output_, "The bundle to write").required();
     usage.option("--tolerance-mm", "MM", &options_.tolerance_mm, "A clip's largest error (0.1)")
@@ -82,7 +84,7 @@ class Bake : public Command {
     if (output_.empty()) fail_usage("--output needs a file's name");
     std::vector<std::string> earlier;
     for (const std::string& path : outputs()) {
-      if (importers::is_model_path(path) || importers::path_extension(path) == ".json") {
+      if (importers::is_surely_model_path(path) || importers::path_extension(path) == ".json") {
         fail_usage(path + ": will not overwrite what is named like an input; choose another name");
       }
       for (const std::string& other : earlier) {

@@ -7,30 +7,11 @@
 #include <cmath>
 
 #include "importers/check/first_key.h"
-#include "importers/process/clip_edits.h"
+#include "importers/process/repair_model.h"
+#include "importers/text/encoding.h"
 
 namespace animkiln::importers {
 namespace {
-
-/// The child may have been corrupted by the file, so nothing that it sends indexes unchecked.
-bool is_sound(const FlatScene& scene) {
-  bool sound = !scene.nodes.empty();
-  const auto check = [&](int node) {
-    sound = sound && node >= 0 && node < std::ssize(scene.nodes);
-  };
-  for (std::size_t i = 1; i < scene.nodes.size(); ++i) check(scene.nodes[i].parent);
-  for (const source::Mesh& mesh : scene.meshes) check(mesh.joint);
-  for (const source::Skin& skin : scene.skins)
-    std::for_each(skin.joints.begin(), skin.joints.end(), check);
-  for (const FlatScene::Take& take : scene.takes) {
-    for (const FlatScene::Curve& curve : take.curves) {
-      check(curve.node);
-      sound = sound && curve.path < source::Channel::Path::morphs &&
-              curve.values.size() == curve.ticks.size() * curve.width();
-    }
-  }
-  return sound && scene.nodes[0].parent == -1;
-}
 
 template <class T>
 bool are_finite(const std::vector<T>& numbers) {
@@ -49,7 +30,7 @@ bool check_curve(const FlatScene::Curve& curve, const Place& place, std::string_
   }
   if (!are_finite(curve.ticks) || !are_finite(curve.values)) {
     diagnostics.error("not-finite", place, fmt::format("a key of \"{}\" is not finite", joint),
-                      "Mend the key, and export again.");
+                      "Fix the key, and export again.");
     return false;
   }
   if (!std::is_sorted(curve.ticks.begin(), curve.ticks.end())) {
@@ -82,14 +63,8 @@ source::Clip build_clip(FlatScene::Take& take, const JointSelection& selection,
          .times = std::move(own),
          .values = std::make_shared<const std::vector<float>>(std::move(curve.values))});
   }
-  const bool has_range = take.end > take.start;
-  if (!has_range) warn_of_first_key(channels, place, context.diagnostics);
+  warn_of_first_key(channels, place, context.diagnostics);
   source::Clip clip = source::make_keyed_clip(std::move(channels), rest);
-  // Some exporters count a clip's keys from its start, so that they fill the range already.
-  if (has_range && std::abs(take.end - take.start - clip.duration) > 1e-3) {
-    cut_clip(clip, std::clamp(take.start, 0.0, clip.duration),
-             std::clamp(take.end, 0.0, clip.duration));
-  }
   clip.name = take.name;
   clip.file = context.file;
   return clip;
@@ -100,6 +75,7 @@ void name_meshes(source::Model& model) {
   for (const source::Mesh& mesh : model.meshes) ++counts[mesh.joint];
   for (source::Mesh& mesh : model.meshes) {
     mesh.name = model.joints[mesh.joint].name;
+    mesh.material = decode_name(mesh.material);
     if (mesh.skin >= 0 && mesh.skin < std::ssize(model.skins))
       model.skins[mesh.skin].name = mesh.name;
     if (counts[mesh.joint] > 1) mesh.name += fmt::format("/{}", seen[mesh.joint]++);
@@ -107,20 +83,6 @@ void name_meshes(source::Model& model) {
 }
 
 }  // namespace
-
-FlatScene import_or_refuse(const ReadContext& context, std::string_view bytes,
-                           const char* extension) {
-  Result<FlatScene> scene = import_flat_scene(bytes, extension);
-  if (scene && is_sound(*scene)) return *std::move(scene);
-  std::string cause = scene ? "its result makes no sense" : scene.error().message;
-  const std::string alias = fmt::format("$$$___magic___$$$.{}", extension);  // of a file in memory
-  if (const std::size_t at = cause.find(alias); at != cause.npos) {
-    const bool has_line = cause.compare(at + alias.size(), 1, ":") == 0;
-    cause.replace(at, alias.size() + (has_line ? 1 : 0), has_line ? "line " : "the file");
-  }
-  refuse("damaged-file", {context.file}, "Assimp could not read the file: " + cause.substr(0, 300),
-         "Export it again, as glTF or FBX if you can.");
-}
 
 std::vector<SceneNode> scene_nodes(const FlatScene& scene) {
   std::vector<SceneNode> nodes;
@@ -137,9 +99,18 @@ std::vector<SceneNode> scene_nodes(const FlatScene& scene) {
   return nodes;
 }
 
-source::Model build_model(FlatScene scene, const std::vector<SceneNode>& nodes,
+JointSelection select_below_root(std::vector<SceneNode> nodes, const ReadContext& context) {
+  nodes[0].joint.helper = !nodes[0].wanted;
+  if (!nodes[0].wanted && to_matrix(nodes[0].joint.rest) == glm::dmat4(1)) {
+    for (SceneNode& node : nodes) {
+      if (node.joint.parent == 0) node.joint.parent = -1;
+    }
+  }
+  return select_joints(nodes, context.file, context.diagnostics);
+}
+
+source::Model build_model(FlatScene scene, const JointSelection& selection,
                           const ReadContext& context) {
-  const JointSelection selection = select_joints(nodes, context.file, context.diagnostics);
   source::Model model{.file = context.file,
                       .joints = selection.joints,
                       .skins = std::move(scene.skins),
@@ -149,6 +120,7 @@ source::Model build_model(FlatScene scene, const std::vector<SceneNode>& nodes,
   }
   for (source::Mesh& mesh : model.meshes) mesh.joint = selection.joint_of_node[mesh.joint];
   name_meshes(model);
+  repair_model(model, context.diagnostics);
   const auto rest = std::make_shared<const source::Pose>(rest_pose(model));
   for (FlatScene::Take& take : scene.takes)
     model.clips.push_back(build_clip(take, selection, rest, context));

@@ -23,11 +23,11 @@ bool check_settings(const BakeOptions& options, Diagnostics& diagnostics) {
 void reject_input(const std::string& path, CheckedInputs& checked) {
   try {
     checked.files.read(path, max_model_bytes);
-    checked.diagnostics.error("unknown-format", {path},
-                              path_extension(path) == ".akb"
-                                  ? "this is a bundle, which has been baked already"
-                                  : "its name tells of neither a model nor definitions",
-                              "Name a .glb, .gltf, .fbx, .bvh, .dae or .json file.");
+    checked.diagnostics.error(
+        "unknown-format", {path},
+        path_extension(path) == ".akb" ? "this is a bundle, which has been baked already"
+                                       : "its name tells of neither a model nor definitions",
+        "Name a model, such as a .glb, .gltf, .fbx, .bvh or .dae, or a .json.");
   } catch (const Refusal& refusal) {
     checked.diagnostics.add(refusal.diagnostic);
   }

@@ -62,7 +62,7 @@ void search(const fs::path& folder, FoundInputs& found, Diagnostics& diagnostics
       if (!fs::is_symlink(entry, error)) search(entry, found, diagnostics);
     } else if (is_definitions_path(path)) {
       (may_be_definitions(path) ? found.files : found.skipped).push_back(path);
-    } else if (is_model_path(path) || path_extension(path) == ".akb") {
+    } else if (is_surely_model_path(path) || path_extension(path) == ".akb") {
       found.files.push_back(path);
     }
   }

@@ -8,10 +8,14 @@ namespace animkiln::importers {
 
 void warn_of_first_key(std::span<const source::Channel> channels, const Place& clip,
                        Diagnostics& diagnostics) {
-  constexpr double slack = 0.05;  // Blender's first frame is at 1/24 s, and that is ordinary
   if (channels.empty()) return;
   double first = channels.front().times->front();
   for (const source::Channel& channel : channels) first = std::min(first, channel.times->front());
+  warn_of_first_key(first, clip, diagnostics);
+}
+
+void warn_of_first_key(double first, const Place& clip, Diagnostics& diagnostics) {
+  constexpr double slack = 0.05;  // Blender's first frame is at 1/24 s, and that is ordinary
   if (first > slack) {
     diagnostics.warning(
         "late-first-key", clip,

@@ -146,6 +146,12 @@ std::string InputFiles::read_beside(const std::string& model, std::string_view r
   return read(path, max_bytes, {model});
 }
 
+bool InputFiles::exists_beside(const std::string& model, std::string_view relative_path) const {
+  const std::string path = path_beside(model, relative_path);
+  std::error_code error;
+  return memory_ ? memory_->contains(path) : fs::is_regular_file(to_path(path), error);
+}
+
 bool InputFiles::is_in_project(const std::string& model, const std::string& path) const {
   const fs::path target = resolved(to_path(path));
   const fs::path own_folder = resolved(to_path(model).parent_path());

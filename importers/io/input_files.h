@@ -41,6 +41,8 @@ class InputFiles {
   /// Reads a file that a model names. Also refuses one outside the project's folder.
   std::string read_beside(const std::string& model, std::string_view relative_path,
                           std::size_t max_bytes);
+  /// Whether a model has such a file to read. Records nothing.
+  bool exists_beside(const std::string& model, std::string_view relative_path) const;
 
   /// The files that `*`, `?`, `[a-z]` and `**` match, sorted; maybe none. A path that exists, or
   /// has no wildcard, stands for itself.

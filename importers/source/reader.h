@@ -17,6 +17,8 @@ struct ReadContext {
   std::function<std::string(std::string_view relative_path)> read_beside;
   Diagnostics& diagnostics;
   bool meshes = true;  ///< If not, a reader may save itself the work.
+  /// For a file that a model may do without: asking puts nothing on record.
+  std::function<bool(std::string_view relative_path)> exists_beside;
 };
 
 }  // namespace animkiln::importers

@@ -1,118 +1,64 @@
+#include "importers/read_model.h"
 #include "tests/importers/loaded_model.h"
+#include "tests/support/paths.h"
 
 namespace animkiln::test {
 namespace {
 
 using doctest::Contains;
 
-std::string source_of(const std::string& id, const std::string& values, int count, int stride,
-                      const std::string& params, const std::string& kind = "float") {
-  using std::to_string;
-  return "<source id='" + id + "'><" + kind + "_array id='" + id + "-a' count='" +
-         to_string(count * stride) + "'>" + values + "</" + kind +
-         "_array><technique_common><accessor source='#" + id + "-a' count='" + to_string(count) +
-         "' stride='" + to_string(stride) + "'>" + params +
-         "</accessor></technique_common></source>";
+/// One bone that goes `distance` along X in a frame.
+std::string smd(const std::string& distance) {
+  return "version 1\nnodes\n0 \"hip\" -1\nend\nskeleton\ntime 0\n0 0 0 0 0 0 0\ntime 1\n0 " +
+         distance + " 0 0 0 0 0\nend\n";
 }
 
-const std::string xyz =
-    "<param name='X' type='float'/><param name='Y' type='float'/><param name='Z' type='float'/>";
-
-std::string slide(const std::string& node, const std::string& seconds, const std::string& kind) {
-  return "<animation id='" + node + "-slide'>" +
-         source_of(node + "-t", "0 " + seconds, 2, 1, "<param name='TIME' type='float'/>") +
-         source_of(node + "-v", "0 0 0 0 0 100", 2, 3, xyz) +
-         source_of(node + "-i", kind + ' ' + kind, 2, 1,
-                   "<param name='INTERPOLATION' type='name'/>", "Name") +
-         "<sampler id='" + node + "-s'><input semantic='INPUT' source='#" + node +
-         "-t'/><input semantic='OUTPUT' source='#" + node + "-v'/></sampler><channel source='#" +
-         node + "-s' target='" + node + "/move'/></animation>";
+TEST_CASE("assimp: a DirectX file is read with a warning, at its own rate") {
+  const LoadedModel read = load_bytes(R"(xof 0303txt 0032
+AnimTicksPerSecond { 10; }
+Frame hip { FrameTransformMatrix { 1,0,0,0, 0,1,0,0, 0,0,1,0, 0,0,0,1;; } }
+AnimationSet slide { Animation { { hip }
+  AnimationKey { 2; 2; 0; 3; 0,0,0;;, 20; 3; 4,0,0;;; } } }
+)",
+                                      "a.X");
+  CHECK(read.codes() == "unverified-format");
+  CHECK(read.joint_names() == "hip");
+  CHECK(read.clip("slide").duration == 2);
+  CHECK(read.matrix(0, 0.5).position() == near(Vec3{1, 0, 0}));
+  CHECK(load_bytes("xof 0303txt 0032 Frame {{", "a.x").codes() == "damaged-file");
 }
 
-/// A skinned quad on two bones that slide along Z.
-std::string collada(const std::string& asset, const std::string& interpolation = "LINEAR") {
-  return "<?xml version='1.0'?><COLLADA version='1.4.1'><asset>" + asset +
-         "</asset><library_geometries><geometry id='quad'><mesh>" +
-         source_of("p", "0 0 0 1 0 0 1 1 0 0 1 0", 4, 3, xyz) +
-         "<vertices id='v'><input semantic='POSITION' source='#p'/></vertices><triangles count='2'>"
-         "<input semantic='VERTEX' source='#v' offset='0'/><p>0 1 2 0 2 3</p></triangles></mesh>"
-         "</geometry></library_geometries><library_controllers><controller id='skin'><skin "
-         "source='#quad'>" +
-         source_of("j", "knee", 1, 1, "<param name='JOINT' type='name'/>", "Name") +
-         source_of("b", "1 0 0 -3 0 1 0 0 0 0 1 0 0 0 0 1", 1, 16,
-                   "<param name='TRANSFORM' type='float4x4'/>") +
-         source_of("w", "1", 1, 1, "<param name='WEIGHT' type='float'/>") +
-         "<joints><input semantic='JOINT' source='#j'/><input semantic='INV_BIND_MATRIX' "
-         "source='#b'/></joints>"
-         "<vertex_weights count='4'><input semantic='JOINT' source='#j' offset='0'/>"
-         "<input semantic='WEIGHT' source='#w' offset='1'/><vcount>1 1 1 1</vcount><v>0 0 0 0 0 0 "
-         "0 0</v>"
-         "</vertex_weights></skin></controller></library_controllers><library_animations>" +
-         slide("id1", "1", interpolation) + slide("id2", "2", "LINEAR") +
-         "</library_animations><library_visual_scenes><visual_scene id='Scene'>"
-         "<node id='id1' name='Hip' type='JOINT'><translate sid='move'>0 0 0</translate>"
-         "<node id='id2' sid='knee' name='Left Knee' type='JOINT'><translate sid='move'>0 0 "
-         "0</translate>"
-         "<node id='toe' type='JOINT'/></node></node><node id='empty'/>"
-         "<node id='id3' name='Body'><instance_controller url='#skin'/></node></visual_scene>"
-         "</library_visual_scenes><scene><instance_visual_scene url='#Scene'/></scene></COLLADA>";
+TEST_CASE("assimp: the other files that a model uses are on record, and those it lacks are not") {
+  const ScratchFolder folder;
+  const std::string model = folder.write("a.smd", smd("1"));
+  const auto files_read = [&] {
+    importers::InputFiles files;
+    importers::Diagnostics diagnostics;
+    CHECK(importers::read_model(model, files, diagnostics).has_value());
+    return files.files();
+  };
+  CHECK(files_read() == std::set{model});
+  const std::string list = folder.write("a_animation.txt", "run run.smd\n");
+  const std::string run = folder.write("run.smd", smd("3"));
+  CHECK(files_read() == std::set{model, list, run});
+  CHECK(load_path(model).clip_names() == Contains("run"));
 }
 
-TEST_CASE("collada: joints have their authored names, and curves of two lengths make one clip") {
-  const LoadedModel read = load_bytes(collada(""), "a.dae");
-  CHECK(read.codes() == "");
-  CHECK(read.joint_names() == "Hip Left Knee toe Body");
-  CHECK(read.clip_names() == "animation_0");
-  CHECK(read.model().clips[0].duration == 2);
-  CHECK(read.matrix(1, 1).position() == near(Vec3{0, 0, 150}));
-
-  REQUIRE(read.model().meshes.size() == 1);
-  const source::Mesh& mesh = read.model().meshes[0];
-  CHECK((mesh.joint == 3 && mesh.skin == 0 && mesh.influences == 1));
-  CHECK(mesh.indices == std::vector<std::uint32_t>{0, 1, 2, 0, 2, 3});
-  CHECK(mesh.weights == std::vector<float>(4, 1));
-  CHECK(read.model().skins[0].joints == std::vector<int>{1});
-  CHECK(source::to_runtime(read.model().skins[0].inverse_binds[0]).position() == Vec3{-3, 0, 0});
+TEST_CASE("assimp: a model cannot pull in a file from outside the project") {
+  const ScratchFolder folder;
+  folder.write("run.smd", smd("3"));
+  folder.write("art/a_animation.txt", "run ../run.smd\n");
+  const std::string model = folder.write("art/a.smd", smd("1"));
+  CHECK(load_path(model).codes() == "outside-project");
+  CHECK(load_path(model, true).clip_names() == Contains("run"));
 }
 
-TEST_CASE("collada: a file's own clips keep their names, curves and ranges") {
-  std::string text = collada("");
-  text.insert(text.find("<library_visual_scenes>"),
-              "<library_animation_clips><animation_clip name='hop'><instance_animation "
-              "url='#id1-slide'/></animation_clip>"
-              "<animation_clip name='kick' start='0.5' end='1.5'><instance_animation "
-              "url='#id2-slide'/></animation_clip></library_animation_clips>");
-  const LoadedModel read = load_bytes(text, "a.dae");
-  CHECK(read.clip_names() == "hop kick");
-  CHECK(read.matrix(1, 1, 0).position() == near(Vec3{0, 0, 100}));
-  CHECK(read.clip("kick").duration == 1);
-  CHECK(read.matrix(1, 0, 1).position() == near(Vec3{0, 0, 25}));
-}
-
-TEST_CASE("collada: the unit and the up axis are converted") {
-  const LoadedModel read =
-      load_bytes(collada("<unit meter='0.01'/><up_axis>Z_UP</up_axis>"), "a.dae");
-  CHECK(read.joint_names() == "Scene Hip Left Knee toe Body");
-  CHECK(read.matrix(2, 1).position() == near(Vec3{0, 1.5F, 0}));
-}
-
-TEST_CASE("collada: UTF-16, spaces before numbers and morph targets do not stop a file") {
-  std::string text = collada("");
-  text.replace(text.find("<skin source='#quad'>"), 21, "<skin source='#shapes'>");
-  text.insert(text.find("<controller"),
-              "<controller id='shapes'><morph source='#quad'/></controller>");
-
-  text.insert(text.find("0 0 0</translate>"), "\n  ");
-  std::string wide = "\xFF\xFE";
-  for (const char letter : text) wide += {letter, '\0'};
-  const LoadedModel read = load_bytes(wide, "a.dae");
-  CHECK(read.codes() == "ignored-curve");
-  CHECK(read.model().meshes.at(0).skin == 0);
-}
-
-TEST_CASE("collada: curves that Assimp straightens are a warning, and a cut-off file an error") {
-  CHECK(load_bytes(collada("", "BEZIER"), "a.dae").codes() == "approximate-curve");
-  CHECK(load_bytes(collada("").substr(0, 900), "a.dae").codes() == "damaged-file");
+TEST_CASE("assimp: an extension that other programs share is a model's only when named as one") {
+  for (const char* path : {"sprite.ase", "a.mesh.xml"}) {
+    CHECK(importers::is_model_path(path));
+    CHECK_FALSE(importers::is_surely_model_path(path));
+  }
+  CHECK_FALSE(importers::is_model_path("a.xml"));
 }
 
 }  // namespace
