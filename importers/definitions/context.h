@@ -34,7 +34,7 @@ struct Symbol {
   /// Null if it is of another kind, has not been read yet, or has an error.
   template <class Desc>
   const Desc* as() const {
-    return sound ? std::any_cast<Desc>(&desc) : nullptr;
+    return valid ? std::any_cast<Desc>(&desc) : nullptr;
   }
 };
 

@@ -37,7 +37,7 @@ struct Section {
   bool playable = false;  ///< Its names are in the namespace that `play` looks in.
   /// Sections are read in the order listed, so this sees the descriptions of earlier ones.
   std::any (*read)(Context& context, const Field& entry) = nullptr;
-  /// Optional. Runs on each sound entry once every section has been read.
+  /// Optional. Runs on each valid entry once every section has been read.
   void (*check)(Context& context, const Symbol& symbol) = nullptr;
   EncodedAsset (*encode)(const std::any& desc) = nullptr;
 };

@@ -44,8 +44,8 @@ struct Cursor {
   std::string_view word() {
     if (done()) return {};
     const std::size_t start = at;
-    while (at < text.size() && !ends_word(text[at])) ++at;
-    return text.substr(start, at - start);
+    while (at < source.size() && !ends_word(source[at])) ++at;
+    return source.substr(start, at - start);
   }
   /// Whether a record's name comes next.
   bool sees_name() const {
