@@ -7,7 +7,8 @@ find_package(hwy CONFIG REQUIRED)
 find_package(meshoptimizer CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(pugixml CONFIG REQUIRED)
-find_package(utf8cpp CONFIG REQUIRED)
+# Debian's CMake package for it fails if a game has found it too.
+find_path(utf8cpp_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 
 # What the private headers need, for the command and the tests that include them.
 add_library(animkiln_importers_private INTERFACE)
@@ -28,10 +29,7 @@ target_link_libraries(animkiln_importers
   PUBLIC animkiln::runtime
   PRIVATE $<BUILD_INTERFACE:animkiln_importers_private> assimp::assimp fmt::fmt
           hwy::hwy meshoptimizer::meshoptimizer pugixml::pugixml ZLIB::ZLIB)
-# One file uses utfcpp, whose target gained a namespace in version 4.
-set(utf8cpp_target $<IF:$<TARGET_EXISTS:utf8cpp::utf8cpp>,utf8cpp::utf8cpp,utf8cpp>)
-set_source_files_properties(text/encoding.cpp PROPERTIES
-  INCLUDE_DIRECTORIES $<TARGET_PROPERTY:${utf8cpp_target},INTERFACE_INCLUDE_DIRECTORIES>)
+target_include_directories(animkiln_importers SYSTEM PRIVATE ${utf8cpp_INCLUDE_DIR})
 # Without Draco, a mesh that it compressed is left out with a warning.
 if(TARGET draco::draco)
   target_link_libraries(animkiln_importers PRIVATE draco::draco)

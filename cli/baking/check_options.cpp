@@ -16,6 +16,10 @@ void add_check_options(Usage& usage, BakeOptions& options) {
       .option("--animations", "FILE", &options.animations,
               "More clips for the only model, bound by joint name; globs are expanded")
       .greedy();
+  usage.flag("--retarget", &options.retarget,
+             "Retarget the clips of --animations, which may then be any humanoid's");
+  usage.flag("--share-rigs", &options.share_rigs,
+             "Leave mesh nodes out of skeletons, so that models of one rig share their clips");
   usage.option("--scale", "K", &options.scale, "Multiply every model's lengths").positive();
   usage.flag("--werror", &options.warnings_are_errors, "Fail on a warning");
   usage.option("--allow", "CODE", &options.allowed_codes,

@@ -4,6 +4,7 @@
 #include "cli/shell/log.h"
 #include "cli/shell/output.h"
 #include "cli/starters/starters.h"
+#include "importers/process/animations.h"
 #include "importers/process/prepare_model.h"
 
 namespace animkiln::cli {
@@ -20,13 +21,17 @@ class New final : public Command {
         .one_of({"model", "effect", "ability"})
         .required();
     usage.positional("FILE", &file_, "For a model, its file");
+    usage
+        .option("--animations", "FILE", &animations_,
+                "More clips for the model; globs are expanded")
+        .greedy();
     usage.option("--seed", "N", &seed_, "Picks one of many effects or abilities");
     return usage;
   }
 
   Exit run() override {
     if (kind_ == "model") return print_model();
-    if (!file_.empty()) fail_usage("only `new model` takes a file");
+    if (!file_.empty() || !animations_.empty()) fail_usage("only `new model` takes a file");
     return finish(kind_ == "effect" ? effect_starter(seed_) : ability_starter(seed_), Exit::done);
   }
 
@@ -35,14 +40,16 @@ class New final : public Command {
     if (file_.empty()) fail_usage("`new model` needs the model's file");
     importers::InputFiles files;
     importers::Diagnostics diagnostics;
-    const auto prepared =
-        importers::prepare_model({.file = {file_}, .meshes = false}, files, diagnostics);
+    const importers::ModelRequest request{
+        .file = {file_}, .animations = importers::propose_animations(file_, animations_, files)};
+    const auto prepared = importers::prepare_model(request, files, diagnostics);
     for (const Diagnostic& diagnostic : diagnostics.all()) log_diagnostic(diagnostic);
-    return prepared ? finish(model_starter(prepared->model, file_), Exit::done) : Exit::bad_input;
+    return prepared ? finish(model_starter(prepared->model, request), Exit::done) : Exit::bad_input;
   }
 
   std::string kind_;
   std::string file_;
+  std::vector<std::string> animations_;
   std::uint64_t seed_ = 1;
 };
 

@@ -15,6 +15,7 @@
 #include "cli/preview/film.h"
 #include "cli/preview/output_file.h"
 #include "cli/preview/plots/plots.h"
+#include "cli/preview/source_clip.h"
 #include "cli/shell/failure.h"
 #include "cli/shell/log.h"
 #include "cli/shell/text.h"
@@ -118,6 +119,12 @@ class Preview : public Command {
     usage.option("--frames", "N", &sheet_frames_, "Pictures on a contact sheet").between(1, 400);
     usage.option("--quality", "N", &quality_, "Of a .webp; 100 loses nothing").between(1, 100);
     usage.flag("--skeleton", &skeleton_, "Draw the bones over the meshes");
+    usage.flag("--contacts", &contacts_, "Mark when a humanoid's feet are planted");
+    usage.option("--source", "FILE", &source_.file,
+                 "Show the file that the clip was retargeted from beside it, with contacts");
+    usage.option("--source-clip", "NAME", &source_.take, "Its take, if the clip has another name");
+    usage.option("--source-start", "T", &source_.start, "Where in that take the clip begins")
+        .between(0, 1e6);
     usage.flag("--no-guides", &no_guides_, "Leave out captions, markers, paths and IK targets");
     return usage;
   }
@@ -155,6 +162,7 @@ class Preview : public Command {
   FilmOptions film_options() const {
     FilmOptions options{.draw = {!no_guides_, skeleton_}, .start = start_};
     if (format_ == ".png") options.size = {320, 320};
+    if (!source_.file.empty() && format_ != ".png") options.size = {400, 480};
     if (!size_.empty()) options.size = parse_size(size_);
     if (!view_.empty()) options.viewpoint = parse_view(view_);
     if (camera_ != "auto")
@@ -179,7 +187,8 @@ class Preview : public Command {
     // A sheet shows the end too, unless that is the start again.
     options.interval =
         is_sheet ? duration / std::max(options.frame_count - (repeats ? 0 : 1), 1) : 1 / rate_;
-    const double pixels = 1.0 * options.frame_count * options.size.width * options.size.height;
+    const double pixels = (source_.file.empty() ? 1.0 : 2.0) * options.frame_count *
+                          options.size.width * options.size.height;
     if (options.frame_count > most_frames ||
         pixels > (is_sheet ? most_sheet_pixels : most_pixels)) {
       fail_usage(fmt::format("{} frames of {}x{} are too much for a preview; lower --size or {}",
@@ -203,6 +212,31 @@ class Preview : public Command {
     }
   }
 
+  /// Marks the clip's contacts, and gives the film of its source if there is to be one.
+  std::optional<Film> compare_with_source(const Asset& asset, Stage& stage,
+                                          FilmOptions& options) const {
+    if (!contacts_ && source_.file.empty()) return std::nullopt;
+    if (asset.kind() != Clip::asset_kind)
+      fail_usage("--source and --contacts need a skeletal clip");
+    const Clip clip = take(Clip::from(asset));
+    const std::optional<Gait> gait =
+        gait_of(*model_of(stage.world(), stage.actors().front().entity), clip);
+    if (gait) options.contacts = gait->contacts;
+    if (!gait && contacts_) log_warning("no contacts are shown: they need a humanoid's whole pose");
+    if (source_.file.empty()) return std::nullopt;
+
+    const Clip source = bake_source_clip(source_, clip);
+    FilmOptions theirs = options;
+    theirs.model = take(Model::from(*source.owner()));
+    const std::optional<Gait> their_gait = gait_of(*theirs.model, source);
+    theirs.contacts = their_gait ? their_gait->contacts : std::vector<FootContact>();
+    if (gait && their_gait) {  // Both face one way, at one size.
+      const float scale = gait->leg_length / their_gait->leg_length;
+      theirs.placement = {{}, inverse(gait->frame) * their_gait->frame, {scale, scale, scale}};
+    }
+    return Film(source, std::move(theirs));
+  }
+
   std::string shoot(const Asset& asset, FilmOptions options) const {
     const auto stage = take(Stage::make(asset, options.model));
     choose_camera(options, asset, *stage);
@@ -221,17 +255,21 @@ class Preview : public Command {
                stage->repeats() && !duration_);
 
     const int count = options.frame_count;
+    std::optional<Film> source = compare_with_source(asset, *stage, options);
     Film film(asset, options);
-    const Animation animation{options.size, count, rate_, [&](int number) {
-                                Image image = film.frame(number);
+    const auto frame = [&](int number) {
+      return source ? side_by_side(source->frame(number), film.frame(number)) : film.frame(number);
+    };
+    const Size size{options.size.width * (source ? 2 : 1), options.size.height};
+    const Animation animation{size, count, rate_, [&](int number) {
+                                Image image = frame(number);
                                 show_progress("drawing", number + 1, count);
                                 return image;
                               }};
-    if (format_ == ".png") return encode_png(contact_sheet(count, options.size, animation.frame));
+    if (format_ == ".png") return encode_png(contact_sheet(count, size, animation.frame));
     if (format_ == ".webp") return encode_webp(animation, quality_);
     std::vector<Image> samples;
-    for (int number = 0; number < count; number += count / 16 + 1)
-      samples.push_back(film.frame(number));
+    for (int number = 0; number < count; number += count / 16 + 1) samples.push_back(frame(number));
     return encode_gif(animation, samples);
   }
 
@@ -254,7 +292,8 @@ class Preview : public Command {
   std::optional<double> duration_;
   double start_ = 0, rate_ = 30;
   int sheet_frames_ = 12, quality_ = 85;
-  bool skeleton_ = false, no_guides_ = false;
+  SourceChoice source_;
+  bool skeleton_ = false, no_guides_ = false, contacts_ = false;
 };
 
 }  // namespace

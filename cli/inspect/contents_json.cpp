@@ -3,6 +3,7 @@
 
 #include "cli/inspect/contents.h"
 #include "cli/inspect/description.h"
+#include "cli/inspect/gait.h"
 #include "cli/shell/failure.h"
 #include "cli/shell/json_writer.h"
 
@@ -30,6 +31,9 @@ void write_model(JsonWriter& json, const Model& model) {
     json.field("parent", model.parents()[joint]).end_object();
   }
   json.end_array();
+  json.key("roles").begin_object();
+  for (const auto& [role, joint] : roles_of(model)) json.field(role, model.joint_name(joint));
+  json.end_object();
   write_assets(json, "clips", model.bundle().assets(Clip::asset_kind, &model));
   write_assets(json, "meshes", model.bundle().assets(Mesh::asset_kind, &model));
   json.end_object();

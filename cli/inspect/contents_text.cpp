@@ -5,6 +5,7 @@
 
 #include "cli/inspect/contents.h"
 #include "cli/inspect/description.h"
+#include "cli/inspect/gait.h"
 #include "cli/shell/failure.h"
 #include "cli/shell/text.h"
 
@@ -78,13 +79,15 @@ std::string joint_tree(const Model& model) {
   // Past this depth the tree stops moving right, and gives each joint's depth as a number.
   constexpr std::size_t deepest_indent = 32;
   std::string text = "\n  joints\n";
+  std::vector<std::string> roles(model.joint_count());
+  for (const auto& [role, joint] : roles_of(model)) roles[joint] = "  [" + role + ']';
   std::vector<std::size_t> depths(model.joint_count());
   for (std::size_t joint = 0; joint < depths.size(); ++joint) {
     const int parent = model.parents()[joint];
     const std::size_t depth = depths[joint] = parent < 0 ? 0 : depths[parent] + 1;
     text.append(4 + 2 * std::min(depth, deepest_indent), ' ');
     if (depth > deepest_indent) text += fmt::format("({}) ", depth);
-    text += printable(model.joint_name(joint)) + '\n';
+    text += printable(model.joint_name(joint)) + roles[joint] + '\n';
   }
   return text;
 }

@@ -13,6 +13,7 @@
 #include <animkiln/trails.h>
 
 #include "cli/inspect/description.h"
+#include "cli/inspect/gait.h"
 #include "cli/shell/failure.h"
 
 namespace animkiln::cli {
@@ -52,6 +53,15 @@ void tell(const Clip& clip, Description& out) {
     const auto seconds = static_cast<float>(clip.duration());
     out.number("root_motion_speed", length(whole.translation) / seconds, "m/s");
     out.number("root_motion_turn", degrees(whole.yaw), "deg");
+  }
+  const Result<Model> model = clip.owner() ? Model::from(*clip.owner()) : Error{};
+  const std::optional<Gait> gait =
+      model && clip.fits(*model) ? gait_of(*model, clip) : std::nullopt;
+  if (gait && gait->stride_velocity) {
+    const Vec3 velocity = *gait->stride_velocity;
+    out.number("stride_speed", length(velocity), "m/s");
+    out.number("stride_direction", std::round(degrees(std::atan2(velocity.x, velocity.z))) + 0.0F,
+               "deg");
   }
   out.moments("events", collect(clip.event_count(), [&](auto i) { return clip.event(i); }));
   out.moments("sounds", collect(clip.sound_count(), [&](auto i) {

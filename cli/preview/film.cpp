@@ -2,6 +2,8 @@
 
 #include <animkiln/animator.h>
 #include <animkiln/blend.h>
+#include <animkiln/character.h>
+#include <animkiln/hierarchy.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -15,6 +17,7 @@ namespace {
 
 constexpr Rgb bright{226, 230, 238}, dim{150, 158, 174}, track{70, 76, 92},
     event_color{255, 196, 64};
+constexpr Color left_color{0.1F, 0.75F, 0.25F}, right_color{0.95F, 0.15F, 0.2F};
 constexpr double event_shown = 0.25, steadying_time = 0.75;
 
 /// Leads a blend's parameters once through their ranges: to and fro, or round a circle.
@@ -33,7 +36,10 @@ std::vector<std::string> tour(Stage& stage, const Blend& blend, double share) {
 
 }  // namespace
 
-Film::Film(const Asset& subject, FilmOptions options) : subject_(subject), options_(options) {
+Film::Film(const Asset& subject, FilmOptions options)
+    : subject_(subject), options_(std::move(options)) {
+  const Result<Clip> clip = Clip::from(subject);
+  if (clip && clip->loop() == LoopMode::loop && clip->duration() > 0) period_ = clip->duration();
   const Camera lens(options_.size, options_.viewpoint);
   Framing framing(lens);
   for (int number = 0; number < options_.frame_count; ++number)
@@ -50,8 +56,12 @@ Film::Film(const Asset& subject, FilmOptions options) : subject_(subject), optio
 
 Drawing Film::draw_frame(int number, const Camera& camera) {
   const double time = time_of(number);
-  if (!stage_ || stage_->time() > time + time_epsilon)
+  if (!stage_ || stage_->time() > time + time_epsilon) {
     stage_ = cli::take(Stage::make(subject_, options_.model));
+    if (options_.placement != Transform{}) {
+      stage_->world().get<Transform>(stage_->actors().front().entity) = options_.placement;
+    }
+  }
   std::vector<std::string> parameters;
   if (const Result<Blend> blend = Blend::from(subject_)) {
     do {
@@ -66,7 +76,36 @@ Drawing Film::draw_frame(int number, const Camera& camera) {
   stage_->advance_to(time);
   Drawing drawing = draw(*stage_, camera, options_.draw);
   drawing.notes.insert(drawing.notes.end(), parameters.begin(), parameters.end());
+  mark_contacts(drawing, time);
   return drawing;
+}
+
+bool Film::is_down(const cli::FootContact& contact, double time) const {
+  const double since = std::fmod(time, period_) - contact.start + time_epsilon;
+  return (since < 0 ? since + period_ : since) <= contact.end - contact.start + 2 * time_epsilon;
+}
+
+void Film::mark_contacts(Drawing& drawing, double time) const {
+  for (const cli::FootContact& contact : options_.contacts) {
+    if (!is_down(contact, time)) continue;
+    const World& world = stage_->world();
+    const Entity entity = stage_->actors().front().entity;
+    const Matrix toe = world_matrix(world, entity) * joint_matrices(world, entity)[contact.joint];
+    drawing.dots.push_back(
+        {toe.position(), contact.left ? left_color : right_color, 6, true, false});
+  }
+}
+
+/// The left foot's row lies over the right's.
+void Film::add_contact_bars(Image& image, int x, int y, Size size) const {
+  for (const cli::FootContact& contact : options_.contacts) {
+    for (int column = 0; column < size.width; ++column) {
+      if (!is_down(contact, options_.start + options_.duration * (column + 0.5) / size.width))
+        continue;
+      image.fill(x + column, contact.left ? y - size.height : y + size.height, {1, size.height},
+                 to_srgb(contact.left ? left_color : right_color));
+    }
+  }
 }
 
 Image Film::frame(int number) {
@@ -96,6 +135,7 @@ void Film::add_captions(Image& image, int number, const std::vector<std::string>
   };
   image.fill(margin, bar, {span, 2 * scale}, track);
   image.fill(margin, bar, {along(now), 2 * scale}, dim);
+  add_contact_bars(image, margin, bar, {span, 2 * scale});
   std::vector<std::string_view> shown;
   for (const Mark& mark : marks_) {
     image.fill(margin + along(mark.time) - scale, bar - 3 * scale, {2 * scale, 7 * scale},
@@ -109,6 +149,13 @@ void Film::add_captions(Image& image, int number, const std::vector<std::string>
     image.write(margin + x, bar - 3 * scale - static_cast<int>(shown.size()) * line, mark.name,
                 event_color, scale);
   }
+}
+
+Image side_by_side(const Image& left, const Image& right) {
+  Image both({left.width() + right.width(), left.height()});
+  both.paste(0, 0, left);
+  both.paste(left.width(), 0, right);
+  return both;
 }
 
 int sheet_columns(int picture_count) {

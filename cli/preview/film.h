@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "cli/inspect/gait.h"
 #include "cli/preview/raster/framing.h"
 #include "cli/preview/stage/draw.h"
 #include "cli/preview/stage/stage.h"
@@ -20,7 +21,9 @@ struct FilmOptions {
   double start = 0;     ///< Of the first frame, in seconds.
   double interval = 0;  ///< Between frames.
   int frame_count = 1;
-  double duration = 0;  ///< What the time line spans, from the start.
+  double duration = 0;                     ///< What the time line spans, from the start.
+  Transform placement;                     ///< Of the character.
+  std::vector<cli::FootContact> contacts;  ///< Of the clip, to mark on the feet and the time line.
 };
 
 /// Evenly spaced pictures of one asset as it plays. Making one plays it through once, to place the
@@ -36,6 +39,9 @@ class Film {
  private:
   double time_of(int number) const { return options_.start + number * options_.interval; }
   Drawing draw_frame(int number, const Camera& camera);
+  bool is_down(const cli::FootContact& contact, double time) const;
+  void mark_contacts(Drawing& drawing, double time) const;
+  void add_contact_bars(Image& image, int x, int y, Size size) const;
   void add_captions(Image& image, int number, const std::vector<std::string>& notes) const;
 
   Asset subject_;
@@ -43,7 +49,11 @@ class Film {
   std::unique_ptr<Stage> stage_;
   std::vector<Shot> shots_;
   std::vector<Mark> marks_;
+  double period_ = HUGE_VAL;  ///< Of a clip that loops.
 };
+
+/// Two pictures of one height, as one.
+Image side_by_side(const Image& left, const Image& right);
 
 /// How many pictures stand in each row of a contact sheet.
 int sheet_columns(int picture_count);

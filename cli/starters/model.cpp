@@ -5,11 +5,12 @@
 #include <algorithm>
 #include <cctype>
 #include <initializer_list>
-#include <optional>
 #include <vector>
 
 #include "cli/shell/json_writer.h"
+#include "cli/starters/root_motion_guess.h"
 #include "cli/starters/starters.h"
+#include "importers/source/model_request.h"
 
 namespace animkiln::cli {
 namespace {
@@ -42,22 +43,12 @@ struct Seam {
   double degrees = 0;  ///< The largest turn of a joint.
   double shift = 0;    ///< The largest move, as a share of the model's size; travel does not count.
   double morph = 0;
-  std::optional<std::size_t> traveller;  ///< The highest joint that ends elsewhere on the ground.
+  int traveller = -1;  ///< The highest joint that ends elsewhere than it began.
 
   bool within(double most_degrees, double share) const {
     return degrees <= most_degrees && shift <= share && morph <= share * 5;
   }
 };
-
-std::vector<glm::dmat4> in_model_space(const source::Model& model, const source::Pose& pose) {
-  std::vector<glm::dmat4> matrices;
-  for (std::size_t joint = 0; joint < model.joints.size(); ++joint) {
-    const int parent = model.joints[joint].parent;
-    const glm::dmat4 local = source::to_matrix(pose.joints[joint]);
-    matrices.push_back(parent < 0 ? local : matrices[parent] * local);
-  }
-  return matrices;
-}
 
 Seam measure_seam(const source::Model& model, const source::Clip& clip) {
   source::Pose first{std::vector<source::Transform>(model.joints.size()),
@@ -65,7 +56,7 @@ Seam measure_seam(const source::Model& model, const source::Clip& clip) {
   source::Pose last = first;
   clip.sample(0, first);
   clip.sample(clip.duration, last);
-  const std::vector<glm::dmat4> from = in_model_space(model, first);
+  const std::vector<glm::dmat4> from = source::model_matrices(model, first);
   double size = 1e-3;
   for (const glm::dmat4& joint : from) size = std::max(size, glm::distance(joint[3], from[0][3]));
 
@@ -81,9 +72,10 @@ Seam measure_seam(const source::Model& model, const source::Clip& clip) {
     glm::dvec4 move = (parent < 0 ? local_move : from[parent] * local_move) / size;
     const bool has_children = joint + 1 < model.joints.size() &&
                               model.joints[joint + 1].parent == static_cast<int>(joint);
-    if (!seam.traveller && has_children && std::hypot(move.x, move.z) > 0.1) {
-      seam.traveller = joint;
-      move.x = move.z = 0;
+    if (seam.traveller < 0 && has_children && glm::length(move) > 0.1) {
+      seam.traveller = static_cast<int>(joint);
+      // A small difference in height is a seam, and a large one a climb.
+      move = {0, std::abs(move.y) > 0.15 ? 0 : move.y, 0, 0};
     }
     seam.shift = std::max({seam.shift, glm::length(move), glm::distance(a.scale, b.scale)});
   }
@@ -120,9 +112,20 @@ Guess guess_loop(const source::Clip& clip, const Seam& seam) {
   return {false, "it ends in another pose"};
 }
 
+std::string list_animations(const std::vector<importers::AnimationsRequest>& entries) {
+  if (entries.empty()) return "";
+  std::string list;
+  for (const importers::AnimationsRequest& entry : entries) {
+    const std::string file = quote(entry.file.value);
+    list += list.empty() ? "\n        " : ",\n        ";
+    list += entry.retarget ? R"({ "file": )" + file + R"(, "retarget": true })" : file;
+  }
+  return "\n      \"animations\": [" + list + "\n      ],";
+}
+
 }  // namespace
 
-std::string model_starter(const source::Model& model, const std::string& path) {
+std::string model_starter(const source::Model& model, const importers::ModelRequest& request) {
   std::string clips;
   const source::Clip* shown = nullptr;
   bool shown_loops = false;
@@ -130,10 +133,8 @@ std::string model_starter(const source::Model& model, const std::string& path) {
     const Seam seam = measure_seam(model, clip);
     const Guess guess = guess_loop(clip, seam);
     std::string settings = guess.loops ? R"("loop": "loop")" : R"("loop": "once")";
-    if (guess.loops && seam.traveller) {
-      settings += fmt::format(R"(, "root_motion": {{ "joint": {} }})",
-                              quote(model.joints[*seam.traveller].name));
-    }
+    const std::string root_motion = guess_root_motion(model, clip, seam.traveller, guess.loops);
+    if (!root_motion.empty()) settings += R"(, "root_motion": )" + root_motion;
     clips += fmt::format("\n        {}: {{ {} }}{}  // {:.2f} s, {}", quote(clip.name), settings,
                          &clip == &model.clips.back() ? "" : ",", clip.duration, guess.reason);
     if (shown == nullptr || (guess.loops && !shown_loops)) {
@@ -144,13 +145,13 @@ std::string model_starter(const source::Model& model, const std::string& path) {
 
   const std::string play = shown != nullptr ? ", \"play\": " + quote(shown->name) : "";
   return fmt::format(
-      R"(// Made by `animkiln new model`. The loop settings are guesses, and "file" is relative to the folder
+      R"(// Made by `animkiln new model`. The clips' settings are guesses, and paths are relative to the folder
 // that this is saved in.
 {{
   "version": 1,
   "models": {{
     {0}: {{
-      "file": {1},
+      "file": {1},{4}
       "clips": {{{2}
       }}
     }}
@@ -158,7 +159,8 @@ std::string model_starter(const source::Model& model, const std::string& path) {
   "scenes": {{ "main": {{ "entities": [{{ "name": {0}, "model": {0}{3} }}] }} }}
 }}
 )",
-      quote(model.name), quote(path), clips, play);
+      quote(model.name), quote(request.file.value), clips, play,
+      list_animations(request.animations));
 }
 
 }  // namespace animkiln::cli

@@ -7,12 +7,18 @@
 
 #include "importers/bake/write_file.h"
 #include "importers/definitions/definitions.h"
+#include "importers/process/share_rigs.h"
 #include "importers/read_model.h"
 
 namespace animkiln::importers {
 namespace {
 
 bool check_settings(const BakeOptions& options, Diagnostics& diagnostics) {
+  if (options.retarget && options.animations.empty()) {
+    diagnostics.error("bad-option", {}, "--retarget acts on --animations, and there are none",
+                      R"(In a definitions file, give the "animations" entry "retarget": true.)");
+    return false;
+  }
   const auto usable = [](double number) { return std::isfinite(number) && number > 0; };
   if (usable(options.tolerance_mm) && usable(options.scale)) return true;
   diagnostics.error("bad-option", {}, "the tolerance and the scale must be finite and above 0",
@@ -53,7 +59,9 @@ void drop_name_clashes(std::vector<ModelRequest>& requests, Diagnostics& diagnos
 void add_animations(std::vector<ModelRequest>& requests, const BakeOptions& options,
                     Diagnostics& diagnostics) {
   if (requests.size() == 1) {
-    for (const std::string& path : options.animations) requests[0].animations.push_back({path});
+    for (const std::string& path : options.animations) {
+      requests[0].animations.push_back({.file = {path}, .retarget = options.retarget});
+    }
   } else if (!options.animations.empty() && diagnostics.error_count() == 0) {
     diagnostics.error(
         "needs-one-model", {options.animations.front()},
@@ -68,7 +76,8 @@ std::vector<ModelRequest> gather_requests(std::span<const std::string> inputs,
   const ModelRequest defaults{.scale = {options.scale},
                               .tolerance_mm = {options.tolerance_mm},
                               .exact = options.exact,
-                              .meshes = options.meshes};
+                              .meshes = options.meshes,
+                              .share_rig = options.share_rigs};
   std::vector<ModelRequest> requests;
   for (const std::string& path : inputs) {
     if (is_definitions_path(path)) {
@@ -89,22 +98,41 @@ std::vector<ModelRequest> gather_requests(std::span<const std::string> inputs,
   return requests;
 }
 
+/// Definitions may name, for a model that shares its rig, the clips of the others that have it.
+void build_definitions(Definitions& definitions, CheckedInputs& checked) {
+  std::vector<source::Model> models;
+  std::vector<std::size_t> own_counts;
+  for (PreparedModel& prepared : checked.models) {
+    own_counts.push_back(prepared.model.clips.size());
+    models.push_back(std::move(prepared.model));
+  }
+  for (std::size_t i = 0; i < models.size(); ++i) {
+    if (models[i].shares_rig) borrow_clips(models[i], models);
+  }
+  definitions.build(models, checked.builder);
+  for (std::size_t i = 0; i < models.size(); ++i) {
+    models[i].clips.resize(own_counts[i]);
+    checked.models[i].model = std::move(models[i]);
+  }
+}
+
 }  // namespace
 
-CheckedInputs check_inputs(std::span<const std::string> inputs, const BakeOptions& options) {
+CheckedInputs check_inputs(std::span<const std::string> inputs, const BakeOptions& options,
+                           Scrutiny scrutiny) {
   CheckedInputs checked{InputFiles(options.allow_outside)};
   if (!check_settings(options, checked.diagnostics)) return checked;
 
   Definitions definitions(checked.files, checked.diagnostics);
-  std::vector<source::Model> models;
-  for (const ModelRequest& request : gather_requests(inputs, options, definitions, checked)) {
+  for (ModelRequest& request : gather_requests(inputs, options, definitions, checked)) {
+    request.checks_feet = scrutiny == Scrutiny::validate;
     if (auto prepared = prepare_model(request, checked.files, checked.diagnostics)) {
-      models.push_back(std::move(prepared->model));
-      checked.models.push_back({.settings = std::move(prepared->settings)});
+      checked.models.push_back(*std::move(prepared));
     }
   }
-  definitions.build(models, checked.builder);
-  for (std::size_t i = 0; i < models.size(); ++i) checked.models[i].model = std::move(models[i]);
+  unify_rigs(checked.models, checked.diagnostics);
+  build_definitions(definitions, checked);
+  drop_repeated_clips(checked.models);
   return checked;
 }
 

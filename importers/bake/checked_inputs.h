@@ -19,8 +19,12 @@ struct CheckedInputs {
   BundleBuilder builder;  ///< Holds the assets of the definitions.
 };
 
+/// `validate` also judges the feet of any rig that looks like a humanoid.
+enum class Scrutiny { bake, validate };
+
 /// Reads and checks inputs that are to make one bundle, in place of `options.inputs`.
-CheckedInputs check_inputs(std::span<const std::string> inputs, const BakeOptions& options);
+CheckedInputs check_inputs(std::span<const std::string> inputs, const BakeOptions& options,
+                           Scrutiny scrutiny = Scrutiny::bake);
 
 bool is_definitions_path(std::string_view path);
 

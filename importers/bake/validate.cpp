@@ -22,7 +22,7 @@ struct Check {
 };
 
 Check check_together(std::span<const std::string> paths, const BakeOptions& options) {
-  CheckedInputs checked = check_inputs(paths, options);
+  CheckedInputs checked = check_inputs(paths, options, Scrutiny::validate);
   Check check{file_identity(paths.front()), {}, std::move(checked.diagnostics)};
   for (const std::string& file : checked.files.files()) {
     check.identities_read.insert(file_identity(file));

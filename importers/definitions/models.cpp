@@ -56,31 +56,102 @@ std::vector<SoundRequest> read_sounds(const Field& field) {
   return sounds;
 }
 
-std::optional<AdditiveRequest> read_additive(const Field& field) {
-  const AdditiveRequest own_start{{"", field.place()}, {0, field.place()}};
-  if (field.is_flag()) return field.flag() ? std::optional(own_start) : std::nullopt;
-  if (!field) return std::nullopt;
+PoseRequest read_pose(const Field& field) {
   Object object(field);
   const Field time = object["time"];
-  return AdditiveRequest{placed_name(object["clip"]), {time.number(0, seconds), time.place()}};
+  return {placed_name(object["clip"]), {time.number(0, seconds), time.place()}};
+}
+
+bool is_false(const Field& field) { return field.is_flag() && !field.flag(); }
+
+std::optional<bool> read_switch(const Field& field) {
+  return field ? std::optional(field.flag()) : std::nullopt;
+}
+
+std::optional<PoseRequest> read_additive(const Field& field) {
+  if (!field || is_false(field)) return std::nullopt;
+  return field.is_flag() ? PoseRequest{{"", field.place()}, {0, field.place()}} : read_pose(field);
+}
+
+RootTurn read_turn(const Field& field) {
+  if (field.is_text()) return field.word({{"smooth", RootTurn::smooth}}, RootTurn::joint);
+  if (!field.is_flag()) field.wrong_type("true, false or \"smooth\"");
+  return is_false(field) ? RootTurn::none : RootTurn::joint;
+}
+
+std::optional<RootMotionRequest> read_root_motion(const Field& field) {
+  if (!field || is_false(field)) return std::nullopt;
+  Object object(field);
+  return RootMotionRequest{placed_name(object.required("joint")), read_turn(object["turn"]),
+                           object["height"].flag(), object["recenter"].flag()};
+}
+
+/// The keys that a clip and an entry's `each` share.
+void read_clip_settings(Object& object, ClipRequest& clip) {
+  if (const Field range = object["range"]) clip.range = {read_range(range), range.place()};
+  if (const Field loop = object["loop"]) clip.loop = read_loop(loop);
+  clip.events = read_events(object["events"]);
+  clip.sounds = read_sounds(object["sounds"]);
+  const Field root_motion = object["root_motion"], additive = object["additive"];
+  clip.root_motion = read_root_motion(root_motion);
+  clip.drops_root_motion = is_false(root_motion);
+  clip.additive = read_additive(additive);
+  clip.drops_additive = is_false(additive);
+  if (const Field tolerance = object["tolerance_mm"]) {
+    clip.tolerance_mm = {tolerance.number(1, positive), tolerance.place()};
+  }
+  clip.mirror = read_switch(object["mirror"]);
+  clip.close_loop = read_switch(object["close_loop"]);
+  clip.contacts = read_switch(object["contacts"]);
 }
 
 ClipRequest read_clip_request(const Field& entry) {
   Object object(entry);
   ClipRequest clip{.name = entry.key_field().name(), .place = entry.key_field().place()};
   if (const Field from = object["from"]) clip.from = placed_name(from);
-  if (const Field range = object["range"]) clip.range = {read_range(range), range.place()};
-  if (const Field loop = object["loop"]) clip.loop = read_loop(loop);
-  clip.events = read_events(object["events"]);
-  clip.sounds = read_sounds(object["sounds"]);
-  if (const Field root = object["root_motion"]) {
-    clip.root_motion = placed_name(Object(root).required("joint"));
-  }
-  clip.additive = read_additive(object["additive"]);
-  if (const Field tolerance = object["tolerance_mm"]) {
-    clip.tolerance_mm = {tolerance.number(1, positive), tolerance.place()};
-  }
+  read_clip_settings(object, clip);
   return clip;
+}
+
+/// `false` in place of a name leaves the key without one.
+std::vector<NamePair> read_name_pairs(const Field& field) {
+  std::vector<NamePair> pairs;
+  for (const Field member : field.members()) {
+    pairs.push_back(
+        {placed_name(member.key_field()), {is_false(member) ? "" : member.name(), member.place()}});
+  }
+  return pairs;
+}
+
+HumanoidRequest read_humanoid(Object& object) {
+  const Field field = object["humanoid"];
+  HumanoidRequest humanoid{.place = field.place()};
+  if (field) humanoid.is_humanoid = !is_false(field);
+  if (field.is_object()) {
+    humanoid.roles = read_name_pairs(field);
+  } else if (!field.is_flag()) {
+    field.wrong_type("true, false, or an object with a joint for each role");
+  }
+  if (const Field pose = object["reference_pose"]) humanoid.reference = read_pose(pose);
+  return humanoid;
+}
+
+AnimationsRequest read_animations(const Field& field) {
+  if (!field.is_object()) return {{field.path(), field.place()}};
+  Object object(field);
+  const Field file = object.required("file");
+  AnimationsRequest entry{{file.path(), file.place()}, object["prefix"].text()};
+  for (const Field take : object["only"].one_or_more()) entry.only.push_back(placed_name(take));
+  if (const Field scale = object["scale"]) entry.scale = {scale.number(1, positive), scale.place()};
+  entry.map = read_name_pairs(object["map"]);
+  entry.retarget = object["retarget"].flag();
+  entry.contacts = object["contacts"].flag(true);
+  entry.humanoid = read_humanoid(object);
+  if (const Field each = object["each"]) {
+    Object settings(each);
+    read_clip_settings(settings, entry.each.emplace(ClipRequest{.place = each.place()}));
+  }
+  return entry;
 }
 
 }  // namespace
@@ -93,9 +164,10 @@ ModelRequest read_model_request(const Field& entry, const ModelRequest& defaults
 
   const Field file = object.required("file");
   model.file = {file.path(), file.place()};
-  for (const Field pattern : object["animations"].one_or_more()) {
-    model.animations.push_back({pattern.path(), pattern.place()});
+  for (const Field animations : object["animations"].one_or_more()) {
+    model.animations.push_back(read_animations(animations));
   }
+  model.humanoid = read_humanoid(object);
   if (const Field scale = object["scale"]) {
     model.scale = {defaults.scale.value * scale.number(1, positive), scale.place()};
   }
@@ -103,6 +175,7 @@ ModelRequest read_model_request(const Field& entry, const ModelRequest& defaults
     model.tolerance_mm = {tolerance.number(1, positive), tolerance.place()};
   }
   model.exact = object["exact"].flag(defaults.exact);
+  model.share_rig = object["share_rig"].flag(defaults.share_rig);
   model.meshes = object["meshes"].flag(defaults.meshes);
   if (const Field shell = object["shell_mm"]) model.shell = read_shell(shell, defaults.shell);
   for (const Field joint : object["strip"].one_or_more()) model.strip.push_back(placed_name(joint));

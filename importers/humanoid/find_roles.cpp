@@ -6,6 +6,7 @@
 #include <array>
 
 #include "importers/humanoid/detect_roles.h"
+#include "importers/humanoid/name_hints.h"
 #include "importers/humanoid/role_order.h"
 #include "importers/process/name_index.h"
 #include "runtime/src/bundle/nearest_names.h"
@@ -133,6 +134,16 @@ void report_missing(const source::Model& model, const std::vector<std::string>& 
                   missing[0]));
 }
 
+/// A map that gives a foot and no toes may mean that there are none, so only a name overrules it.
+void drop_unnamed_toes(const source::Model& model, const Humanoid& anchors, Humanoid& roles) {
+  for (const source::Side side : source::both_sides) {
+    const Role toes(side, source::Limb::toes);
+    if (anchors(side, source::Limb::foot) < 0 || anchors[toes] >= 0 || roles[toes] < 0) continue;
+    const humanoid::NameHint hint = humanoid::hint_of_name(model.joints[roles[toes]].name);
+    if ((hint.parts & humanoid::part::toes) == 0) roles[toes] = -1;
+  }
+}
+
 }  // namespace
 
 std::optional<Humanoid> find_roles(const source::Model& model, std::span<const GivenRole> given,
@@ -145,6 +156,7 @@ std::optional<Humanoid> find_roles(const source::Model& model, std::span<const G
   Humanoid anchors = checked.roles();
   add_stated_roles(model, checked, anchors);
   auto [roles, wrong_posture] = humanoid::detect_roles(model, anchors);
+  drop_unnamed_toes(model, anchors, roles);
   std::vector<std::string> missing;
   for (int number = 0; number < Role::count; ++number) {
     const Role role(number);

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <memory>
 #include <set>
-#include <unordered_map>
 
 #include "importers/process/bone_axes.h"
+#include "importers/process/bone_lengths.h"
 #include "importers/process/helper_joints.h"
 #include "importers/process/pose_transfer.h"
 
@@ -43,50 +43,22 @@ void report_misplaced(const source::Model& character, const source::Model& moves
                   name_or_top(moves, matched_ancestors(moves, back)[match.joints[joint]]),
                   character.file,
                   name_or_top(character, matched_ancestors(character, match.joints)[joint])),
-      "Retarget the animation to this character's skeleton, and export it again.");
-}
-
-/// Reports the animated joints that the character lacks. False if nothing is left to play.
-bool check_coverage(const source::Model& character, const source::Model& moves,
-                    const RigMatch& match, Diagnostics& diagnostics) {
-  const std::vector<int> back = invert_matches(match.joints, moves.joints.size());
-  std::set<int> matched, unmatched;
-  for (const source::Clip& clip : moves.clips) {
-    for (const int joint : clip.animated_joints)
-      (back[joint] < 0 ? unmatched : matched).insert(joint);
-  }
-  const auto any_in = [](const std::vector<int>& matches) {
-    return std::any_of(matches.begin(), matches.end(), [](int other) { return other >= 0; });
-  };
-  if (matched.empty() && !any_in(match.morphs) && (!unmatched.empty() || !any_in(match.joints))) {
-    diagnostics.error(
-        "no-matching-joints", {moves.file},
-        fmt::format("no joint that it animates has a match in {}{}{}", character.file,
-                    unmatched.empty() ? "" : ": it animates ", list_names(moves, unmatched)),
-        "Joints bind by name. Export the clip from this character's rig, or retarget it.");
-    return false;
-  }
-  if (!unmatched.empty()) {
-    diagnostics.warning("unmatched-joints", {moves.file},
-                        fmt::format("{} has no joint for the animated {}", character.file,
-                                    list_names(moves, unmatched)),
-                        "If the character needs them, give them the same names in both files.");
-  }
-  return true;
+      R"(For another humanoid's clips add --retarget ("retarget": true).)");
 }
 
 /// What makes up for other bone axes; nothing if there is no need, or with a warning no way.
 std::vector<glm::dquat> settle_bone_axes(const source::Model& character, const source::Model& moves,
                                          const RigMatch& match, Diagnostics& diagnostics) {
-  if (!bone_axes_differ(character, moves, match.joints)) return {};
-  std::vector<glm::dquat> turns = find_bone_turns(character, moves, match.joints);
-  if (!turns.empty()) return turns;
+  BoneAxes axes = compare_bone_axes(character, moves, match.joints);
+  if (axes.odd_joint < 0) return std::move(axes.turns);
   diagnostics.warning(
       "different-bone-axes", {moves.file},
-      fmt::format("its bones point along other axes than those of {}, and the files share no rest "
-                  "or bind pose to compare them in, so the skin will twist",
-                  character.file),
-      "Export both with the same bone axes, or export the clip with its skin.");
+      fmt::format(
+          "its bones have other axes than those of {}, as at \"{}\", and the files share no "
+          "bind pose to compare them in, so the skin will twist",
+          character.file, character.joints[axes.odd_joint].name),
+      R"(Export both with the same bone axes, export the clip with its skin, or add --retarget )"
+      R"(("retarget": true).)");
   return {};
 }
 
@@ -118,35 +90,72 @@ source::Clip bind(source::Clip clip, const std::vector<int>& back,
 
 }  // namespace
 
-void bind_clips(source::Model& character, const source::Model& moves, Diagnostics& diagnostics) {
-  if (moves.clips.empty()) {
-    diagnostics.warning("no-animation", {moves.file}, "the file has no animation",
-                        "Export it with its animation, or take it off the list.");
-    return;
+bool check_coverage(const source::Model& character, const source::Model& moves,
+                    const RigMatch& match, Diagnostics& diagnostics) {
+  const std::vector<int> back = invert_matches(match.joints, moves.joints.size());
+  std::set<int> matched, unmatched;
+  for (const source::Clip& clip : moves.clips) {
+    for (const int joint : clip.animated_joints) {
+      if (!match.is_left_out(joint)) (back[joint] < 0 ? unmatched : matched).insert(joint);
+    }
   }
-  RigMatch match = match_rigs(character, moves);
-  if (!match.misplaced.empty()) return report_misplaced(character, moves, match, diagnostics);
-  if (!check_coverage(character, moves, match, diagnostics)) return;
-  if (add_missing_helpers(character, moves, match)) match = match_rigs(character, moves);
+  const auto count_in = [](const std::vector<int>& matches) {
+    return static_cast<std::size_t>(
+        std::ranges::count_if(matches, [](int other) { return other >= 0; }));
+  };
+  const std::size_t shared = count_in(match.joints);
+  const bool has_none =
+      matched.empty() && count_in(match.morphs) == 0 && (!unmatched.empty() || shared == 0);
+  // A clip of the whole body on a pair of arms leaves most of its joints out too, but fits.
+  const bool has_few = !matched.empty() && 4 * matched.size() <= unmatched.size() &&
+                       4 * shared <= character.joints.size() - shared;
+  if (has_none || has_few) {
+    diagnostics.error(
+        "no-matching-joints", {moves.file},
+        fmt::format("{} in {}{}{}",
+                    has_few
+                        ? fmt::format("of the {} joints that it animates, only {} can be found",
+                                      matched.size() + unmatched.size(), list_names(moves, matched))
+                        : "no joint that it animates has a match",
+                    character.file, unmatched.empty() ? "" : ": it animates ",
+                    list_names(moves, unmatched)),
+        R"(Joints bind by name. For another humanoid's clips add --retarget ("retarget": true), or )"
+        R"(pair the joints with a "map".)");
+    return false;
+  }
+  if (!unmatched.empty()) {
+    diagnostics.warning("unmatched-joints", {moves.file},
+                        fmt::format("{} has no joint for the animated {}", character.file,
+                                    list_names(moves, unmatched)),
+                        R"(If the character needs them, pair them with its own in a "map".)");
+  }
+  return true;
+}
+
+std::vector<source::Clip> bind_clips(source::Model& character, const source::Model& moves,
+                                     const BindOptions& options, Diagnostics& diagnostics) {
+  const int errors = diagnostics.error_count();
+  RigMatch match = match_rigs(character, moves, options.map, diagnostics);
+  if (diagnostics.error_count() > errors || !check_coverage(character, moves, match, diagnostics)) {
+    return {};
+  }
+  if (!match.misplaced.empty()) {
+    report_misplaced(character, moves, match, diagnostics);
+    return {};
+  }
+  if (add_missing_helpers(character, moves, match)) {
+    match = match_rigs(character, moves, options.map, diagnostics);
+  }
 
   const std::vector<int> back = invert_matches(match.joints, moves.joints.size());
   const std::vector<glm::dquat> turns = settle_bone_axes(character, moves, match, diagnostics);
-  const auto transfer =
-      std::make_shared<const PoseTransfer>(character, moves, std::move(match), turns);
-  std::unordered_map<std::string, std::string> file_of_clip;
-  for (const source::Clip& clip : character.clips) file_of_clip.emplace(clip.name, clip.file);
-  for (const source::Clip& take : moves.clips) {
-    const std::string& name = moves.clips.size() == 1 ? moves.name : take.name;
-    if (const auto taken = file_of_clip.find(name); taken != file_of_clip.end()) {
-      diagnostics.error(
-          "name-clash", {.file = moves.file, .subject = fmt::format("clip \"{}\"", name)},
-          fmt::format("{} and {} both give a clip named \"{}\"", taken->second, moves.file, name),
-          "Rename one: a file with a single take names its clip after itself.");
-      continue;
-    }
-    character.clips.push_back(bind(take, back, transfer));
-    character.clips.back().name = name;
-  }
+  const auto transfer = std::make_shared<const PoseTransfer>(character, moves, std::move(match),
+                                                             turns, !options.has_unit);
+  std::vector<source::Clip> clips;
+  clips.reserve(moves.clips.size());
+  for (const source::Clip& take : moves.clips) clips.push_back(bind(take, back, transfer));
+  check_bone_lengths(character, clips, moves.file, diagnostics);
+  return clips;
 }
 
 }  // namespace animkiln::importers

@@ -1,5 +1,7 @@
 #include "importers/process/clip_edits.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -7,18 +9,21 @@
 namespace animkiln::importers {
 namespace {
 
+/// A time this far past a clip's end is its duration, rounded as people write it.
+constexpr double rounding_slack = 0.00501;
+
 /// A file's 32-bit times are never quite the ones that a person types.
-double snap(double time, const std::vector<double>& moments) {
+double snap(double time, const std::vector<double>& times) {
   const double within = time_epsilon + time * std::numeric_limits<float>::epsilon();
-  const auto next = std::lower_bound(moments.begin(), moments.end(), time - within);
-  return next != moments.end() && *next <= time + within ? *next : time;
+  const auto next = std::lower_bound(times.begin(), times.end(), time - within);
+  return next != times.end() && *next <= time + within ? *next : time;
 }
 
 /// Those from `start` to `end`, counted so that adding `start` again never falls short of them.
-std::vector<double> shifted(const std::vector<double>& moments, double start, double end) {
+std::vector<double> shifted(const std::vector<double>& times, double start, double end) {
   std::vector<double> kept;
-  for (auto at = std::lower_bound(moments.begin(), moments.end(), start);
-       at != moments.end() && *at <= end; ++at) {
+  for (auto at = std::lower_bound(times.begin(), times.end(), start);
+       at != times.end() && *at <= end; ++at) {
     const double time = *at - start;
     kept.push_back(std::min(start + time < *at ? std::nextafter(time, end) : time, end - start));
   }
@@ -27,7 +32,18 @@ std::vector<double> shifted(const std::vector<double>& moments, double start, do
 
 }  // namespace
 
-void cut_clip(source::Clip& clip, double start, double end) {
+double time_within(const source::Clip& clip, double time, const Place& place, std::string_view what,
+                   Diagnostics& diagnostics) {
+  if (time >= 0 && time <= clip.duration + rounding_slack) return std::min(time, clip.duration);
+  diagnostics.error(
+      "out-of-range", place,
+      fmt::format("{} at {} s lies outside the clip \"{}\", which lasts {:.6g} s", what, time,
+                  clip.name, clip.duration),
+      "Times are in seconds. Those of events and sounds count from the range's start.");
+  return time > 0 ? clip.duration : 0;
+}
+
+double cut_clip(source::Clip& clip, double start, double end) {
   start = snap(snap(start, clip.keys), clip.steps);
   end = std::max(start, snap(snap(end, clip.keys), clip.steps));
   clip.duration = end - start;
@@ -37,6 +53,7 @@ void cut_clip(source::Clip& clip, double start, double end) {
   clip.sample = [inner = std::move(clip.sample), start, end](double time, source::Pose& pose) {
     inner(time >= end - start ? end : start + std::max(time, 0.0), pose);
   };
+  return start;
 }
 
 void make_additive(source::Clip& clip, source::Pose reference) {

@@ -4,150 +4,223 @@
 
 #include <algorithm>
 #include <map>
+#include <unordered_map>
 
+#include "importers/motion/frames.h"
+#include "importers/process/clip_editor.h"
 #include "importers/process/clip_edits.h"
 #include "importers/process/name_index.h"
-#include "importers/process/root_motion.h"
 
 namespace animkiln::importers {
 namespace {
 
-/// A time this far past a clip's end is its duration, rounded as people write it.
-constexpr double rounding_slack = 0.00501;
+constexpr int longest_from_chain = 16;
 
-struct Requested {
-  const ClipRequest* request;
-  std::size_t source;
-  source::Clip clip;
-
-  const std::string& name() const { return request->name; }
+/// A clip to bake: its source among the model's clips, and all the settings that hold for it.
+struct Recipe {
+  std::size_t source = 0;
+  ClipRequest settings;
+  bool replaces_source = false;
 };
+
+/// `own`, with the settings of `base` for what it does not say. Mirroring twice is no mirroring.
+ClipRequest inherit(ClipRequest own, const ClipRequest& base, bool flips) {
+  const auto fill = [](auto& setting, const auto& inherited) {
+    if (!setting) setting = inherited;
+  };
+  // Times count from the start of a range, so they do not carry over to another.
+  if (!own.range || !base.range) {
+    if (own.events.empty()) own.events = base.events;
+    if (own.sounds.empty()) own.sounds = base.sounds;
+  }
+  fill(own.range, base.range);
+  fill(own.loop, base.loop);
+  fill(own.tolerance_mm, base.tolerance_mm);
+  fill(own.close_loop, base.close_loop);
+  fill(own.contacts, base.contacts);
+  if (!own.drops_root_motion) fill(own.root_motion, base.root_motion);
+  if (!own.drops_additive) fill(own.additive, base.additive);
+  if (flips && own.mirror == true) own.mirror = base.mirror != true;
+  fill(own.mirror, base.mirror);
+  return own;
+}
+
+bool changes_motion(const ClipRequest& request) {
+  return request.range || request.root_motion || request.additive || request.mirror == true ||
+         request.close_loop == true;
+}
 
 class ClipSettings {
  public:
-  ClipSettings(source::Model& model, Diagnostics& diagnostics)
+  ClipSettings(source::Model& model, const ModelRequest& request, std::span<const Take> takes,
+               Diagnostics& diagnostics)
       : model_(model),
+        request_(request),
+        takes_(takes),
         diagnostics_(diagnostics),
-        joints_(model.joints, "joint", model.file, diagnostics),
-        sources_(model.clips, "clip", model.file, diagnostics) {}
-
-  void apply(const ModelRequest& request) {
-    for (const ClipRequest& clip : request.clips) {
-      const auto source =
-          sources_.find(clip.from.value_or(Placed<std::string>{clip.name, clip.place}));
-      if (source) requested_.push_back({&clip, *source, edit(model_.clips[*source], clip)});
+        names_(std::vector<source::Clip>{}, "clip", model.file, diagnostics) {
+    for (std::size_t i = 0; i < takes.size(); ++i) add_source(model.clips[i].name, i);
+    for (std::size_t i = 0; i < takes.size(); ++i) {
+      if (!takes[i].alias.empty()) add_source(takes[i].alias, i);
     }
-    make_additives();
-    model_.clips = collect(sources_.match(request.skip_clips));
+    for (const ClipRequest& clip : request.clips) requests_.emplace(clip.name, &clip);
+  }
+
+  std::vector<ClipRequest> apply() {
+    const std::vector<Recipe> recipes = plan();
+    ClipEditor editor(model_, request_.humanoid, diagnostics_);
+    std::vector<source::Clip> clips;
+    std::vector<ClipRequest> settings;
+    for (const Recipe& recipe : recipes) {
+      clips.push_back(editor.edit(model_.clips[recipe.source], recipe.settings));
+      settings.push_back(recipe.settings);
+    }
+    make_additives(clips, settings, editor);
+    model_.clips = std::move(clips);
+    return settings;
   }
 
  private:
-  /// The time, or the clip's end for one that is a rounding past it.
-  double within(const source::Clip& clip, double time, const Place& place, std::string_view what) {
-    if (time >= 0 && time <= clip.duration + rounding_slack) return std::min(time, clip.duration);
+  void add_source(std::string_view name, std::size_t source) {
+    const auto [entry, is_new] = sources_.try_emplace(name);
+    entry->second.push_back(source);
+    if (!is_new) return;
+    names_.add(name);
+    distinct_names_.push_back(name);
+  }
+
+  void report_clash(const Place& place, std::string_view name, std::size_t first,
+                    std::size_t second) {
+    const source::Clip &a = model_.clips[first], &b = model_.clips[second];
     diagnostics_.error(
-        "out-of-range", place_or(place, model_.file),
-        fmt::format("{} at {} s lies outside the clip \"{}\", which lasts {:.6g} s", what, time,
-                    clip.name, clip.duration),
-        "Times are in seconds. Those of events and sounds count from the range's start.");
-    return time > 0 ? clip.duration : 0;
+        "name-clash",
+        place.file.empty() ? Place{.file = b.file, .subject = fmt::format("clip \"{}\"", name)}
+                           : place,
+        fmt::format("{} and {} both give a clip named \"{}\"", a.file, b.file, name),
+        R"(Give one of the files a "prefix" in "animations", or list the clip under "skip_clips". )"
+        R"(A file with a single take names its clip after itself.)");
   }
 
-  void cut(source::Clip& clip, const Placed<TimeRange>& range) {
-    const auto [start, end] = range.value;
-    if (start > end) {
-      diagnostics_.error("out-of-range", place_or(range.place, model_.file),
-                         fmt::format("the range starts at {} s, after its end at {} s", start, end),
-                         "Write the earlier time first. A negative speed plays a clip backwards.");
-      return;
-    }
-    const double first = within(clip, start, range.place, "the range's start");
-    cut_clip(clip, first, within(clip, end, range.place, "the range's end"));
+  std::optional<std::size_t> find_source(const Placed<std::string>& name) {
+    if (!names_.find(name)) return std::nullopt;
+    const std::vector<std::size_t>& found = sources_.at(name.value);
+    if (found.size() == 1) return found.front();
+    report_clash(name.place, name.value, found[0], found[1]);
+    return std::nullopt;
   }
 
-  source::Clip edit(source::Clip clip, const ClipRequest& request) {
-    if (request.range) cut(clip, *request.range);
-    clip.name = request.name;
-    clip.loop = request.loop.value_or(clip.loop);
-    for (const EventRequest& event : request.events) {
-      clip.events.push_back(
-          {within(clip, event.time, event.place, "the event"), event.name, event.value});
+  /// `from` names a source clip. It names another request if no source has the name, or if the clip
+  /// is to mirror that one.
+  std::optional<Recipe> resolve(const ClipRequest& own, int depth = 0) {
+    const Placed<std::string> from = own.from.value_or(Placed<std::string>{own.name, own.place});
+    const auto other = requests_.find(from.value);
+    if (other != requests_.end() && other->second != &own &&
+        (own.mirror == true || !names_.contains(from.value))) {
+      if (depth == longest_from_chain) {
+        diagnostics_.error("cycle", place_or(from.place, model_.file),
+                           fmt::format("\"{}\" is made from itself, or through more than {} clips",
+                                       own.name, longest_from_chain),
+                           "Let \"from\" name a clip of the model's files.");
+        return std::nullopt;
+      }
+      const std::optional<Recipe> base = resolve(*other->second, depth + 1);
+      if (!base) return std::nullopt;
+      return Recipe{base->source, inherit(own, base->settings, true)};
     }
-    for (const SoundRequest& sound : request.sounds) {
-      clip.sounds.push_back(
-          {within(clip, sound.time, sound.place, "the sound"), sound.name, sound.gain});
+    const std::optional<std::size_t> source = find_source(from);
+    if (!source) return std::nullopt;
+    const ClipRequest* each = takes_[*source].each;
+    return Recipe{
+        *source, each != nullptr ? inherit(own, *each, false) : own,
+        own.name == from.value || own.name == model_.clips[*source].name || !changes_motion(own)};
+  }
+
+  std::vector<bool> skipped_sources() const {
+    const std::vector<bool> matched = names_.match(request_.skip_clips);
+    std::vector<bool> skipped(takes_.size());
+    for (std::size_t i = 0; i < matched.size(); ++i) {
+      if (!matched[i]) continue;
+      for (const std::size_t source : sources_.at(distinct_names_[i])) skipped[source] = true;
     }
-    const auto is_earlier = [](const auto& a, const auto& b) { return a.time < b.time; };
-    std::stable_sort(clip.events.begin(), clip.events.end(), is_earlier);
-    std::stable_sort(clip.sounds.begin(), clip.sounds.end(), is_earlier);
-    if (const auto joint =
-            request.root_motion ? joints_.find(*request.root_motion) : std::nullopt) {
-      extract_root_motion(model_, static_cast<int>(*joint), clip);
+    return skipped;
+  }
+
+  std::vector<Recipe> plan() {
+    std::vector<std::vector<Recipe>> made_from(takes_.size());
+    for (const ClipRequest& clip : request_.clips) {
+      if (std::optional<Recipe> recipe = resolve(clip)) {
+        made_from[recipe->source].push_back(*std::move(recipe));
+      }
     }
-    return clip;
+    const std::vector<bool> skipped = skipped_sources();
+    std::vector<Recipe> recipes;
+    std::unordered_map<std::string_view, std::size_t> kept;
+    for (std::size_t source = 0; source < takes_.size(); ++source) {
+      const std::string& name = model_.clips[source].name;
+      if (!skipped[source] && std::ranges::none_of(made_from[source], &Recipe::replaces_source)) {
+        if (const auto [first, is_new] = kept.emplace(name, source); is_new) {
+          const ClipRequest* each = takes_[source].each;
+          recipes.push_back({source, each != nullptr ? *each : ClipRequest{}});
+          recipes.back().settings.name = name;
+        } else {
+          report_clash({}, name, first->second, source);
+        }
+      }
+      recipes.insert(recipes.end(), made_from[source].begin(), made_from[source].end());
+    }
+    for (const std::vector<Recipe>& made : made_from) {
+      for (const Recipe& recipe : made) {
+        if (!kept.contains(recipe.settings.name)) continue;
+        diagnostics_.error(
+            "name-clash", place_or(recipe.settings.place, model_.file),
+            fmt::format("\"{}\" has a clip \"{}\" already", model_.file, recipe.settings.name),
+            "Choose another name, or list the file's own under `skip_clips`.");
+      }
+    }
+    return recipes;
   }
 
   /// All references are taken first, since one may come from a clip that becomes additive itself.
-  void make_additives() {
-    NameIndex names(std::vector<source::Clip>{}, "clip", model_.file, diagnostics_);
-    std::vector<const source::Clip*> clips;
-    clips.reserve(requested_.size() + model_.clips.size());
-    for (const Requested& entry : requested_) clips.push_back(&entry.clip);
-    for (const source::Clip& clip : model_.clips) clips.push_back(&clip);
-    for (const source::Clip* clip : clips) names.add(clip->name);
+  void make_additives(std::vector<source::Clip>& clips, const std::vector<ClipRequest>& settings,
+                      ClipEditor& editor) {
+    NameIndex names(clips, "clip", model_.file, diagnostics_);
+    for (const source::Clip& clip : model_.clips) names.add(clip.name);
 
     std::map<std::size_t, source::Pose> references;
-    for (std::size_t i = 0; i < requested_.size(); ++i) {
-      const auto& additive = requested_[i].request->additive;
+    for (std::size_t i = 0; i < clips.size(); ++i) {
+      const std::optional<PoseRequest>& additive = settings[i].additive;
       if (!additive) continue;
       const auto found = additive->clip.value.empty() ? i : names.find(additive->clip);
       if (!found) continue;
-      const source::Clip& clip = *clips[*found];
-      clip.sample(within(clip, additive->time.value, additive->time.place, "the reference pose"),
-                  references[i] = rest_pose(model_));
+      const bool is_edited = *found < clips.size();
+      source::Clip reference = is_edited ? clips[*found] : model_.clips[*found - clips.size()];
+      if (settings[i].mirror == true && !(is_edited && settings[*found].mirror == true)) {
+        editor.mirror(reference);
+      }
+      references[i] = pose_at(
+          model_, reference,
+          time_within(reference, additive->time.value, place_or(additive->time.place, model_.file),
+                      "the reference pose", diagnostics_));
     }
-    for (auto& [i, pose] : references) make_additive(requested_[i].clip, std::move(pose));
-  }
-
-  /// Whether a request takes the place of its source, or stands beside it.
-  bool replaces_source(const Requested& entry) const {
-    const ClipRequest& request = *entry.request;
-    return request.name == model_.clips[entry.source].name ||
-           (!request.range && !request.root_motion && !request.additive);
-  }
-
-  std::vector<source::Clip> collect(std::vector<bool> left_out) {
-    std::vector<std::vector<Requested*>> made_from(model_.clips.size());
-    for (Requested& entry : requested_) {
-      made_from[entry.source].push_back(&entry);
-      if (replaces_source(entry)) left_out[entry.source] = true;
-    }
-    for (const Requested& entry : requested_) {
-      if (!sources_.contains(entry.name()) || left_out[*sources_.find({entry.name()})]) continue;
-      diagnostics_.error("name-clash", place_or(entry.request->place, model_.file),
-                         fmt::format("\"{}\" has a clip \"{}\" already", model_.file, entry.name()),
-                         "Choose another name, or list the file's own under `skip_clips`.");
-    }
-    std::vector<source::Clip> clips;
-    for (std::size_t i = 0; i < model_.clips.size(); ++i) {
-      if (!left_out[i]) clips.push_back(std::move(model_.clips[i]));
-      for (Requested* entry : made_from[i]) clips.push_back(std::move(entry->clip));
-    }
-    return clips;
+    for (auto& [i, pose] : references) make_additive(clips[i], std::move(pose));
   }
 
   source::Model& model_;
+  const ModelRequest& request_;
+  std::span<const Take> takes_;
   Diagnostics& diagnostics_;
-  NameIndex joints_;
-  NameIndex sources_;
-  std::vector<Requested> requested_;
+  NameIndex names_;  ///< Of the source clips, each once.
+  std::vector<std::string_view> distinct_names_;
+  std::unordered_map<std::string_view, std::vector<std::size_t>> sources_;
+  std::unordered_map<std::string_view, const ClipRequest*> requests_;
 };
 
 }  // namespace
 
-void apply_clip_settings(source::Model& model, const ModelRequest& request,
-                         Diagnostics& diagnostics) {
-  ClipSettings(model, diagnostics).apply(request);
+std::vector<ClipRequest> apply_clip_settings(source::Model& model, const ModelRequest& request,
+                                             std::span<const Take> takes,
+                                             Diagnostics& diagnostics) {
+  return ClipSettings(model, request, takes, diagnostics).apply();
 }
 
 }  // namespace animkiln::importers

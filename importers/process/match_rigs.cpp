@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "importers/process/helper_joints.h"
+#include "importers/process/name_index.h"
 
 namespace animkiln::importers {
 namespace {
@@ -31,12 +32,14 @@ std::string_view shape_name(std::string_view morph) {
 /// Matches the items that are still free, where exactly one on each side has the key.
 template <class Named>
 void match_by(std::string_view (*key_of)(std::string_view), const std::vector<Named>& ours,
-              const std::vector<Named>& theirs, std::vector<int>& matches) {
+              const std::vector<Named>& theirs, std::vector<int>& matches,
+              std::span<const int> left_out = {}) {
   struct Candidates {
     std::vector<int> ours, theirs;
   };
   std::unordered_map<std::string_view, Candidates> by_key;
-  const std::vector<int> taken = invert_matches(matches, theirs.size());
+  std::vector<int> taken = invert_matches(matches, theirs.size());
+  for (const int item : left_out) taken[item] = 0;
   for (int i = 0; i < std::ssize(ours); ++i) {
     if (matches[i] < 0) by_key[key_of(ours[i].name)].ours.push_back(i);
   }
@@ -46,6 +49,28 @@ void match_by(std::string_view (*key_of)(std::string_view), const std::vector<Na
   for (const auto& [key, found] : by_key) {
     if (found.ours.size() == 1 && found.theirs.size() == 1)
       matches[found.ours[0]] = found.theirs[0];
+  }
+}
+
+void match_given(const source::Model& character, const source::Model& moves,
+                 std::span<const NamePair> map, RigMatch& match, Diagnostics& diagnostics) {
+  if (map.empty()) return;
+  const NameIndex ours(character.joints, "joint", character.file, diagnostics);
+  const NameIndex theirs(moves.joints, "joint", moves.file, diagnostics);
+  for (const auto& [from, to] : map) {
+    const std::optional<std::size_t> other = theirs.find(from);
+    if (to.value.empty()) {
+      if (other) match.left_out.push_back(static_cast<int>(*other));
+      continue;
+    }
+    const std::optional<std::size_t> joint = ours.find(to);
+    if (!other || !joint) continue;
+    if (match.given[*joint]) {
+      diagnostics.error("name-clash", place_or(to.place, moves.file),
+                        "the map leads two joints to \"" + to.value + '"', "Keep one of them.");
+    }
+    match.joints[*joint] = static_cast<int>(*other);
+    match.given[*joint] = true;
   }
 }
 
@@ -97,11 +122,14 @@ std::vector<int> matched_ancestors(const source::Model& model, const std::vector
   return ancestors;
 }
 
-RigMatch match_rigs(const source::Model& character, const source::Model& moves) {
-  RigMatch match{std::vector<int>(character.joints.size(), -1),
-                 std::vector<int>(character.morphs.size(), -1)};
+RigMatch match_rigs(const source::Model& character, const source::Model& moves,
+                    std::span<const NamePair> map, Diagnostics& diagnostics) {
+  RigMatch match{.joints = std::vector<int>(character.joints.size(), -1),
+                 .morphs = std::vector<int>(character.morphs.size(), -1),
+                 .given = std::vector<bool>(character.joints.size())};
+  match_given(character, moves, map, match, diagnostics);
   for (const auto key : {exact, without_namespace}) {
-    match_by(key, character.joints, moves.joints, match.joints);
+    match_by(key, character.joints, moves.joints, match.joints, match.left_out);
   }
   for (const auto key : {exact, without_namespace, shape_name}) {
     match_by(key, character.morphs, moves.morphs, match.morphs);
@@ -114,8 +142,9 @@ RigMatch match_rigs(const source::Model& character, const source::Model& moves) 
   match.misplaced = find_misplaced(character, moves, match.joints);
   const std::vector<bool> idle = idle_leaves(character);
   std::erase_if(match.misplaced, [&](int joint) {
-    if (idle[joint]) match.joints[joint] = -1;
-    return idle[joint];
+    const bool is_dropped = idle[joint] && !match.given[joint];
+    if (is_dropped) match.joints[joint] = -1;
+    return is_dropped;
   });
 
   for (int joint = 0; joint < std::ssize(match.joints); ++joint) {

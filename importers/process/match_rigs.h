@@ -1,8 +1,12 @@
 #pragma once
 
+#include <algorithm>
+#include <span>
 #include <vector>
 
+#include "importers/diagnostics/diagnostics.h"
 #include "importers/source/model.h"
+#include "importers/source/model_request.h"
 
 namespace animkiln::importers {
 
@@ -12,11 +16,17 @@ struct RigMatch {
   std::vector<int> morphs;
   /// The character's joints that hang from another joint in the other file.
   std::vector<int> misplaced;
+  std::vector<bool> given;    ///< For each of the character's joints, whether a `map` paired it.
+  std::vector<int> left_out;  ///< The other file's joints that a `map` pairs with nothing.
+
+  bool is_left_out(int theirs) const { return std::ranges::count(left_out, theirs) > 0; }
 };
 
-/// Matches exact names first, and then names without their namespaces where that is unambiguous.
-/// Helpers go with the joints that they serve.
-RigMatch match_rigs(const source::Model& character, const source::Model& moves);
+/// Matches the pairs of `map`, which leads from the other file's joints to the character's; then
+/// exact names; then names without their namespaces, where that is unambiguous. Helpers go with the
+/// joints that they serve.
+RigMatch match_rigs(const source::Model& character, const source::Model& moves,
+                    std::span<const NamePair> map, Diagnostics& diagnostics);
 
 /// The other way round: `matches[i] == j` gives `result[j] == i`.
 std::vector<int> invert_matches(const std::vector<int>& matches, std::size_t count);

@@ -99,7 +99,7 @@ glm::dquat upright_turn(const glm::dmat4& ours, const glm::dmat4& theirs) {
 }  // namespace
 
 PoseTransfer::PoseTransfer(const source::Model& character, const source::Model& moves,
-                           RigMatch match, const std::vector<glm::dquat>& turns)
+                           RigMatch match, const std::vector<glm::dquat>& turns, bool guesses_unit)
     : match_(std::move(match)),
       rest_(source::rest_pose(character)),
       their_morph_count_(moves.morphs.size()) {
@@ -115,7 +115,7 @@ PoseTransfer::PoseTransfer(const source::Model& character, const source::Model& 
   }
 
   const RestRig ours(character, rest_, matches), theirs(moves, source::rest_pose(moves), back);
-  const double size = size_factor(ours, theirs, matches);
+  const double size = guesses_unit ? size_factor(ours, theirs, matches) : 1;
   const std::vector<bool> armatures = armature_nodes(character, matches);
   std::vector<Route> route_of(matches.size());
   for (int joint = 0; joint < std::ssize(matches); ++joint) {

@@ -11,9 +11,10 @@ namespace animkiln::importers {
 /// wherever either keeps its units. The other joints rest.
 class PoseTransfer {
  public:
-  /// `turns` is empty, or what `find_bone_turns` gave.
+  /// `turns` is empty, or what `compare_bone_axes` gave. With `guesses_unit`, a rig that is a
+  /// unit's factor larger or smaller than the character is scaled to it.
   PoseTransfer(const source::Model& character, const source::Model& moves, RigMatch match,
-               const std::vector<glm::dquat>& turns);
+               const std::vector<glm::dquat>& turns, bool guesses_unit);
 
   /// A pose of the size that `apply` takes.
   source::Pose blank_pose() const;

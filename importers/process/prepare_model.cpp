@@ -2,16 +2,18 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
-#include <map>
-#include <set>
 
 #include "importers/check/check_model.h"
-#include "importers/process/bind_clips.h"
+#include "importers/motion/check_feet.h"
+#include "importers/process/anatomy.h"
+#include "importers/process/animations.h"
 #include "importers/process/clip_settings.h"
 #include "importers/process/joint_values.h"
 #include "importers/process/name_index.h"
 #include "importers/process/scale.h"
+#include "importers/process/share_rigs.h"
 #include "importers/process/strip.h"
 #include "importers/read_model.h"
 
@@ -26,52 +28,22 @@ bool check_positive(const Placed<double>& setting, std::string_view name, const 
   return false;
 }
 
-/// Each file once. A glob that also matches the character's own file passes over it.
-std::vector<Placed<std::string>> animation_files(const ModelRequest& request, InputFiles& files,
-                                                 Diagnostics& diagnostics) {
-  std::vector<Placed<std::string>> paths;
-  std::set<std::string> seen;
-  for (const Placed<std::string>& pattern : request.animations) {
-    const std::vector<std::string> matches = files.expand(pattern.value);
-    if (matches.empty()) {
-      diagnostics.error("missing-file", place_or(pattern.place, pattern.value),
-                        fmt::format("no file matches \"{}\"", pattern.value),
-                        "Check the path and its letter case.");
-    }
-    for (const std::string& path : matches) {
-      const bool is_character = path == request.file.value && path != pattern.value;
-      if (!is_character && seen.insert(path).second) paths.push_back({path, pattern.place});
-    }
-  }
-  return paths;
+bool needs_roles(const ModelRequest& request) {
+  const auto has_contacts = [](const ClipRequest& clip) { return clip.contacts == true; };
+  return std::ranges::any_of(request.clips, has_contacts) ||
+         std::ranges::any_of(request.animations, [&](const AnimationsRequest& entry) {
+           return retargets_by_roles(request, entry) || (entry.each && has_contacts(*entry.each));
+         });
 }
 
-/// The character with its clips. Clears `whole` if an animation file could not be read: settings
-/// should not be blamed for naming the clips that it may have.
-std::optional<source::Model> read_all(const ModelRequest& request, InputFiles& files,
-                                      Diagnostics& diagnostics, bool& whole) {
-  const bool meshes = request.meshes || request.shell.from_mesh;
-  std::optional<source::Model> model = read_valid_parts(request.file, meshes, files, diagnostics);
-  for (const Placed<std::string>& path : animation_files(request, files, diagnostics)) {
-    const std::optional<source::Model> moves = read_valid_parts(path, false, files, diagnostics);
-    if (!moves) whole = false;
-    if (model && moves) bind_clips(*model, *moves, diagnostics);
-  }
-  return model;
-}
-
-std::vector<CompressSettings> compress_settings(const source::Model& model,
+std::vector<CompressSettings> compress_settings(const std::vector<ClipRequest>& clips,
                                                 const ModelRequest& request,
                                                 const std::vector<double>& shell_mm) {
-  std::map<std::string_view, double> own_tolerances;
-  for (const ClipRequest& clip : request.clips) {
-    if (clip.tolerance_mm) own_tolerances[clip.name] = clip.tolerance_mm->value;
-  }
   std::vector<CompressSettings> settings;
-  for (const source::Clip& clip : model.clips) {
-    const auto own = own_tolerances.find(clip.name);
-    settings.push_back({own == own_tolerances.end() ? request.tolerance_mm.value : own->second,
-                        request.exact, shell_mm});
+  settings.reserve(clips.size());
+  for (const ClipRequest& clip : clips) {
+    settings.push_back(
+        {clip.tolerance_mm.value_or(request.tolerance_mm).value, request.exact, shell_mm});
   }
   return settings;
 }
@@ -87,23 +59,41 @@ std::optional<PreparedModel> prepare_model(const ModelRequest& request, InputFil
   for (const ClipRequest& clip : request.clips) {
     if (clip.tolerance_mm) check_positive(*clip.tolerance_mm, "tolerance_mm", file, diagnostics);
   }
-  bool has_all_clips = true;
-  std::optional<source::Model> model = read_all(request, files, diagnostics, has_all_clips);
-  if (!model) return std::nullopt;
+  const bool reads_meshes = request.meshes || request.shell.from_mesh || request.share_rig;
+  std::optional<source::Model> model =
+      read_valid_parts(request.file, reads_meshes, files, diagnostics);
+  if (!model) {
+    check_animation_files(request, files, diagnostics);
+    return std::nullopt;
+  }
+  assign_roles(*model, request.humanoid, needs_roles(request), diagnostics);
+  const std::optional<std::vector<Take>> takes =
+      add_animations(*model, request, files, diagnostics);
 
   if (!request.name.empty()) model->name = request.name;
   if (can_scale) scale_model(*model, request.scale.value);
   strip_joints(*model, request.strip, diagnostics);
+  if (request.share_rig && diagnostics.error_count() == errors) reduce_to_rig(*model);
   add_masks(*model, request.masks, diagnostics);
-  if (has_all_clips) apply_clip_settings(*model, request, diagnostics);
+  std::vector<ClipRequest> clips;
+  if (takes) {
+    clips = apply_clip_settings(*model, request, *takes, diagnostics);
+  } else if (request.clips.empty() && request.skip_clips.empty()) {
+    // No setting can be blamed for a missing clip, so clashes among the others are still found.
+    apply_clip_settings(*model, request, std::vector<Take>(model->clips.size()), diagnostics);
+  }
   check_model(*model, diagnostics);
+  if (diagnostics.error_count() == errors &&
+      (request.checks_feet || request.humanoid.is_humanoid)) {
+    check_feet(*model, diagnostics);
+  }
 
   // The shell indexes by a mesh's numbers, which only the checks vouch for.
   if (diagnostics.error_count() > errors) model->meshes.clear();
   const std::vector<double> shell_mm = shell_distances(*model, request.shell, diagnostics);
   if (diagnostics.error_count() > errors) return std::nullopt;
   if (!request.meshes) model->meshes.clear();
-  std::vector<CompressSettings> settings = compress_settings(*model, request, shell_mm);
+  std::vector<CompressSettings> settings = compress_settings(clips, request, shell_mm);
   return PreparedModel{*std::move(model), std::move(settings)};
 }
 

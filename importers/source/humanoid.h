@@ -37,7 +37,7 @@ enum class Limb {
 inline constexpr std::array fingers = {Limb::thumb, Limb::index, Limb::middle, Limb::ring,
                                        Limb::little};
 
-/// One of the 55 roles, by number.
+/// One of the 55 roles, by number. Bundles store joints in this order, so it never changes.
 struct Role {
   static constexpr int trunk_count = 7, limb_count = 24, count = trunk_count + 2 * limb_count;
 

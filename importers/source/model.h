@@ -129,8 +129,10 @@ struct Model {
   std::vector<Mesh> meshes;
   std::vector<Mask> masks;
   std::vector<Clip> clips;
-  /// Joint names by VRM 1.0 humanoid bone name. A reader gives only what its file states.
+  /// Joint names by VRM 1.0 humanoid bone name. A reader gives only what its file states, and
+  /// `assign_roles` the whole map.
   std::map<std::string, std::string> roles;
+  bool shares_rig = false;  ///< Whether it plays the clips of models with its skeleton as its own.
 };
 
 Pose rest_pose(const Model& model);

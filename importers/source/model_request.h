@@ -58,25 +58,72 @@ struct SoundRequest {
   Place place;
 };
 
-/// The reference pose of an additive clip.
-struct AdditiveRequest {
-  Placed<std::string> clip;  ///< Empty for the additive clip itself.
+/// One pose of a clip: what an additive clip is relative to, or a rig's reference pose.
+struct PoseRequest {
+  Placed<std::string> clip;  ///< Empty for the clip in question.
   Placed<double> time;
+};
+
+enum class RootTurn {
+  joint,   ///< The joint's own turn about +Y.
+  none,    ///< All turning stays in the pose.
+  smooth,  ///< The heading, without the swing of each stride.
+};
+
+struct RootMotionRequest {
+  Placed<std::string> joint;
+  RootTurn turn = RootTurn::joint;
+  bool height = false;
+  bool recenter = false;
 };
 
 struct ClipRequest {
   std::string name;
   Place place;
-  /// The source clip. That is renamed, unless `range`, `root_motion` or `additive` make a new clip
-  /// of it, or it has a request of its own.
+  /// The source clip. That is renamed, unless a setting that changes the motion makes a new clip
+  /// of it, or it has a request of its own. It may also name another request, to start from its
+  /// settings.
   std::optional<Placed<std::string>> from;
   std::optional<Placed<TimeRange>> range;
   std::optional<LoopMode> loop;
   std::vector<EventRequest> events;
   std::vector<SoundRequest> sounds;
-  std::optional<Placed<std::string>> root_motion;  ///< The joint.
-  std::optional<AdditiveRequest> additive;
+  std::optional<RootMotionRequest> root_motion;
+  std::optional<PoseRequest> additive;
   std::optional<Placed<double>> tolerance_mm;  ///< In place of the model's.
+  std::optional<bool> mirror;
+  std::optional<bool> close_loop;
+  std::optional<bool> contacts;  ///< Whether foot contacts become events.
+  // Set by `"root_motion": false` and `"additive": false`, which undo an inherited setting.
+  bool drops_root_motion = false;
+  bool drops_additive = false;
+};
+
+/// A key and a value that are both names: a role and its joint, or a joint and its counterpart.
+struct NamePair {
+  Placed<std::string> key, value;
+};
+
+/// What is said of a rig's anatomy.
+struct HumanoidRequest {
+  /// Unset, the rig is taken for a humanoid where one is needed and it looks like one.
+  std::optional<bool> is_humanoid;
+  std::vector<NamePair> roles;
+  std::optional<PoseRequest> reference;
+  Place place;
+};
+
+/// An entry of `animations`.
+struct AnimationsRequest {
+  Placed<std::string> file;  ///< A path or a glob.
+  std::string prefix;
+  std::vector<Placed<std::string>> only;  ///< Takes to keep, with wildcards; empty for all.
+  std::optional<Placed<double>> scale;
+  std::vector<NamePair> map;  ///< From the file's joints to the character's.
+  bool retarget = false;
+  bool contacts = true;  ///< Whether retargeting keeps feet planted.
+  HumanoidRequest humanoid;
+  std::optional<ClipRequest> each;  ///< Settings for all of its clips.
 };
 
 struct ModelRequest {
@@ -84,7 +131,7 @@ struct ModelRequest {
   Place place;
   /// Paths are as seen from the working folder: see `path_beside`.
   Placed<std::string> file;
-  std::vector<Placed<std::string>> animations;  ///< Paths or globs.
+  std::vector<AnimationsRequest> animations;
   Placed<double> scale{1};
   Placed<double> tolerance_mm{0.1};
   bool exact = false;
@@ -96,6 +143,11 @@ struct ModelRequest {
   std::vector<ClipRequest> clips;
   /// Source clips to bake only as far as `clips` asks for them. Takes wildcards too.
   std::vector<Placed<std::string>> skip_clips;
+  HumanoidRequest humanoid;
+  /// Whether to look for feet that slide or sink even if the model is not said to be a humanoid.
+  bool checks_feet = false;
+  /// Whether its skeleton is reduced to its rig, to share clips with others of the same rig.
+  bool share_rig = false;
 };
 
 }  // namespace animkiln::importers

@@ -2,6 +2,7 @@
 
 #include <animkiln/model.h>
 
+#include "importers/process/anatomy.h"
 #include "runtime/src/bundle/flat.h"
 #include "runtime/src/bundle/hash.h"
 #include "runtime/src/pose/joint_values.h"
@@ -68,6 +69,17 @@ Offset<schema::Skin> write_skin(FlatBufferBuilder& builder, const source::Skin& 
                             detail::write_structs<schema::Matrix>(builder, matrices));
 }
 
+Offset<flatbuffers::Vector<std::int16_t>> write_roles(FlatBufferBuilder& builder,
+                                                      const source::Model& model) {
+  const std::optional<source::Humanoid> roles = roles_of(model);
+  if (!roles) return {};
+  std::vector<std::int16_t> joints(source::Role::count);
+  for (int number = 0; number < source::Role::count; ++number) {
+    joints[number] = static_cast<std::int16_t>((*roles)[source::Role(number)]);
+  }
+  return builder.CreateVector(joints);
+}
+
 }  // namespace
 
 std::uint64_t skeleton_hash(const source::Model& model) {
@@ -99,10 +111,11 @@ EncodedAsset encode_model(const source::Model& model) {
   const auto depths = builder.CreateVector(hierarchy.depths);
   const auto subtree_ends = builder.CreateVector(hierarchy.subtree_ends);
   const auto rest = builder.CreateVector(rest_values(model));
+  const auto roles = write_roles(builder, model);
   return detail::finish_asset(
       builder,
       schema::CreateModel(builder, skeleton_hash(model), joint_names, hashes, parents, depths,
-                          subtree_ends, morph_names, rest, skins, masks),
+                          subtree_ends, morph_names, rest, skins, masks, roles, model.shares_rig),
       Model::asset_kind);
 }
 

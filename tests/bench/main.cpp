@@ -88,7 +88,7 @@ Subject read_subject(const Options& options) {
   request.name = "model";
   request.file.value = options.model;
   request.scale.value = options.scale;
-  for (const std::string& file : options.animations) request.animations.push_back({file});
+  for (const std::string& file : options.animations) request.animations.push_back({{file}});
   importers::InputFiles files;
   importers::Diagnostics diagnostics;
   std::optional<importers::PreparedModel> prepared = prepare_model(request, files, diagnostics);

@@ -136,14 +136,16 @@ TEST_CASE("new: a model's clips get likely loop settings, and the result plays")
   project.write_hero();
   const std::string text = project.ok("animkiln new model hero.glb | tee new.json");
   CHECK(contains(text, R"("idle": { "loop": "loop" })"));
-  CHECK(contains(text, R"("walk": { "loop": "loop", "root_motion": { "joint": "root" } })"));
+  CHECK(contains(
+      text, R"("walk": { "loop": "loop", "root_motion": { "joint": "root", "turn": false } })"));
   CHECK(contains(text, R"("jump": { "loop": "once" })"));
   project.ok("animkiln bake new.json -o new.akb --werror");
   CHECK(contains(project.ok("animkiln play new.akb --scene main --dt 1 --frames 1"), "weights"));
 
   project.write_rig("odd name", {{"walk"}});
-  CHECK(contains(project.ok("animkiln new model 'odd name.gltf' | tee odd.json"),
-                 R"("walk": { "loop": "once" })"));
+  CHECK(contains(
+      project.ok("animkiln new model 'odd name.gltf' | tee odd.json"),
+      R"("walk": { "loop": "once", "root_motion": { "joint": "root", "turn": false, "height": true } })"));
   project.ok("animkiln bake odd.json -o odd.akb");
 }
 

@@ -42,6 +42,10 @@ struct BakeOptions {
   /// Called by `bake`, on its caller's thread, for each of the result's diagnostics in order. Those
   /// of the checks come before compression starts.
   std::function<void(const Diagnostic&)> on_diagnostic;
+
+  bool retarget = false;  ///< Retargets the clips of `animations`, which may be any humanoid's.
+  /// Leaves mesh nodes out of skeletons, so that models of one rig share their clips.
+  bool share_rigs = false;
 };
 
 struct BakeResult {

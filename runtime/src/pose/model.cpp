@@ -151,6 +151,16 @@ std::optional<std::size_t> Model::find_mask(Name name) const {
   return std::nullopt;
 }
 
-Result<Clip> Model::clip(std::string_view name) const { return bundle().find<Clip>(name, this); }
+Result<Clip> Model::clip(std::string_view name) const {
+  const Bundle home = bundle();
+  if (table(*this).shares_rig() && !home.entry(Clip::asset_kind, name, this)) {
+    for (const Asset& other : home.assets(asset_kind)) {
+      const std::optional<Asset> entry = home.entry(Clip::asset_kind, name, &other);
+      if (!entry) continue;
+      if (Result<Clip> clip = Clip::from(*entry); clip && clip->fits(*this)) return clip;
+    }
+  }
+  return home.find<Clip>(name, this);
+}
 
 }  // namespace animkiln

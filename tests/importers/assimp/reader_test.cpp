@@ -16,9 +16,9 @@ std::string smd(const std::string& distance) {
 TEST_CASE("assimp: a DirectX file is read with a warning, at its own rate") {
   const LoadedModel read = load_bytes(R"(xof 0303txt 0032
 AnimTicksPerSecond { 10; }
-Frame hip { FrameTransformMatrix { 1,0,0,0, 0,1,0,0, 0,0,1,0, 0,0,0,1;; } }
+Frame hip { FrameTransformMatrix { 1.0,0.0,0.0,0.0, 0.0,1.0,0.0,0.0, 0.0,0.0,1.0,0.0, 0.0,0.0,0.0,1.0;; } }
 AnimationSet slide { Animation { { hip }
-  AnimationKey { 2; 2; 0; 3; 0,0,0;;, 20; 3; 4,0,0;;; } } }
+  AnimationKey { 2; 2; 0; 3; 0.0,0.0,0.0;;, 20; 3; 4.0,0.0,0.0;;; } } }
 )",
                                       "a.X");
   CHECK(read.codes() == "unverified-format");

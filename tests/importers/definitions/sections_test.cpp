@@ -172,7 +172,7 @@ TEST_CASE("definitions: a model's settings become its request") {
   CHECK(read.places() == "1:47 out-of-range");
   REQUIRE(read.requests.size() == 1);
   const importers::ModelRequest& hero = read.requests[0];
-  CHECK(hero.animations.at(0).value.ends_with("/moves/*.fbx"));
+  CHECK(hero.animations.at(0).file.value.ends_with("/moves/*.fbx"));
   CHECK(hero.scale.value == 2);
   CHECK(hero.tolerance_mm.value == 0.5);
   CHECK((hero.exact && !hero.meshes));
@@ -188,7 +188,7 @@ TEST_CASE("definitions: a model's settings become its request") {
   CHECK(walk.tolerance_mm->value == 2);
   CHECK(walk.events.at(0).value == 3);
   CHECK(walk.sounds.at(0).gain == 0.25F);
-  CHECK(walk.root_motion->value == "hips");
+  CHECK(walk.root_motion->joint.value == "hips");
   CHECK(hero.clips.at(1).additive->time.value == 0.5);
 }
 

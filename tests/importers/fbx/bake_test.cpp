@@ -36,12 +36,12 @@ TEST_CASE("fbx bake: a character and thirty files, in paths with spaces, bracket
 TEST_CASE("fbx bake: each bad file gets the message of its cause") {
   const ScratchFolder folder;
   const std::string whole = mixamo_file("", 1);
-  const BakeResult result =
-      bake({.inputs = {folder.write("hero.fbx", whole)},
-            .animations = {
-                folder.write("pointer.fbx", "version https://git-lfs.github.com/spec/v1\nsize 9\n"),
-                folder.write("cut.fbx", whole.substr(0, whole.size() / 2)),
-                folder.write("a/walk.fbx", whole), folder.write("b/walk.fbx", whole)}});
+  const BakeResult result = bake(
+      {.inputs = {folder.write("hero.fbx", whole)},
+       .animations = {
+           folder.write("pointer.fbx", "version https://git-lfs.github.com/spec/v1\nsize 9\n"),
+           folder.write("cut.fbx", whole.substr(0, whole.size() / 2)),
+           folder.write("a/walk.fbx", whole), folder.write("b/walk.fbx", mixamo_file("", 2))}});
   Imported said;
   for (const Diagnostic& each : result.diagnostics) said.diagnostics.add(each);
   CHECK(said.reports("lfs-pointer", "pointer.fbx"));

@@ -299,13 +299,18 @@ TEST_CASE("roles: given ones win over the file's map, and that over detection") 
 }
 
 TEST_CASE("roles: optional ones are found when all the required ones are given") {
-  const SketchedRig rig = mixamo_rig().build({.nameless = true});
-  std::vector<GivenRole> given;
-  for (const auto& [role, joint] : rig.roles) {
-    if (Role::named(role)->is_required()) given.push_back({role, joint});
+  for (const bool nameless : {false, true}) {
+    SketchedRig rig = mixamo_rig().build({.nameless = nameless});
+    std::vector<GivenRole> given;
+    for (const auto& [role, joint] : rig.roles) {
+      if (Role::named(role)->is_required()) given.push_back({role, joint});
+    }
+    CHECK(given.size() == 15);
+    // Under a given foot, toes must be named as such.
+    std::erase_if(rig.roles,
+                  [&](const auto& role) { return nameless && role.first.ends_with("Toes"); });
+    CHECK(differences(find(rig.model, given).roles, rig.roles) == "");
   }
-  CHECK(given.size() == 15);
-  CHECK(differences(find(rig.model, given).roles, rig.roles) == "");
 }
 
 TEST_CASE("roles: one given limb joint settles the sides of a nameless rig") {

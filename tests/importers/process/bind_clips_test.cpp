@@ -34,6 +34,12 @@ void add_top_node(source::Model& model, const source::Transform& top) {
   for (int& joint : model.skins[0].joints) ++joint;
 }
 
+void bind(const source::Model& moves, Imported& hero, const importers::BindOptions& options = {}) {
+  for (source::Clip& clip : importers::bind_clips(hero.model, moves, options, hero.diagnostics)) {
+    hero.model.clips.push_back(std::move(clip));
+  }
+}
+
 /// A meshless file in centimetres, whose hips walk 2 m along Z while its spine bends to -X.
 struct Walk {
   FbxFile file;
@@ -51,37 +57,14 @@ struct Walk {
     file.animate(*spine, "Lcl Rotation", "Z", {{0, 0}, {1, 90}});
   }
 
-  void bind_to(Imported& hero, const std::string& stem = "walk",
-               const std::string& folder = "") const {
+  void bind_to(Imported& hero, const importers::BindOptions& options = {}) const {
     source::Model moves = import_bytes(file.bytes(Encoding::binary)).model;
-    moves.name = stem;
-    moves.file = folder + stem + ".fbx";
-    for (source::Clip& clip : moves.clips) clip.file = moves.file;
-    importers::bind_clips(hero.model, moves, hero.diagnostics);
+    moves.file = "walk.fbx";
+    bind(moves, hero, options);
   }
 };
 
 const Vec3 head_at_end{-0.25F, 1.25F, 2};
-
-TEST_CASE("bind clips: thirty files of one take are thirty clips, named after the files") {
-  Imported hero = character("mixamorig:");
-  for (int i = 0; i < 30; ++i) Walk("mixamorig:").bind_to(hero, "move " + std::to_string(i));
-  REQUIRE(hero.model.clips.size() == 30);
-  CHECK(hero.model.clips[29].name.compare("move 29") == 0);
-  CHECK(hero.model.clips[29].animated_joints == std::vector{0, 1});
-  CHECK(hero.diagnostics.all().empty());
-}
-
-TEST_CASE("bind clips: several takes keep their names, and a clash names both files") {
-  Imported hero = character();
-  Walk two;
-  two.file.take("walk", 0, 1);
-  two.file.animate(*two.hips, "Lcl Translation", "X", {{0, 0}});
-  two.bind_to(hero, "library");
-  Walk().bind_to(hero, "walk", "more/");
-  CHECK(hero.model.clips.size() == 2);
-  CHECK(hero.reports("name-clash", "library.fbx and more/walk.fbx"));
-}
 
 TEST_CASE("bind clips: namespaces do not matter") {
   for (const std::string ours : {"", "mixamorig:", "mixamorig_"}) {
@@ -111,7 +94,7 @@ TEST_CASE("bind clips: an armature node with a turn and a scale, on either side 
     CHECK(hero.point("Head", 1) == near(head_at_end));
     // The skin was bound to joints whose unit is a centimetre.
     CHECK(hero.point("Head", 1, {100, 0, 0}) == near(head_at_end + Vec3{0, 1, 0}));
-    // The armature stays as the character has it, so that fades to its own clips are sound.
+    // The armature stays as the character has it, so that fades to its own clips stay right.
     CHECK(hero.point("Armature", 1, {0, 100, 0}) == near(Vec3{0, 0, 1}));
     CHECK(hero.diagnostics.all().empty());
   }
@@ -136,7 +119,7 @@ TEST_CASE("bind clips: animated joints without a match are one warning, and stil
   CHECK(hero.point("Head", 1) == near(head_at_end + Vec3{3, 0, 0}));
 }
 
-TEST_CASE("bind clips: no match, another hierarchy, other bone axes and no animation") {
+TEST_CASE("bind clips: no match, another hierarchy, and other bone axes") {
   Imported stranger = character("Bip01 "), rewired = character(), turned = character();
   Walk().bind_to(stranger);
   CHECK(stranger.reports("no-matching-joints", "walk.fbx"));
@@ -152,9 +135,6 @@ TEST_CASE("bind clips: no match, another hierarchy, other bone axes and no anima
   with_tail.file.node("Tail", with_tail.hips).set("Lcl Translation", {0, 0, -50});
   with_tail.bind_to(turned);
   CHECK(turned.reports("different-bone-axes"));
-
-  importers::bind_clips(turned.model, character().model, turned.diagnostics);
-  CHECK(turned.reports("no-animation"));
 }
 
 TEST_CASE("bind clips: other bone axes are made up for, where the files share a pose") {
@@ -170,6 +150,44 @@ TEST_CASE("bind clips: other bone axes are made up for, where the files share a 
   CHECK(hero.diagnostics.all().empty());
   CHECK(hero.point("Spine", 1, {0.25, 0, 0}) == near(head_at_end));
   CHECK(hero.point("Head", 1) == near(head_at_end));
+}
+
+TEST_CASE("bind clips: bones that differ only in roll do not twist the skin") {
+  Imported hero = character();
+  hero.model.joints[1].rest.rotation = glm::angleAxis(glm::radians(90.0), glm::dvec3(0, 1, 0));
+  hero.model.joints[2].rest.rotation = glm::conjugate(hero.model.joints[1].rest.rotation);
+  const Vec3 on_the_skin = Vec3{0, 1.25F, -0.1F};
+  Walk().bind_to(hero);
+  CHECK(hero.diagnostics.all().empty());
+  CHECK(hero.point("Spine", 0, {0.1F, 0, 0}) == near(on_the_skin));
+}
+
+TEST_CASE("bind clips: a map pairs joints of other names") {
+  Imported hero = character();
+  hero.model.joints[1].name = "Back";
+  const std::vector<importers::NamePair> map = {{{"Spine"}, {"Back"}}};
+  Walk().bind_to(hero, {map});
+  CHECK(hero.diagnostics.all().empty());
+  CHECK(hero.point("Head", 1) == near(head_at_end));
+}
+
+TEST_CASE("bind clips: other bone lengths are a warning") {
+  Imported hero = character();
+  Walk walk;
+  walk.head->set("Lcl Translation", {0, 30, 0});
+  walk.bind_to(hero);
+  CHECK(hero.reports("different-bone-lengths", "\"Head\" by +20%"));
+}
+
+TEST_CASE("bind clips: a file of which only the root matches is an error") {
+  Imported hero = character("Bip01 ");
+  add_top_node(hero.model, {});
+  Walk walk("", "Armature");
+  for (FbxRecord* joint : {walk.top, walk.head, &walk.file.node("Hat", walk.head)}) {
+    walk.file.animate(*joint, "Lcl Rotation", "Y", {{0, 0}, {1, 9}});
+  }
+  walk.bind_to(hero);
+  CHECK(hero.reports("no-matching-joints", "only \"Armature\""));
 }
 
 TEST_CASE("bind clips: the skinned mesh's node may hang anywhere") {
@@ -188,7 +206,7 @@ TEST_CASE("bind clips: a clip that needs a helper joint gives the character one"
   Walk squash;
   squash.spine->set("InheritType", {2});
   squash.file.animate(*squash.hips, "Lcl Scaling", "Y", {{0, 2}});
-  squash.bind_to(hero, "squash");
+  squash.bind_to(hero);
   CHECK(hero.model.skins[0].joints == std::vector{0, 2, 3, 4});
   CHECK(hero.point("Head", 1) == near(head_at_end));
 
@@ -207,7 +225,7 @@ TEST_CASE("bind clips: morph weights bind by name, also under another mesh's nam
                  .sample = [rest = source::rest_pose(talk)](double time, source::Pose& pose) {
                    pose = {rest.joints, {time}};
                  }}};
-  importers::bind_clips(hero.model, talk, hero.diagnostics);
+  bind(talk, hero);
   CHECK(hero.pose(0.75).morphs == std::vector{0.5, 0.75});
 }
 

@@ -14,6 +14,7 @@ using doctest::Approx;
 using doctest::Contains;
 using importers::ClipRequest;
 using importers::ModelRequest;
+using Root = importers::RootMotionRequest;
 using Name = importers::Placed<std::string>;
 
 struct Prepared : LoadedModel {
@@ -158,8 +159,8 @@ TEST_CASE("prepare: `from` renames a clip, and with a range makes a new one") {
 }
 
 TEST_CASE("prepare: an additive clip holds the reference's inverse times the pose") {
-  const importers::AdditiveRequest own_start;
-  const importers::AdditiveRequest bow_end{{"bow"}, {1}};
+  const importers::PoseRequest own_start;
+  const importers::PoseRequest bow_end{{"bow"}, {1}};
   const Prepared hero = prepare_hero(
       {.clips = {{.name = "bow", .additive = own_start}, {.name = "take", .additive = bow_end}}});
   CHECK(hero.clip("bow").additive);
@@ -174,10 +175,10 @@ TEST_CASE("prepare: an additive clip holds the reference's inverse times the pos
 TEST_CASE("prepare: every wrong setting is reported at its place, with the nearest name") {
   const Place place{"game.json", 4, 9};
   const Prepared hero = prepare_hero(
-      {.animations = {{"nowhere/*.fbx", place}},
+      {.animations = {{.file = {"nowhere/*.fbx", place}}},
        .masks = {{.name = "upper", .weights = {{"spin", 1, place}}}},
        .clips = {{.name = "bwo", .place = place},
-                 {.name = "bow", .range = {{{0, 5}, place}}, .root_motion = Name{"Hips", place}},
+                 {.name = "bow", .range = {{{0, 5}, place}}, .root_motion = Root{{"Hips", place}}},
                  {.name = "take", .events = {{2.5, "late", {}, place}}}}});
   CHECK_FALSE(hero.result.has_value());
   CHECK(hero.diagnostics.error_count() == 6);
@@ -207,7 +208,7 @@ std::string travelling(const std::string& rig, const Motion& hips_at, int moved 
                    "translation':[0.1,0.5,0.2]}]");
 }
 
-const ModelRequest with_root_motion{.clips = {{.name = "go", .root_motion = Name{"hips"}}}};
+const ModelRequest with_root_motion{.clips = {{.name = "go", .root_motion = Root{{"hips"}}}}};
 
 Matrix entity_motion(const std::vector<source::RootKey>& keys, double time) {
   const double place = time * static_cast<double>(keys.size() - 1);
@@ -264,6 +265,85 @@ TEST_CASE("root motion: under a mirror, the turn is the one that is seen") {
   const auto spin = [](float t) { return Transform{{}, about({0, 1, 0}, 90 * t)}; };
   const Prepared mirrored = prepare(travelling(",'scale':[-1,1,1]", spin), with_root_motion);
   CHECK(mirrored.clip("go").root_motion.back().yaw == Approx(radians(-90)));
+}
+
+Transform along_an_arc(float t) {
+  const float angle = radians(90 * t);
+  return {{5 - 4 * std::cos(angle), 1 + t, 4 * std::sin(angle)}, about({0, 1, 0}, 90 * t)};
+}
+
+Prepared prepare_arc(const ClipRequest& clip) {
+  return prepare(travelling("", along_an_arc), {.clips = {clip}});
+}
+
+TEST_CASE("root motion: a cut stands on its entity as the whole clip does") {
+  const Prepared whole = prepare_arc({.name = "go", .root_motion = Root{{"hips"}}});
+  const Prepared cut =
+      prepare_arc({.name = "go", .range = {{{0.5, 1}}}, .root_motion = Root{{"hips"}}});
+  for (const double time : {0.0, 0.2, 0.5}) {
+    CHECK(cut.matrix(2, time).position() == near(whole.matrix(2, 0.5 + time).position()));
+  }
+  CHECK(cut.clip("go").root_motion.back().yaw == Approx(radians(45)));
+}
+
+TEST_CASE("root motion: turn, height and recenter choose what leaves the pose") {
+  const Prepared straight =
+      prepare_arc({.name = "go", .root_motion = Root{{"hips"}, importers::RootTurn::none}});
+  CHECK(straight.clip("go").root_motion.back().yaw == 0);
+  CHECK(straight.matrix(1, 1).position() == near(Vec3{1, 2, 0}));
+  CHECK(straight.local(1, 1).rotation == near(about({0, 1, 0}, 90)));
+
+  const Prepared climb =
+      prepare_arc({.name = "go", .root_motion = Root{.joint = {"hips"}, .height = true}});
+  CHECK(climb.clip("go").root_heights.back() == Approx(1));
+  CHECK(climb.matrix(1, 1).position() == near(Vec3{1, 1, 0}));
+  CHECK(climb.codes() == "far-from-entity");
+
+  const Prepared centred = prepare_arc({.name = "go",
+                                        .range = {{{0.5, 1}}},
+                                        .root_motion = Root{.joint = {"hips"}, .recenter = true}});
+  CHECK(centred.matrix(1, 0).position() == near(Vec3{0, 1.5F, 0}));
+  CHECK(centred.local(1, 0).rotation == near(Quat{}));
+  CHECK(centred.codes() == "");
+}
+
+TEST_CASE("root motion: a smooth turn leaves a stride's swing in the pose") {
+  const auto swinging = [](float t) {
+    return Transform{{0, 1, 2 * t}, about({0, 1, 0}, 10 * std::sin(radians(360 * t)))};
+  };
+  const ClipRequest clip{.name = "go",
+                         .loop = LoopMode::loop,
+                         .root_motion = Root{{"hips"}, importers::RootTurn::smooth}};
+  const Prepared walk = prepare(travelling("", swinging), {.clips = {clip}});
+  for (const source::RootKey& key : walk.clip("go").root_motion) {
+    CHECK(std::abs(key.yaw) < radians(5));
+  }
+  CHECK(walk.clip("go").root_motion.back().yaw == near(0.0F));
+}
+
+TEST_CASE("root motion: a loop that drifts in heading is warned of, and a curve is not") {
+  const auto codes_for = [](float turn) {
+    const auto hips_at = [&](float t) { return Transform{{0, 1, t}, about({0, 1, 0}, turn * t)}; };
+    const ClipRequest clip{.name = "go", .loop = LoopMode::loop, .root_motion = Root{{"hips"}}};
+    return prepare(travelling("", hips_at), {.clips = {clip}}).codes();
+  };
+  CHECK(codes_for(0) == "");
+  CHECK(codes_for(3) == "heading-drift");
+  CHECK(codes_for(90) == "");
+}
+
+TEST_CASE("close loop: the ends meet halfway, and the middle stays") {
+  const auto leaning = [](float t) { return Transform{{0, 1, 0}, about({1, 0, 0}, 20 * t)}; };
+  const Prepared closed =
+      prepare(travelling("", leaning), {.clips = {{.name = "go", .close_loop = true}}});
+  for (const double time : {0.0, 0.5, 1.0}) {
+    CHECK(closed.local(1, time).rotation == near(about({1, 0, 0}, 10)));
+  }
+  CHECK(closed.local(1, 0.2).rotation == near(about({1, 0, 0}, 4)));
+
+  const auto falling = [](float t) { return Transform{{0, 1, 0}, about({1, 0, 0}, 60 * t)}; };
+  CHECK(prepare(travelling("", falling), {.clips = {{.name = "go", .close_loop = true}}}).codes() ==
+        "loop-seam");
 }
 
 }  // namespace

@@ -1,0 +1,93 @@
+#include "cli/starters/root_motion_guess.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "cli/shell/json_writer.h"
+#include "importers/motion/frames.h"
+#include "importers/motion/heading.h"
+#include "importers/motion/hierarchy.h"
+#include "importers/motion/rotation.h"
+#include "importers/process/anatomy.h"
+
+namespace animkiln::cli {
+namespace {
+
+using namespace importers;
+
+// In degrees. Less is the swing of a stride, or an attack's wind-up.
+constexpr double least_turn = 20, least_turn_on_the_spot = 60;
+// As shares of the body's size.
+constexpr double least_climb = 0.1, farthest_start = 0.25, most_slump = 0.2;
+
+/// Of a joint and all below it.
+struct Heights {
+  double lowest = HUGE_VAL, mean = 0;
+};
+
+Heights heights_below(const source::Model& model, const std::vector<glm::dmat4>& pose, int joint) {
+  Heights heights;
+  double count = 0;
+  for (int each = joint; each < std::ssize(pose) && descends_from(model, each, joint); ++each) {
+    heights.lowest = std::min(heights.lowest, pose[each][3].y);
+    heights.mean += (pose[each][3].y - heights.mean) / ++count;
+  }
+  return heights;
+}
+
+/// In degrees: from the start to the end, and the most at any time.
+std::pair<double, double> measure_turn(const source::Model& model, const source::Clip& clip,
+                                       const HeadingReader& reader) {
+  std::vector<std::optional<double>> readings;
+  for (const double time : even_times(clip.duration, 15)) {
+    readings.push_back(reader.read(pose_at(model, clip, time)));
+  }
+  const std::vector<double> headings = join_headings(readings);
+  const auto [least, most] = std::ranges::minmax(headings);
+  return {glm::degrees(std::abs(headings.back() - headings.front())), glm::degrees(most - least)};
+}
+
+}  // namespace
+
+std::string guess_root_motion(const source::Model& model, const source::Clip& clip, int traveller,
+                              bool loops) {
+  const std::optional<source::Humanoid> roles = roles_of(model);
+  const int hips = roles ? (*roles)[Trunk::hips] : -1;
+  const bool carries_body = !roles || (traveller >= 0 && descends_from(model, hips, traveller));
+  const bool travels = traveller >= 0 && carries_body;
+  const int joint = travels ? traveller : hips;
+  if (joint < 0 || clip.duration == 0) return "";
+
+  const source::Pose start = pose_at(model, clip, 0);
+  const std::vector<glm::dmat4> first = model_matrices(model, start);
+  const std::vector<glm::dmat4> last = model_matrices(model, pose_at(model, clip, clip.duration));
+  const double size = std::max(size_below(model, first, joint), 1e-3);
+  const Heights before = heights_below(model, first, joint),
+                after = heights_below(model, last, joint);
+  const double climb = after.lowest - before.lowest;
+  // A body that falls over, or gets up, stays where its entity is.
+  if (!loops && std::abs(after.mean - before.mean - climb) > most_slump * size) return "";
+
+  // A root that the animator keyed has the heading that they meant. Hips swing with each stride.
+  const bool swings = roles && first[joint][3].y - before.lowest > 0.2 * size;
+  const auto [turn, widest_turn] =
+      measure_turn(model, clip,
+                   swings ? HeadingReader(model, make_body(model, *roles, {}, clip))
+                          : HeadingReader(model, joint, start));
+  const bool is_far = glm::length(horizontal(first[joint][3])) > farthest_start * size;
+  if (!travels && !is_far && turn < least_turn_on_the_spot) return "";
+
+  std::string json = R"({ "joint": )" + JsonWriter().value(model.joints[joint].name).take();
+  if (turn < least_turn && (loops || widest_turn < 2 * least_turn_on_the_spot)) {
+    json += R"(, "turn": false)";
+  } else if (swings) {
+    json += R"(, "turn": "smooth")";
+  }
+  if (std::abs(climb) > least_climb * size &&
+      std::abs(after.mean - before.mean) > least_climb * size) {
+    json += R"(, "height": true)";
+  }
+  return json + (is_far ? R"(, "recenter": true })" : " }");
+}
+
+}  // namespace animkiln::cli

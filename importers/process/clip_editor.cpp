@@ -1,0 +1,159 @@
+#include "importers/process/clip_editor.h"
+#include "importers/compress/compress.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "importers/humanoid/joint_names.h"
+#include "importers/motion/check_root.h"
+#include "importers/motion/close_loop.h"
+#include "importers/motion/contacts.h"
+#include "importers/motion/frames.h"
+#include "importers/motion/root_motion.h"
+#include "importers/process/anatomy.h"
+#include "importers/process/clip_edits.h"
+
+namespace animkiln::importers {
+namespace {
+
+bool follows_heading(const ClipRequest& settings) {
+  const std::optional<RootMotionRequest>& motion = settings.root_motion;
+  return motion && (motion->recenter || motion->turn == RootTurn::smooth);
+}
+
+/// Whether the settings clean up a capture in a way that its calibration frame would throw off.
+bool minds_calibration(const ClipRequest& settings, const source::Clip& clip) {
+  const bool has_first_frame =
+      !settings.range || settings.range->value.start < 1 / frame_rate(clip);
+  return follows_heading(settings) ||
+         (has_first_frame && (settings.close_loop == true || settings.contacts == true));
+}
+
+}  // namespace
+
+ClipEditor::ClipEditor(const source::Model& model, const HumanoidRequest& humanoid,
+                       Diagnostics& diagnostics)
+    : model_(model),
+      diagnostics_(diagnostics),
+      joints_(model.joints, "joint", model.file, diagnostics),
+      roles_(roles_of(model)),
+      reference_(given_reference(model, humanoid, diagnostics)) {}
+
+source::Clip ClipEditor::edit(source::Clip clip, const ClipRequest& settings) {
+  const bool is_calibrated =
+      roles_ && minds_calibration(settings, clip) && has_calibration_frame(model_, *roles_, clip);
+  const std::optional<Body> body =
+      follows_heading(settings) || settings.contacts == true ? body_for(clip) : std::nullopt;
+  if (settings.mirror == true) mirror(clip);
+  if (is_calibrated) skip_calibration_frame(clip);
+
+  const source::Clip whole = settings.root_motion ? clip : source::Clip();
+  const double start = settings.range ? cut(clip, *settings.range) : 0;
+  clip.name = settings.name;
+  clip.loop = settings.loop.value_or(clip.loop);
+  add_markers(clip, settings);
+  const Place place = place_of(settings.place);
+  if (!has_valid_length(clip)) return clip;  // The checks say so.
+
+  if (const std::optional<RootMotionRequest>& motion = settings.root_motion) {
+    if (const std::optional<int> joint = find_joint_or_role(motion->joint)) {
+      extract_root_motion(
+          model_, {*joint, motion->turn, motion->height, motion->recenter, body ? &*body : nullptr},
+          whole, start, clip);
+      check_heading_drift(clip, place, diagnostics_);
+      check_start(model_, clip, *joint, place, diagnostics_);
+    }
+  } else if (settings.range && roles_ && !settings.additive) {
+    check_start(model_, clip, (*roles_)[Trunk::hips], place, diagnostics_);
+  }
+  if (settings.close_loop == true) close(clip, place);
+  if (settings.contacts == true) add_footsteps(clip, body, place);
+
+  const auto is_earlier = [](const auto& a, const auto& b) { return a.time < b.time; };
+  std::stable_sort(clip.events.begin(), clip.events.end(), is_earlier);
+  std::stable_sort(clip.sounds.begin(), clip.sounds.end(), is_earlier);
+  return clip;
+}
+
+void ClipEditor::mirror(source::Clip& clip) {
+  const std::optional<Body> body = body_for(clip);
+  const auto mirror = std::make_shared<const Mirror>(model_, body ? &*body : nullptr);
+  mirror_clip(mirror, clip);
+  const std::vector<int>& unpaired = mirror->unpaired();
+  if (std::exchange(has_mirrored_, true) || unpaired.empty()) return;
+  diagnostics_.warning(
+      "unpaired-joint", {model_.file},
+      fmt::format(
+          "\"{}\"{} off the centre plane with no counterpart on the other side, so mirrored "
+          "clips leave {} there",
+          model_.joints[unpaired.front()].name,
+          unpaired.size() > 1 ? fmt::format(" and {} more joints lie", unpaired.size() - 1)
+                              : " lies",
+          unpaired.size() > 1 ? "them" : "it"),
+      "Give each a counterpart with the same name but for its side, or strip it.");
+}
+
+std::optional<Body> ClipEditor::body_for(const source::Clip& clip) const {
+  return roles_ ? std::optional(make_body(model_, *roles_, reference_, clip)) : std::nullopt;
+}
+
+double ClipEditor::cut(source::Clip& clip, const Placed<TimeRange>& range) {
+  const auto [start, end] = range.value;
+  const Place place = place_of(range.place);
+  if (start > end) {
+    diagnostics_.error("out-of-range", place,
+                       fmt::format("the range starts at {} s, after its end at {} s", start, end),
+                       "Write the earlier time first. A negative speed plays a clip backwards.");
+    return 0;
+  }
+  const double first = time_within(clip, start, place, "the range's start", diagnostics_);
+  return cut_clip(clip, first, time_within(clip, end, place, "the range's end", diagnostics_));
+}
+
+/// Settings describe the source, so in a mirrored clip a sided name changes sides.
+void ClipEditor::add_markers(source::Clip& clip, const ClipRequest& settings) {
+  const auto sided = [&](const std::string& name) {
+    return settings.mirror == true ? opposite_name(name).value_or(name) : name;
+  };
+  for (const auto& [time, name, value, place] : settings.events) {
+    clip.events.push_back(
+        {time_within(clip, time, place_of(place), "the event", diagnostics_), sided(name), value});
+  }
+  for (const auto& [time, name, gain, place] : settings.sounds) {
+    clip.sounds.push_back(
+        {time_within(clip, time, place_of(place), "the sound", diagnostics_), name, gain});
+  }
+}
+
+std::optional<int> ClipEditor::find_joint_or_role(const Placed<std::string>& name) const {
+  const std::optional<source::Role> role = source::Role::named(name.value);
+  if (!joints_.contains(name.value) && role && roles_ && (*roles_)[*role] >= 0) {
+    return (*roles_)[*role];
+  }
+  const std::optional<std::size_t> joint = joints_.find(name);
+  return joint ? std::optional(static_cast<int>(*joint)) : std::nullopt;
+}
+
+void ClipEditor::close(source::Clip& clip, const Place& place) {
+  const std::optional<int> too_wide = close_loop(model_, clip);
+  // The checks report the seam of a clip that loops.
+  if (!too_wide || clip.loop == LoopMode::loop) return;
+  diagnostics_.warning(
+      "loop-seam", place,
+      fmt::format(R"(the loop of "{}" was not closed: "{}" ends over {:g} degrees from its start)",
+                  clip.name, model_.joints[*too_wide].name, widest_closable_seam_degrees),
+      "Cut a whole cycle with \"range\", or take its turn out with \"root_motion\".");
+}
+
+void ClipEditor::add_footsteps(source::Clip& clip, const std::optional<Body>& body,
+                               const Place& place) {
+  if (body) return add_footstep_events(model_, *body, clip);
+  if (diagnostics_.error_count() > 0) return;  // Such as the one that says which role is missing.
+  diagnostics_.error(
+      "not-humanoid", place,
+      fmt::format("\"contacts\" of \"{}\" needs a humanoid with all its limbs", clip.name),
+      R"(Take "humanoid": false off the model, and strip no joint that has a role.)");
+}
+
+}  // namespace animkiln::importers

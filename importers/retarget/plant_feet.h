@@ -1,0 +1,33 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "importers/motion/contacts.h"
+#include "importers/retarget/wiring.h"
+
+namespace animkiln::importers {
+
+/// One frame of a retargeted clip's legs, before they are planted. Arrays are by side.
+struct LegFrame {
+  double time = 0;
+  std::array<glm::dvec3, 2> hips, ankles, toes;
+  /// Where the source has its toes, scaled, with heights over those at which they stand.
+  std::array<glm::dvec3, 2> source_toes;
+};
+
+/// What keeps the feet of one frame planted.
+struct FootCorrection {
+  std::array<glm::dvec3, 2> shifts{glm::dvec3(0), glm::dvec3(0)};
+  double pelvis_drop = 0;
+};
+
+/// In each contact the toe follows the source's path, at its own standing height. The correction
+/// eases in and out, across the seam of a clip that `loops`.
+std::vector<FootCorrection> plan_feet(const Body& body, const std::vector<LegFrame>& frames,
+                                      const std::vector<Contact>& contacts, bool loops);
+
+/// Lowers the pelvis and bends the legs. Each foot keeps its rotation, and each knee its hinge.
+void plant_feet(const Body& body, const FootCorrection& correction, TargetPose& pose);
+
+}  // namespace animkiln::importers
