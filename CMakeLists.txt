@@ -1,5 +1,9 @@
 cmake_minimum_required(VERSION 3.25)
-project(animkiln VERSION 1.0.0 LANGUAGES C CXX
+
+file(STRINGS runtime/include/animkiln/version.h version REGEX "^#define ANIMKILN_VERSION_.* [0-9]+$")
+list(TRANSFORM version REPLACE ".* " "")
+list(JOIN version . version)
+project(animkiln VERSION ${version} LANGUAGES C CXX
         DESCRIPTION "Bakes animation into bundles, and plays them")
 
 if(PROJECT_IS_TOP_LEVEL)

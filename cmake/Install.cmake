@@ -6,6 +6,10 @@ set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/animkiln)
 
 install(TARGETS animkiln_runtime EXPORT animkilnRuntime
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+if(ANIMKILN_SHARED)
+  install(TARGETS animkiln_shared EXPORT animkilnRuntime
+          INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+endif()
 install(EXPORT animkilnRuntime NAMESPACE animkiln:: DESTINATION ${package_folder})
 install(DIRECTORY runtime/include/ TYPE INCLUDE)
 

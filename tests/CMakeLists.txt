@@ -30,7 +30,10 @@ endfunction()
 animkiln_add_tests(runtime)
 # It must be the first to include the public headers.
 set_source_files_properties(runtime/windows_macros_test.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(runtime/host/designated_test.cpp PROPERTIES
+  COMPILE_OPTIONS "-Wall;-Wextra;-Werror")
 add_subdirectory(golden)
+add_subdirectory(linking)
 if(ANIMKILN_TOOLS)
   find_package(ZLIB REQUIRED)
   animkiln_add_tests(importers animkiln::importers animkiln_importers_private ZLIB::ZLIB)

@@ -24,7 +24,6 @@
 #include <animkiln/mesh.h>
 #include <animkiln/model.h>
 #include <animkiln/name.h>
-#include <animkiln/node_state.h>
 #include <animkiln/particle_effect.h>
 #include <animkiln/particle_output.h>
 #include <animkiln/particles.h>

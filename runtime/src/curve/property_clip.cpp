@@ -1,3 +1,4 @@
+#include <animkiln/detail/memory.h>
 #include <animkiln/property_clip.h>
 
 #include <algorithm>
@@ -26,7 +27,7 @@ Result<> check_size(const Asset& asset, const Table& table) {
 
 Result<> check_tracks(const Table& table) {
   if (table.tracks() == nullptr) return {};
-  std::vector<std::string_view> targets;
+  detail::Vector<std::string_view> targets;
   for (const schema::Track* track : *table.tracks()) {
     if (const Result<> checked = detail::check_curve(track->curve()); !checked) {
       return Error{(checked.error().message + ", in the track \"")

@@ -8,8 +8,8 @@ namespace animkiln::detail {
 namespace {
 
 SubEffect prepare_sub_effect(const ParticleEffect& asset) {
-  SubEffect sub_effect{asset.describe()};
-  const ParticleDesc& desc = sub_effect.desc;
+  SubEffect sub_effect{read_settings(asset)};
+  const EffectSettings& desc = sub_effect.desc;
   const LifeCurves curves = life_curves(asset);
   // A float counts frames exactly up to here.
   constexpr float most_frames = 1 << 24;
@@ -20,14 +20,14 @@ SubEffect prepare_sub_effect(const ParticleEffect& asset) {
   return sub_effect;
 }
 
-std::uint32_t offspring_count(const SubEmitter& link, const ParticleDesc& next) {
+std::uint32_t offspring_count(const EffectSettings::Link& link, const EffectSettings& next) {
   if (link.count > 0) return link.count;
   std::uint64_t total = 0;
   for (const ParticleBurst& burst : next.bursts) total += burst.count;
   return static_cast<std::uint32_t>(std::min<std::uint64_t>(total, UINT32_MAX));
 }
 
-std::uint32_t expected_population(const ParticleDesc& desc, const Timetable& timetable) {
+std::uint32_t expected_population(const EffectSettings& desc, const Timetable& timetable) {
   const double life = desc.lifetime.max;
   double alive = desc.rate * std::min(life, timetable.flow_end) + 1;
   for (const BurstSeries& burst : timetable.bursts) {
@@ -38,7 +38,7 @@ std::uint32_t expected_population(const ParticleDesc& desc, const Timetable& tim
 
 Result<Vector<ParticleEffect>> find_chain(const ParticleEffect& first) {
   Vector<ParticleEffect> chain{first};
-  while (const std::optional<SubEmitter> link = chain.back().describe().on_death) {
+  while (const auto link = read_settings(chain.back()).on_death) {
     const Result<ParticleEffect> next = first.bundle().find<ParticleEffect>(link->effect);
     if (!next) return next.error();
     if (std::find(chain.begin(), chain.end(), *next) != chain.end()) {
@@ -72,7 +72,7 @@ Result<Effect> prepare_effect(const ParticleEffect& asset) {
     next = &*sub_effect;
   }
 
-  const ParticleDesc& desc = effect.desc();
+  const EffectSettings& desc = effect.desc();
   effect.running = running_timetable(desc);
   effect.one_shot = one_shot_timetable(desc);
   effect.events.assign(desc.on_events.begin(), desc.on_events.end());

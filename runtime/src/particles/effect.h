@@ -13,7 +13,7 @@ namespace animkiln::detail {
 
 /// One kind of particle: an effect's own, or those of a sub-emitter below it.
 struct SubEffect {
-  ParticleDesc desc;
+  EffectSettings desc;
   Vector<LookRow> look;
   Vector<DriftRow> drift;
   float cone_cosine = 1;
@@ -28,7 +28,7 @@ struct SubEffect {
   }
 };
 
-/// A particle effect and its chain of sub-emitters, made ready to run. It owns all that it reads.
+/// A particle effect and its chain of sub-emitters, made ready to run.  Keep its bundle alive.
 struct Effect {
   Vector<SubEffect> sub_effects;
   Timetable running;
@@ -37,7 +37,7 @@ struct Effect {
   /// More births than this, within the horizon, cannot fit the pools. It bounds an update's work.
   std::uint64_t birth_limit = 0;
 
-  const ParticleDesc& desc() const { return sub_effects.front().desc; }
+  const EffectSettings& desc() const { return sub_effects.front().desc; }
 };
 
 /// Fails if a sub-emitter is missing from the effect's bundle, or the chain cycles or is too long.

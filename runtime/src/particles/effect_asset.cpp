@@ -20,7 +20,7 @@ bool is_range(Between<T> range, double min) {
 }
 
 // Each of these gives what is wrong, or null.
-const char* emission_problem(const ParticleDesc& desc) {
+const char* emission_problem(const detail::EffectSettings& desc) {
   if (!all_within({desc.rate, desc.rate_over_distance}, 0)) return "a rate";
   if (!all_within({desc.delay, desc.duration, desc.prewarm}, 0))
     return "a delay, duration or prewarm";
@@ -41,7 +41,7 @@ const char* emission_problem(const ParticleDesc& desc) {
   return nullptr;
 }
 
-const char* particle_problem(const ParticleDesc& desc) {
+const char* particle_problem(const detail::EffectSettings& desc) {
   if (!is_range(desc.lifetime, 0)) return "a lifetime";
   if (!is_range(desc.size, 0)) return "a size";
   if (!is_range(desc.speed, -most)) return "a speed";
@@ -73,7 +73,10 @@ Result<> check_curves(const schema::ParticleEffect& table) {
   return {};
 }
 
-void read_emission(const schema::ParticleEffect& table, ParticleDesc& desc) {
+// These read into a `ParticleDesc`, or into `EffectSettings`.
+template <class Desc>
+void read_emission(const schema::ParticleEffect& table, Desc& desc) {
+  const ParticleDesc defaults;
   desc.rate = table.rate();
   desc.rate_over_distance = table.rate_over_distance();
   for (flatbuffers::uoffset_t i = 0; i < detail::count(table.bursts()); ++i) {
@@ -84,8 +87,8 @@ void read_emission(const schema::ParticleEffect& table, ParticleDesc& desc) {
   desc.duration = table.duration();
   desc.loop = table.loop();
   desc.prewarm = table.prewarm();
-  desc.on_events = detail::read_strings(table.on_events());
-  desc.shape = read_struct(table.shape(), desc.shape);
+  detail::read_strings(table.on_events(), desc.on_events);
+  desc.shape = read_struct(table.shape(), defaults.shape);
   desc.space = static_cast<ParticleSpace>(table.space());
   desc.inherit_velocity = table.inherit_velocity();
   desc.max_particles = table.max_particles();
@@ -93,28 +96,29 @@ void read_emission(const schema::ParticleEffect& table, ParticleDesc& desc) {
   desc.cosmetic = table.cosmetic();
 }
 
-void read_motion(const schema::ParticleEffect& table, ParticleDesc& desc) {
-  desc.lifetime = read_struct(table.lifetime(), desc.lifetime);
-  desc.speed = read_struct(table.speed(), desc.speed);
-  desc.velocity_over_life = detail::read_life_curve(table.velocity_over_life());
-  desc.gravity = read_struct(table.gravity(), desc.gravity);
+template <class Desc>
+void read_motion(const schema::ParticleEffect& table, Desc& desc) {
+  const ParticleDesc defaults;
+  desc.lifetime = read_struct(table.lifetime(), defaults.lifetime);
+  desc.speed = read_struct(table.speed(), defaults.speed);
+  desc.gravity = read_struct(table.gravity(), defaults.gravity);
   desc.drag = table.drag();
   if (const schema::ParticleGround* ground = table.ground()) {
     desc.ground = {ground->height(), ground->bounce(), ground->friction(), ground->die()};
   }
   if (const schema::SubEmitter* next = table.on_death()) {
-    desc.on_death = {std::string(detail::to_view(next->effect())), next->count()};
+    desc.on_death.emplace().effect = detail::to_view(next->effect());
+    desc.on_death->count = next->count();
   }
 }
 
-void read_look(const schema::ParticleEffect& table, ParticleDesc& desc) {
-  desc.size = read_struct(table.size(), desc.size);
-  desc.color = read_struct(table.color(), desc.color);
-  desc.rotation = read_struct(table.rotation(), desc.rotation);
-  desc.spin = read_struct(table.spin(), desc.spin);
-  desc.size_over_life = detail::read_life_curve(table.size_over_life());
-  desc.color_over_life = detail::read_life_curve(table.color_over_life());
-  desc.frame_over_life = detail::read_life_curve(table.frame_over_life());
+template <class Desc>
+void read_look(const schema::ParticleEffect& table, Desc& desc) {
+  const ParticleDesc defaults;
+  desc.size = read_struct(table.size(), defaults.size);
+  desc.color = read_struct(table.color(), defaults.color);
+  desc.rotation = read_struct(table.rotation(), defaults.rotation);
+  desc.spin = read_struct(table.spin(), defaults.spin);
   desc.material = detail::to_view(table.material());
   desc.mesh = detail::to_view(table.mesh());
   desc.billboard = static_cast<Billboard>(table.billboard());
@@ -137,7 +141,7 @@ Result<ParticleEffect> ParticleEffect::from(const Asset& asset) {
     return asset.error(curves.error().message);
 
   const ParticleEffect effect(asset);
-  const ParticleDesc desc = effect.describe();
+  const detail::EffectSettings desc = detail::read_settings(effect);
   for (const char* problem : {emission_problem(desc), particle_problem(desc)}) {
     if (problem != nullptr) return asset.error(std::string("has ") + problem + " out of range");
   }
@@ -150,7 +154,20 @@ ParticleDesc ParticleEffect::describe() const {
   read_emission(table, desc);
   read_motion(table, desc);
   read_look(table, desc);
+  desc.size_over_life = detail::read_life_curve(table.size_over_life());
+  desc.color_over_life = detail::read_life_curve(table.color_over_life());
+  desc.velocity_over_life = detail::read_life_curve(table.velocity_over_life());
+  desc.frame_over_life = detail::read_life_curve(table.frame_over_life());
   return desc;
+}
+
+detail::EffectSettings detail::read_settings(const ParticleEffect& effect) {
+  const auto& table = root<schema::ParticleEffect>(effect);
+  EffectSettings settings;
+  read_emission(table, settings);
+  read_motion(table, settings);
+  read_look(table, settings);
+  return settings;
 }
 
 detail::LifeCurves detail::life_curves(const ParticleEffect& effect) {

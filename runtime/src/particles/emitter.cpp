@@ -113,7 +113,7 @@ class Births {
   }
 
   EmitterState& state_;
-  const ParticleDesc& desc_;
+  const EffectSettings& desc_;
   std::uint64_t limit_;
   Population& population_;
   double reach_;

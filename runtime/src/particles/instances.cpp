@@ -228,7 +228,7 @@ class RunWriter {
 
   const ParticleRun run_;
   const SubEffect& sub_effect_;
-  const ParticleDesc& desc_;
+  const EffectSettings& desc_;
   float inverse_drag_;
   Spread lifetime_, size_, rotation_, spin_;
   Color color_width_;

@@ -29,11 +29,10 @@ Vec3 swing(std::span<const Transform> before, std::span<const Transform> after, 
 
 void write_ribbon(const RibbonStyle& style, std::span<const RibbonPoint> points, double now,
                   const Vec3* eye, std::span<EffectVertex> out) {
-  const TrailDesc& desc = style.desc;
   Vec3 side;
   for (std::size_t i = 0; i < points.size(); ++i) {
-    const RibbonPoint point = within_life(points, i, now - desc.lifetime);
-    const double share = std::clamp((now - point.time) / desc.lifetime, 0.0, 1.0);
+    const RibbonPoint point = within_life(points, i, now - style.lifetime);
+    const double share = std::clamp((now - point.time) / style.lifetime, 0.0, 1.0);
     const auto [index, within] = life_point(share);
     const LookRow& row = style.look[index];
 
@@ -44,10 +43,10 @@ void write_ribbon(const RibbonStyle& style, std::span<const RibbonPoint> points,
       const Vec3 along =
           points[std::min(i + 1, points.size() - 1)].from - points[i > 0 ? i - 1 : 0].from;
       side = normalize(cross(along, *eye - middle), side);
-      half = side * (desc.width / 2);
+      half = side * (style.width / 2);
     }
     half = half * (row.size + row.size_change * within);
-    const Color color = desc.color * (row.color + row.color_change * within);
+    const Color color = style.color * (row.color + row.color_change * within);
     out[2 * i] = {middle - half, {static_cast<float>(share), 0}, color};
     out[2 * i + 1] = {middle + half, {static_cast<float>(share), 1}, color};
   }

@@ -9,9 +9,14 @@
 
 namespace animkiln::detail {
 
-/// A trail's asset, made ready to draw. It owns all that it reads.
+/// A trail's asset, made ready to draw.  Its material lies in the bundle.
 struct RibbonStyle {
-  TrailDesc desc;
+  double lifetime = 0;
+  double rate = 0;
+  float width = 0;
+  Color color;
+  std::string_view material;
+  bool cosmetic = false;
   Vector<LookRow> look;
   Vector<Name> start_on;
   Vector<Name> stop_on;

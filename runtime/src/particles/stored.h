@@ -26,12 +26,11 @@ inline bool strings_fit(const StoredStrings* strings) {
          });
 }
 
-inline std::vector<std::string> read_strings(const StoredStrings* strings) {
-  std::vector<std::string> read;
-  read.reserve(count(strings));
+template <class List>
+void read_strings(const StoredStrings* strings, List& list) {
+  list.reserve(count(strings));
   for (flatbuffers::uoffset_t i = 0; i < count(strings); ++i)
-    read.emplace_back(to_view(strings->Get(i)));
-  return read;
+    list.emplace_back(to_view(strings->Get(i)));
 }
 
 inline flatbuffers::Offset<StoredStrings> write_strings(flatbuffers::FlatBufferBuilder& builder,

@@ -8,7 +8,7 @@ namespace {
 constexpr double one_shot_limit = 1;
 
 // `limit` is where emission that has no end of its own stops.
-Timetable plan(const ParticleDesc& desc, double period, double limit) {
+Timetable plan(const EffectSettings& desc, double period, double limit) {
   const bool timed = desc.duration > 0;
   const double window = timed ? desc.duration : limit;
   const bool only_bursts = desc.rate == 0 && desc.rate_over_distance == 0 && !desc.bursts.empty();
@@ -44,10 +44,10 @@ double BurstSeries::time_of(std::uint64_t firing) const {
          static_cast<double>(firing % cycles) * interval;
 }
 
-Timetable running_timetable(const ParticleDesc& desc) {
+Timetable running_timetable(const EffectSettings& desc) {
   return plan(desc, desc.loop ? desc.duration : 0, never);
 }
 
-Timetable one_shot_timetable(const ParticleDesc& desc) { return plan(desc, 0, one_shot_limit); }
+Timetable one_shot_timetable(const EffectSettings& desc) { return plan(desc, 0, one_shot_limit); }
 
 }  // namespace animkiln::detail

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <animkiln/detail/memory.h>
-#include <animkiln/particle_effect.h>
-
 #include <cstdint>
 #include <limits>
+
+#include "runtime/src/particles/effect_settings.h"
 
 // When an effect emits, in closed form, so that an update of any length costs the same. Times count
 // from the end of the effect's delay.
@@ -45,8 +44,8 @@ struct Timetable {
 };
 
 /// As an emitter runs the effect.
-Timetable running_timetable(const ParticleDesc& desc);
+Timetable running_timetable(const EffectSettings& desc);
 /// As a burst or an event fires it.
-Timetable one_shot_timetable(const ParticleDesc& desc);
+Timetable one_shot_timetable(const EffectSettings& desc);
 
 }  // namespace animkiln::detail

@@ -31,25 +31,31 @@ Result<Trail> Trail::from(const Asset& asset) {
 
 TrailDesc Trail::describe() const {
   const auto& table = detail::root<schema::Trail>(*this);
-  return {table.lifetime(),
-          table.rate(),
-          table.width(),
-          detail::read_struct(table.color(), Color{}),
-          detail::read_life_curve(table.width_over_life()),
-          detail::read_life_curve(table.color_over_life()),
-          std::string(detail::to_view(table.material())),
-          detail::read_strings(table.start_on()),
-          detail::read_strings(table.stop_on()),
-          table.cosmetic()};
+  TrailDesc desc{.lifetime = table.lifetime(),
+                 .rate = table.rate(),
+                 .width = table.width(),
+                 .color = detail::read_struct(table.color(), Color{}),
+                 .width_over_life = detail::read_life_curve(table.width_over_life()),
+                 .color_over_life = detail::read_life_curve(table.color_over_life()),
+                 .material = std::string(detail::to_view(table.material())),
+                 .cosmetic = table.cosmetic()};
+  detail::read_strings(table.start_on(), desc.start_on);
+  detail::read_strings(table.stop_on(), desc.stop_on);
+  return desc;
 }
 
 detail::RibbonStyle detail::prepare_ribbon(const Trail& trail) {
   const auto& table = root<schema::Trail>(trail);
-  RibbonStyle style{trail.describe()};
+  RibbonStyle style{table.lifetime(),
+                    table.rate(),
+                    table.width(),
+                    read_struct(table.color(), Color{}),
+                    to_view(table.material()),
+                    table.cosmetic()};
   style.look =
       look_table({view_curve(table.width_over_life()), view_curve(table.color_over_life())}, 1);
-  style.start_on.assign(style.desc.start_on.begin(), style.desc.start_on.end());
-  style.stop_on.assign(style.desc.stop_on.begin(), style.desc.stop_on.end());
+  read_strings(table.start_on(), style.start_on);
+  read_strings(table.stop_on(), style.stop_on);
   return style;
 }
 

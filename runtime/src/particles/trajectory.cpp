@@ -59,7 +59,7 @@ class Fall {
 
  private:
   Height at(double time) const {
-    const ParticleDesc& desc = sub_effect_.desc;
+    const EffectSettings& desc = sub_effect_.desc;
     const auto [kept, carried, pulled] = drag_factors(desc.drag, time);
     const Kinematics drift = drift_at(sub_effect_, lifetime_, path_.launch_age + time);
     const double speed = path_.velocity.y;
@@ -70,7 +70,7 @@ class Fall {
 
   // Where upward gravity turns a fall round. Any other path that goes below the ground stays there.
   double lowest_point() const {
-    const ParticleDesc& desc = sub_effect_.desc;
+    const EffectSettings& desc = sub_effect_.desc;
     if (desc.gravity.y <= 0) return never;
     const double undragged = std::max(-double{path_.velocity.y}, 0.0) / desc.gravity.y;
     return desc.drag > 0 ? std::log1p(desc.drag * undragged) / desc.drag : undragged;
@@ -154,7 +154,7 @@ bool fly_until(const SubEffect& sub_effect, Trajectory& path, double now) {
 }
 
 Kinematics motion_at(const SubEffect& sub_effect, const Trajectory& path, double time) {
-  const ParticleDesc& desc = sub_effect.desc;
+  const EffectSettings& desc = sub_effect.desc;
   const double age = std::max(time - path.birth, 0.0);
   const auto [kept, carried, pulled] =
       drag_factors(desc.drag, std::max(age - path.launch_age, 0.0));

@@ -2,23 +2,24 @@
 #include <animkiln/scene.h>
 
 #include <algorithm>
-#include <unordered_map>
 
 #include "runtime/src/curve/stored.h"
+#include "runtime/src/host/containers.h"
 #include "runtime/src/scene/checks.h"
+#include "runtime/src/scene/views.h"
 
 namespace animkiln::detail {
 namespace {
 
 /// Each entity's place in the list, by the hash of its name.
-using Places = std::unordered_map<std::uint64_t, std::size_t>;
+using Places = HashMap<std::uint64_t, std::size_t>;
 
 Error about(std::string_view name, std::string_view cause) {
   return {std::string("entity \"").append(name).append("\" ").append(cause)};
 }
 
-bool are_valid(const std::vector<NamedValue>& values) {
-  return std::all_of(values.begin(), values.end(), [](const NamedValue& named) {
+bool are_valid(const Vector<NamedValueView>& values) {
+  return std::all_of(values.begin(), values.end(), [](const NamedValueView& named) {
     return !named.name.empty() && is_valid(named.value);
   });
 }
@@ -28,7 +29,7 @@ bool is_valid(const Sprite& sprite) {
          is_finite(sprite.tint) && is_finite(sprite.uv.min) && is_finite(sprite.uv.max);
 }
 
-bool is_valid(const SceneIk& ik) {
+bool is_valid(const SceneIkView& ik) {
   const IkGoal& goal = ik.goal;
   return goal.kind <= IkGoal::Kind::look_at && is_finite(goal.target.point) &&
          is_finite(goal.pole.point) && is_finite(goal.forward) &&
@@ -39,7 +40,7 @@ bool is_valid(const FootPlanting& feet) {
   return is_finite(Vec3{feet.max_step, feet.max_tilt, feet.weight}) && is_finite(feet.knee_forward);
 }
 
-bool has_valid_numbers(const SceneEntity& entity) {
+bool has_valid_numbers(const SceneEntityView& entity) {
   const Ground ground = entity.ground.value_or(Ground{});
   const TrailOptions& trail = entity.trail_options;
   return is_finite(entity.transform) && std::isfinite(entity.speed) &&
@@ -49,13 +50,13 @@ bool has_valid_numbers(const SceneEntity& entity) {
          is_time(entity.emitter_options.delay) && is_finite(trail.from.offset) &&
          (!trail.to || is_finite(trail.to->offset)) &&
          std::all_of(entity.ik.begin(), entity.ik.end(),
-                     [](const SceneIk& ik) { return is_valid(ik); }) &&
-         std::all_of(entity.layers.begin(), entity.layers.end(), [](const SceneLayer& layer) {
+                     [](const SceneIkView& ik) { return is_valid(ik); }) &&
+         std::all_of(entity.layers.begin(), entity.layers.end(), [](const SceneLayerView& layer) {
            return is_finite(Vec2{layer.weight, layer.speed});
          });
 }
 
-Result<> check_entity(const SceneEntity& entity, const Places& places) {
+Result<> check_entity(const SceneEntityView& entity, const Places& places) {
   if (!has_valid_numbers(entity)) return Error{"has a value that is not finite or not valid"};
   if (entity.layers.size() > max_layers) return Error{"has more than 16 layers"};
   if (!entity.joint.empty() && entity.parent.empty()) return Error{"has a joint but no parent"};
@@ -63,8 +64,8 @@ Result<> check_entity(const SceneEntity& entity, const Places& places) {
     if (Result<> checked = check_tween(tween); !checked) return checked;
   }
 
-  std::vector<std::string_view> named = {entity.parent, entity.source, entity.target};
-  for (const SceneIk& ik : entity.ik) named.insert(named.end(), {ik.target, ik.pole});
+  Vector<std::string_view> named = {entity.parent, entity.source, entity.target};
+  for (const SceneIkView& ik : entity.ik) named.insert(named.end(), {ik.target, ik.pole});
   if (entity.follow) named.insert(named.end(), {entity.follow->source, entity.follow->target});
   for (const std::string_view name : named) {
     if (!name.empty() && !places.contains(Name(name).hash)) {
@@ -75,8 +76,8 @@ Result<> check_entity(const SceneEntity& entity, const Places& places) {
 }
 
 /// Walks up from each entity, and stops at one that an earlier walk has passed.
-Result<> check_parents(const std::vector<SceneEntity>& entities, const Places& places) {
-  std::vector<std::size_t> passed_by(entities.size(), 0);
+Result<> check_parents(const Vector<SceneEntityView>& entities, const Places& places) {
+  Vector<std::size_t> passed_by(entities.size(), 0);
   for (std::size_t walk = 1; walk <= entities.size(); ++walk) {
     std::size_t at = walk - 1;
     while (passed_by[at] == 0 && !entities[at].parent.empty()) {
@@ -90,19 +91,19 @@ Result<> check_parents(const std::vector<SceneEntity>& entities, const Places& p
 
 }  // namespace
 
-Result<> check_scene(const SceneDesc& scene) {
+Result<> check_scene(const SceneView& scene) {
   Places places;
-  for (const SceneEntity& entity : scene.entities) {
+  for (const SceneEntityView& entity : scene.entities) {
     if (entity.name.empty()) return Error{"has an entity without a name"};
     if (!places.emplace(Name(entity.name).hash, places.size()).second) {
       return about(entity.name, "comes twice");
     }
   }
-  for (const SceneEntity& entity : scene.entities) {
+  for (const SceneEntityView& entity : scene.entities) {
     const Result<> checked = check_entity(entity, places);
     if (!checked) return about(entity.name, checked.error().message);
   }
-  for (const Cue& cue : scene.cues) {
+  for (const CueView& cue : scene.cues) {
     if (!places.contains(Name(cue.entity).hash)) {
       return about(cue.entity, "has a cue, but is not in the scene");
     }

@@ -5,22 +5,25 @@
 #include "runtime/src/curve/stored.h"
 #include "runtime/src/scene/checks.h"
 #include "runtime/src/scene/stored.h"
+#include "runtime/src/scene/views.h"
 #include "schemas/scene_generated.h"
 
 namespace animkiln {
 namespace {
 
 using detail::read_tables;
+using detail::to_view;
 
-std::string copy(const flatbuffers::String* stored) { return std::string(detail::to_view(stored)); }
 Vec2 copy(const schema::Vec2* stored) { return std::bit_cast<Vec2>(*stored); }
 Vec3 copy(const schema::Vec3* stored) { return std::bit_cast<Vec3>(*stored); }
 
 Name name_of(std::uint64_t hash) { return std::bit_cast<Name>(hash); }
 
-NamedValue read_value(const schema::NamedValue& stored) {
-  return {copy(stored.name()), detail::from_stored(stored.value())};
-}
+// Each of these lambdas fills in a public description, or its mirror from `views.h`.
+constexpr auto read_value = [](const schema::NamedValue& stored, auto& named) {
+  named.name = to_view(stored.name());
+  named.value = detail::from_stored(stored.value());
+};
 
 Sprite read_sprite(const schema::SceneSprite& stored) {
   return {.position = copy(stored.position()),
@@ -31,9 +34,12 @@ Sprite read_sprite(const schema::SceneSprite& stored) {
           .uv = {copy(stored.uv_min()), copy(stored.uv_max())}};
 }
 
-SceneLayer read_layer(const schema::SceneLayer& stored) {
-  return {copy(stored.play()), copy(stored.mask()), stored.weight(), stored.speed()};
-}
+constexpr auto read_layer = [](const schema::SceneLayer& stored, auto& layer) {
+  layer.play = to_view(stored.play());
+  layer.mask = to_view(stored.mask());
+  layer.weight = stored.weight();
+  layer.speed = stored.speed();
+};
 
 void read_chains(const flatbuffers::Vector<std::uint64_t>* stored,
                  std::span<std::array<Name, 3>> chains) {
@@ -43,18 +49,17 @@ void read_chains(const flatbuffers::Vector<std::uint64_t>* stored,
   }
 }
 
-SceneIk read_ik(const schema::SceneIk& stored) {
-  SceneIk ik{.goal = {.kind = static_cast<IkGoal::Kind>(stored.kind()),
-                      .target = copy(stored.target()),
-                      .pole = copy(stored.pole()),
-                      .forward = copy(stored.forward()),
-                      .limit = stored.limit(),
-                      .weight = stored.weight()},
-             .target = copy(stored.target_entity()),
-             .pole = copy(stored.pole_entity())};
+constexpr auto read_ik = [](const schema::SceneIk& stored, auto& ik) {
+  ik.goal = {.kind = static_cast<IkGoal::Kind>(stored.kind()),
+             .target = copy(stored.target()),
+             .pole = copy(stored.pole()),
+             .forward = copy(stored.forward()),
+             .limit = stored.limit(),
+             .weight = stored.weight()};
+  ik.target = to_view(stored.target_entity());
+  ik.pole = to_view(stored.pole_entity());
   read_chains(stored.joints(), {&ik.goal.joints, 1});
-  return ik;
-}
+};
 
 FootPlanting read_feet(const schema::SceneFeet& stored) {
   FootPlanting feet{.pelvis = name_of(stored.pelvis()),
@@ -66,49 +71,61 @@ FootPlanting read_feet(const schema::SceneFeet& stored) {
   return feet;
 }
 
-void read_effects(const schema::SceneEntity& stored, SceneEntity& entity) {
+constexpr auto read_effects = [](const schema::SceneEntity& stored, auto& entity) {
   if (const schema::SceneEmitter* emitter = stored.emitter()) {
-    entity.emitter = copy(emitter->effect());
+    entity.emitter = to_view(emitter->effect());
     entity.emitter_options = {.joint = name_of(emitter->joint()),
                               .delay = emitter->delay(),
                               .seed = detail::load_optional<std::uint32_t>(emitter->seed()),
                               .destroy_entity = emitter->destroy_entity()};
   }
   if (const schema::SceneTrail* trail = stored.trail()) {
-    entity.trail = copy(trail->trail());
+    entity.trail = to_view(trail->trail());
     entity.trail_options.from = {name_of(trail->from_joint()), copy(trail->from_offset())};
     if (trail->to_offset() != nullptr) {
       entity.trail_options.to = {name_of(trail->to_joint()), copy(trail->to_offset())};
     }
   }
-}
+};
 
-SceneEntity read_entity(const schema::SceneEntity& stored) {
-  SceneEntity entity{.name = copy(stored.name()),
-                     .model = copy(stored.model()),
-                     .parent = copy(stored.parent()),
-                     .joint = copy(stored.joint()),
-                     .properties = read_tables(stored.properties(), read_value),
-                     .play = copy(stored.play()),
-                     .speed = stored.speed(),
-                     .parameters = read_tables(stored.parameters(), read_value),
-                     .layers = read_tables(stored.layers(), read_layer),
-                     .ik = read_tables(stored.ik(), read_ik),
-                     .tweens = read_tables(stored.tweens(), detail::read_tween),
-                     .source = copy(stored.source()),
-                     .target = copy(stored.target())};
+constexpr auto read_entity = [](const schema::SceneEntity& stored, auto& entity) {
+  entity.name = to_view(stored.name());
+  entity.model = to_view(stored.model());
+  entity.parent = to_view(stored.parent());
+  entity.joint = to_view(stored.joint());
+  entity.play = to_view(stored.play());
+  entity.source = to_view(stored.source());
+  entity.target = to_view(stored.target());
+  entity.speed = stored.speed();
+  read_tables(stored.properties(), entity.properties, read_value);
+  read_tables(stored.parameters(), entity.parameters, read_value);
+  read_tables(stored.layers(), entity.layers, read_layer);
+  read_tables(stored.ik(), entity.ik, read_ik);
+  read_tables(stored.tweens(), entity.tweens,
+              [](const auto& table, TweenDesc& tween) { tween = detail::read_tween(table); });
   if (stored.transform()) entity.transform = std::bit_cast<Transform>(*stored.transform());
   if (stored.sprite()) entity.sprite = read_sprite(*stored.sprite());
   if (stored.plant_feet()) entity.plant_feet = read_feet(*stored.plant_feet());
   if (stored.ground()) entity.ground = std::bit_cast<Ground>(*stored.ground());
-  if (stored.follow()) entity.follow = detail::read_follow(*stored.follow());
+  if (stored.follow()) detail::read_follow(*stored.follow(), entity.follow.emplace());
   read_effects(stored, entity);
-  return entity;
-}
+};
 
-Cue read_cue(const schema::Cue& stored) {
-  return {stored.time(), copy(stored.entity()), copy(stored.play()),
-          detail::read_play(stored.options()), read_tables(stored.set(), read_value)};
+constexpr auto read_cue = [](const schema::Cue& stored, auto& cue) {
+  cue.time = stored.time();
+  cue.entity = to_view(stored.entity());
+  cue.play = to_view(stored.play());
+  cue.options = detail::read_play(stored.options());
+  read_tables(stored.set(), cue.set, read_value);
+};
+
+template <class Desc>
+Desc read_scene(const Scene& scene) {
+  const auto& stored = detail::root<schema::Scene>(scene);
+  Desc desc;
+  read_tables(stored.entities(), desc.entities, read_entity);
+  read_tables(stored.cues(), desc.cues, read_cue);
+  return desc;
 }
 
 template <class Table, class Visit>
@@ -147,14 +164,13 @@ Result<Scene> Scene::from(const Asset& asset) {
   if (!stored) return stored.error();
   const Scene scene(asset);
   Result<> checked = check_size(**stored, detail::CopyBudget(asset));
-  if (checked) checked = detail::check_scene(scene.describe());
+  if (checked) checked = detail::check_scene(detail::view_scene(scene));
   if (!checked) return asset.error(checked.error().message);
   return scene;
 }
 
-SceneDesc Scene::describe() const {
-  const auto& stored = detail::root<schema::Scene>(*this);
-  return {read_tables(stored.entities(), read_entity), read_tables(stored.cues(), read_cue)};
-}
+SceneDesc Scene::describe() const { return read_scene<SceneDesc>(*this); }
+
+detail::SceneView detail::view_scene(const Scene& scene) { return read_scene<SceneView>(scene); }
 
 }  // namespace animkiln

@@ -5,6 +5,7 @@
 #include "runtime/src/curve/stored.h"
 #include "runtime/src/scene/checks.h"
 #include "runtime/src/scene/stored.h"
+#include "runtime/src/scene/views.h"
 
 namespace animkiln {
 namespace {
@@ -24,13 +25,12 @@ flatbuffers::Offset<schema::Step> write_step(detail::FlatBuilder& builder, const
       detail::store_optional<std::uint32_t>(step.count), follow, tween, play, steps);
 }
 
-Step read_step(const schema::Step& stored) {
-  Step step = detail::read_bare_step(stored);
-  step.steps = detail::read_tables(stored.steps(), read_step);
-  return step;
+void read_step(const schema::Step& stored, Step& step) {
+  step = detail::read_bare_step<Step>(stored);
+  detail::read_tables(stored.steps(), step.steps, read_step);
 }
 
-Result<> check_step(const Step& step) {
+Result<> check_step(const detail::StepView& step) {
   if (step.type > StepType::steps) return Error{"has a step of an unknown type"};
   if (!detail::is_time(step.duration.value_or(0)) || !std::isfinite(step.value.value_or(0))) {
     return Error{"has a step whose duration is negative, or whose numbers are not finite"};
@@ -55,7 +55,8 @@ Result<> check_steps(const StoredSteps* steps, std::size_t depth, std::size_t& t
     budget.spend({stored.name()});
     budget.spend_on(stored.follow());
     if (Result<> checked = budget.check(); !checked) return checked;
-    if (Result<> checked = check_step(detail::read_bare_step(stored)); !checked) return checked;
+    if (Result<> checked = check_step(detail::read_bare_step<detail::StepView>(stored)); !checked)
+      return checked;
     if (Result<> checked = check_steps(stored.steps(), depth + 1, total, budget); !checked)
       return checked;
   }
@@ -122,7 +123,9 @@ Result<Sequence> Sequence::from(const Asset& asset) {
 }
 
 SequenceDesc Sequence::describe() const {
-  return {detail::read_tables(detail::root<schema::Sequence>(*this).steps(), read_step)};
+  SequenceDesc desc;
+  detail::read_tables(detail::root<schema::Sequence>(*this).steps(), desc.steps, read_step);
+  return desc;
 }
 
 }  // namespace animkiln

@@ -16,16 +16,13 @@ flatbuffers::Offset<schema::Follow> write_follow(FlatBuilder& builder, const Fol
                               store_optional<std::uint64_t>(options.seed));
 }
 
-FollowDesc read_follow(const schema::Follow& follow) {
-  return {.spline = std::string(to_view(follow.spline())),
-          .options = {.duration = follow.duration(),
-                      .delay = follow.delay(),
-                      .ease = from_stored(follow.ease()),
-                      .loop = static_cast<LoopMode>(follow.loop()),
-                      .face = follow.face(),
-                      .seed = load_optional<std::uint64_t>(follow.seed())},
-          .source = std::string(to_view(follow.source())),
-          .target = std::string(to_view(follow.target()))};
+FollowOptions read_follow_options(const schema::Follow& follow) {
+  return {.duration = follow.duration(),
+          .delay = follow.delay(),
+          .ease = from_stored(follow.ease()),
+          .loop = static_cast<LoopMode>(follow.loop()),
+          .face = follow.face(),
+          .seed = load_optional<std::uint64_t>(follow.seed())};
 }
 
 Result<> check_follow(const FollowOptions& options) {
@@ -60,17 +57,6 @@ Result<> check_play(const PlayOptions& options) {
                      options.loop.value_or(LoopMode::once) <= LoopMode::ping_pong;
   if (!valid) return Error{"plays with a fade, speed, time, delay or loop mode that is not valid"};
   return {};
-}
-
-Step read_bare_step(const schema::Step& stored) {
-  return {.type = static_cast<StepType>(stored.type()),
-          .name = std::string(to_view(stored.name())),
-          .duration = load_optional<double>(stored.duration()),
-          .value = load_optional<float>(stored.value()),
-          .count = load_optional<std::uint32_t>(stored.count()),
-          .follow = stored.follow() != nullptr ? read_follow(*stored.follow()) : FollowDesc{},
-          .tween = stored.tween() != nullptr ? read_tween(*stored.tween()) : TweenDesc{},
-          .play = read_play(stored.play())};
 }
 
 }  // namespace animkiln::detail

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "runtime/src/bundle/flat.h"
+#include "runtime/src/curve/stored.h"
 #include "schemas/sequence_generated.h"
 
 // What scenes and sequences store alike. Reading checks nothing.
@@ -44,12 +45,13 @@ auto write_tables(FlatBuilder& builder, const std::vector<Item>& items, Write wr
   return tables.empty() ? 0 : builder.CreateVector(tables);
 }
 
-template <class Table, class Read>
-auto read_tables(const flatbuffers::Vector<flatbuffers::Offset<Table>>* tables, Read read) {
-  std::vector<decltype(read(*tables->Get(0)))> items;
-  items.reserve(count(tables));
-  for (flatbuffers::uoffset_t i = 0; i < count(tables); ++i) items.push_back(read(*tables->Get(i)));
-  return items;
+/// Appends an item to the list for each table, and fills it in with `read(table, item)`.
+template <class Table, class List, class Read>
+void read_tables(const flatbuffers::Vector<flatbuffers::Offset<Table>>* tables, List& list,
+                 Read read) {
+  list.reserve(count(tables));
+  for (flatbuffers::uoffset_t i = 0; i < count(tables); ++i)
+    read(*tables->Get(i), list.emplace_back());
 }
 
 /// Strings and tables can be shared, so a small asset could take gigabytes to copy out. This counts
@@ -76,14 +78,34 @@ class CopyBudget {
 };
 
 flatbuffers::Offset<schema::Follow> write_follow(FlatBuilder& builder, const FollowDesc& desc);
-FollowDesc read_follow(const schema::Follow& follow);
+FollowOptions read_follow_options(const schema::Follow& follow);
+
+/// Into a `FollowDesc` or a `FollowView`.
+template <class Follow>
+void read_follow(const schema::Follow& stored, Follow& follow) {
+  follow.spline = to_view(stored.spline());
+  follow.options = read_follow_options(stored);
+  follow.source = to_view(stored.source());
+  follow.target = to_view(stored.target());
+}
 
 flatbuffers::Offset<schema::PlayOptions> write_play(FlatBuilder& builder,
                                                     const PlayOptions& options);
 /// Null gives the defaults.
 PlayOptions read_play(const schema::PlayOptions* options);
 
-/// Without the steps inside it.
-Step read_bare_step(const schema::Step& stored);
+/// A `Step` or a `StepView`, without the steps inside it.
+template <class Bare>
+Bare read_bare_step(const schema::Step& stored) {
+  Bare step{.type = static_cast<StepType>(stored.type()),
+            .duration = load_optional<double>(stored.duration()),
+            .value = load_optional<float>(stored.value()),
+            .count = load_optional<std::uint32_t>(stored.count()),
+            .play = read_play(stored.play())};
+  step.name = to_view(stored.name());
+  if (stored.follow() != nullptr) read_follow(*stored.follow(), step.follow);
+  if (stored.tween() != nullptr) step.tween = read_tween(*stored.tween());
+  return step;
+}
 
 }  // namespace animkiln::detail

@@ -7,7 +7,7 @@ namespace animkiln::detail {
 namespace {
 
 ParticleBatch batch_of(const SubEffect& sub_effect) {
-  const ParticleDesc& desc = sub_effect.desc;
+  const EffectSettings& desc = sub_effect.desc;
   const float stretch = desc.billboard == Billboard::velocity ? desc.stretch : 0;
   return {desc.material, desc.mesh, desc.billboard, stretch, desc.columns, desc.rows};
 }

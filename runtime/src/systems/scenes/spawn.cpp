@@ -10,6 +10,7 @@
 
 #include "runtime/src/bundle/name_errors.h"
 #include "runtime/src/ecs/intern.h"
+#include "runtime/src/scene/views.h"
 #include "runtime/src/systems/character/characters.h"
 #include "runtime/src/systems/character/passes/planting.h"
 #include "runtime/src/systems/followers/follower_system.h"
@@ -20,8 +21,13 @@ namespace animkiln {
 namespace {
 
 using detail::CueAction;
+using detail::CueView;
+using detail::NamedValueView;
+using detail::SceneEntityView;
 using detail::SceneEntry;
+using detail::SceneIkView;
 using detail::SceneInstance;
+using detail::SceneLayerView;
 
 void show_start(const TweenDesc& tween, Transform& transform) {
   if (!tween.options.from || tween.options.delay != 0) return;
@@ -37,7 +43,7 @@ class Spawner {
       : world_(world),
         scene_(scene),
         bundle_(scene.bundle()),
-        desc_(scene.describe()),
+        desc_(detail::view_scene(scene)),
         options_(options),
         root_(world.create()),
         instance_(world.add<SceneInstance>(root_)) {}
@@ -50,7 +56,7 @@ class Spawner {
   }
 
  private:
-  using SpawnStep = Result<> (Spawner::*)(const SceneEntity&, Entity);
+  using SpawnStep = Result<> (Spawner::*)(const SceneEntityView&, Entity);
 
   Result<> spawn() {
     if (Result<> checked = check_options(); !checked) return checked;
@@ -62,7 +68,7 @@ class Spawner {
          {&Spawner::place, &Spawner::animate, &Spawner::add_layers, &Spawner::add_goals,
           &Spawner::start_tweens, &Spawner::pose_parents, &Spawner::start_follower,
           &Spawner::start_effects}) {
-      for (const SceneEntity& desc : desc_.entities) {
+      for (const SceneEntityView& desc : desc_.entities) {
         const SceneEntry& row = *instance_.find(desc.name);
         if (row.borrowed != 0) continue;
         const Result<> done = (this->*step)(desc, row.tracked.entity);
@@ -84,14 +90,14 @@ class Spawner {
       return scene_.error("cannot be spawned at a transform that is not finite");
     }
     for (const Role& role : options_.roles) {
-      const auto named = [&](const SceneEntity& desc) { return Name(desc.name) == role.name; };
+      const auto named = [&](const SceneEntityView& desc) { return Name(desc.name) == role.name; };
       if (!world_.alive(role.entity)) {
         return scene_.error("was given a stale entity for the role " + detail::describe(role.name));
       }
       if (std::none_of(desc_.entities.begin(), desc_.entities.end(), named)) {
         std::vector<std::string_view> known;
         known.reserve(desc_.entities.size());
-        for (const SceneEntity& desc : desc_.entities) known.push_back(desc.name);
+        for (const SceneEntityView& desc : desc_.entities) known.push_back(desc.name);
         return scene_.error("has no entity for the " +
                             detail::describe_unknown("role", role.name, known));
       }
@@ -99,7 +105,7 @@ class Spawner {
     return {};
   }
 
-  Result<Entity> create(const SceneEntity& desc) {
+  Result<Entity> create(const SceneEntityView& desc) {
     Transform transform = desc.transform;
     transform.rotation = normalize(transform.rotation);
     if (desc.model.empty()) {
@@ -115,7 +121,7 @@ class Spawner {
   Result<> create_entities() {
     Result<> outcome;
     instance_.entries.reserve(desc_.entities.size());
-    for (const SceneEntity& desc : desc_.entities) {
+    for (const SceneEntityView& desc : desc_.entities) {
       const Name name = desc.name;
       const auto role = std::find_if(options_.roles.begin(), options_.roles.end(),
                                      [&](const Role& given) { return given.name == name; });
@@ -136,18 +142,19 @@ class Spawner {
     return outcome;
   }
 
-  Result<> place(const SceneEntity& desc, Entity entity) {
+  Result<> place(const SceneEntityView& desc, Entity entity) {
     if (desc.sprite) world_.add(entity, *desc.sprite);
-    for (const NamedValue& property : desc.properties) {
-      set_property(world_, entity, property.name, property.value);
+    for (const NamedValueView& property : desc.properties) {
+      if (property_type(world_, property.name))
+        set_property(world_, entity, property.name, property.value);
     }
     if (desc.parent.empty()) return options_.transform ? attach(world_, entity, root_) : Result<>();
     instance_.find(desc.parent)->is_parent = 1;
     return attach(world_, entity, entity_named(desc.parent), desc.joint);
   }
 
-  Result<> animate(const SceneEntity& desc, Entity entity) {
-    for (const NamedValue& parameter : desc.parameters) {
+  Result<> animate(const SceneEntityView& desc, Entity entity) {
+    for (const NamedValueView& parameter : desc.parameters) {
       world_.get<Animator>(entity).set(parameter.name, parameter.value.as<float>());
     }
     if (desc.play.empty()) return {};
@@ -170,11 +177,11 @@ class Spawner {
     }
   }
 
-  Result<> add_layers(const SceneEntity& desc, Entity entity) {
+  Result<> add_layers(const SceneEntityView& desc, Entity entity) {
     const Model* model = model_of(world_, entity);
     if (model == nullptr && !desc.layers.empty()) return Error{"layers need a model"};
     for (std::size_t i = 0; i < desc.layers.size(); ++i) {
-      const SceneLayer& layer = desc.layers[i];
+      const SceneLayerView& layer = desc.layers[i];
       const Result<Asset> asset = find_playable(bundle_, layer.play, model);
       if (!asset) return asset.error();
       Result<> played = world_.get<Animator>(entity).play_layer(
@@ -184,8 +191,8 @@ class Spawner {
     return {};
   }
 
-  Result<> add_goals(const SceneEntity& desc, Entity entity) {
-    for (const SceneIk& ik : desc.ik) {
+  Result<> add_goals(const SceneEntityView& desc, Entity entity) {
+    for (const SceneIkView& ik : desc.ik) {
       IkGoal goal = ik.goal;
       goal.target.entity = entity_named(ik.target);
       goal.pole.entity = entity_named(ik.pole);
@@ -197,7 +204,7 @@ class Spawner {
     return planted;
   }
 
-  Result<> start_tweens(const SceneEntity& desc, Entity entity) {
+  Result<> start_tweens(const SceneEntityView& desc, Entity entity) {
     for (const TweenDesc& tween : desc.tweens) {
       if (const auto started = start_tween(world_, entity, tween); !started) return started.error();
       show_start(tween, world_.get<Transform>(entity));
@@ -205,14 +212,14 @@ class Spawner {
     return {};
   }
 
-  Result<> pose_parents(const SceneEntity& desc, Entity entity) {
+  Result<> pose_parents(const SceneEntityView& desc, Entity entity) {
     if (!desc.joint.empty()) detail::pose_with_parents(world_, entity);
     return {};
   }
 
-  Result<> start_follower(const SceneEntity& desc, Entity entity) {
+  Result<> start_follower(const SceneEntityView& desc, Entity entity) {
     if (!desc.follow) return {};
-    const FollowDesc& follow = *desc.follow;
+    const detail::FollowView& follow = *desc.follow;
     const Result<detail::AssetId> spline =
         detail::intern_named<Spline>(world_, bundle_, follow.spline);
     if (!spline) return spline.error();
@@ -225,7 +232,7 @@ class Spawner {
     return {};
   }
 
-  Result<> start_effects(const SceneEntity& desc, Entity entity) {
+  Result<> start_effects(const SceneEntityView& desc, Entity entity) {
     if (!desc.emitter.empty()) {
       const Result<ParticleEffect> effect = bundle_.find<ParticleEffect>(desc.emitter);
       if (!effect) return effect.error();
@@ -237,9 +244,9 @@ class Spawner {
     return trail ? start_trail(world_, entity, *trail, desc.trail_options) : trail.error();
   }
 
-  Result<> add_cue(const Cue& cue, float speed) {
+  Result<> add_cue(const CueView& cue, float speed) {
     const Entity entity = entity_named(cue.entity);
-    for (const NamedValue& named : cue.set) {
+    for (const NamedValueView& named : cue.set) {
       instance_.actions.push_back({cue.time, entity, named.name, named.value});
     }
     if (cue.play.empty()) return {};
@@ -264,11 +271,11 @@ class Spawner {
       return instance_.find(name) - instance_.entries.data();
     };
     detail::Vector<float> speeds(desc_.entities.size());
-    for (const SceneEntity& desc : desc_.entities) speeds[place_of(desc.name)] = desc.speed;
+    for (const SceneEntityView& desc : desc_.entities) speeds[place_of(desc.name)] = desc.speed;
 
-    std::stable_sort(desc_.cues.begin(), desc_.cues.end(),
-                     [](const Cue& a, const Cue& b) { return a.time < b.time; });
-    for (const Cue& cue : desc_.cues) {
+    detail::sort_stably(desc_.cues,
+                        [](const CueView& a, const CueView& b) { return a.time < b.time; });
+    for (const CueView& cue : desc_.cues) {
       const Result<> added = add_cue(cue, speeds[place_of(cue.entity)]);
       if (!added) return failure(cue.entity, added.error());
     }
@@ -278,7 +285,7 @@ class Spawner {
   World& world_;
   const Scene& scene_;
   Bundle bundle_;
-  SceneDesc desc_;
+  detail::SceneView desc_;
   const SpawnOptions& options_;
   Entity root_;
   SceneInstance& instance_;

@@ -88,7 +88,7 @@ class Scheduler {
     schedule_.marks.push_back({start, index, StepPhase::start});
 
     // Built apart, since the steps inside it make the list grow.
-    ScheduledStep scheduled{.step = read_bare_step(stored),
+    ScheduledStep scheduled{.step = read_bare_step<StepView>(stored),
                             .sequence = open_.back().name(),
                             .name = to_view(stored.name()),
                             .depth = depth};
@@ -100,7 +100,7 @@ class Scheduler {
   }
 
   Result<double> lay_out_work(const schema::Step& stored, ScheduledStep& scheduled, double start) {
-    const Step& step = scheduled.step;
+    const StepView& step = scheduled.step;
     switch (step.type) {
       case StepType::wait:
         return start + step.duration.value_or(0);
@@ -143,7 +143,7 @@ class Scheduler {
   }
 
   Result<double> lay_out_play(ScheduledStep& scheduled, double start) {
-    const Step& step = scheduled.step;
+    const StepView& step = scheduled.step;
     const Result<Asset> asset = find_playable(open_.back().bundle(), step.name, model_);
     const Result<AssetId> id = asset ? intern_playable(world_, *asset) : asset.error();
     if (!id) return id.error();
@@ -168,8 +168,7 @@ class Scheduler {
   /// Nothing happens after a `destroy`, in any branch.
   void put_in_order() {
     Vector<Mark>& marks = schedule_.marks;
-    std::stable_sort(marks.begin(), marks.end(),
-                     [](const Mark& a, const Mark& b) { return a.time < b.time; });
+    sort_stably(marks, [](const Mark& a, const Mark& b) { return a.time < b.time; });
     for (std::size_t i = 0; i < marks.size(); ++i) {
       const Mark mark = marks[i];
       if (mark.phase == StepPhase::end &&

@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "runtime/src/ecs/asset_table.h"
+#include "runtime/src/scene/views.h"
 
 namespace animkiln::detail {
 
@@ -21,7 +22,7 @@ struct TransformParts {
 
 /// A step with its names resolved and its times worked out. Its strings lie in the bundle.
 struct ScheduledStep {
-  Step step;  ///< Without the steps inside it.
+  StepView step;
   std::string_view sequence;
   std::string_view name;
   std::uint32_t depth = 0;

@@ -41,7 +41,7 @@ class StepRunner {
 
   /// False if the step could not do its work.
   bool start(const ScheduledStep& scheduled, const Mark& mark) {
-    const Step& step = scheduled.step;
+    const StepView& step = scheduled.step;
     if (step.type == StepType::event) report(scheduled, mark);
     if (step.type == StepType::follow) start_follower(scheduled, mark);
     if (scheduled.skeletal) {
@@ -123,7 +123,7 @@ std::uint32_t SequenceRun::marks_reached(const Schedule& schedule) const {
   return static_cast<std::uint32_t>(after - schedule.marks.begin());
 }
 
-PlayOptions SequenceRun::play_options(const Step& step) const {
+PlayOptions SequenceRun::play_options(const StepView& step) const {
   PlayOptions options = step.play;
   options.delay /= speed;
   options.fade /= speed;

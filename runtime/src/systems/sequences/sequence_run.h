@@ -29,7 +29,7 @@ struct SequenceRun {
   double age_of(double at) const { return time > at ? (time - at) / speed : 0; }
   std::uint32_t marks_reached(const Schedule& schedule) const;
   /// A play step's options, in the world's seconds.
-  PlayOptions play_options(const Step& step) const;
+  PlayOptions play_options(const StepView& step) const;
 };
 
 /// Does the work of a run's due marks in order of time, and advances the entity's tweens, follower

@@ -45,7 +45,8 @@ std::uint64_t read_linkage(const World& world, Entity entity, Name joint_name, L
 // Lays down the points of one update, which ends at the trail's clock.
 class Pen {
  public:
-  Pen(WorldTrail& trail, const TrailDesc& desc, double dt) : trail_(trail), desc_(desc), dt_(dt) {}
+  Pen(WorldTrail& trail, const RibbonStyle& style, double dt)
+      : trail_(trail), style_(style), dt_(dt) {}
 
   void mark(double time, bool starts_strip, bool provisional = false) const {
     const TrailState& state = trail_.state;
@@ -61,11 +62,11 @@ class Pen {
 
   // Those on the rate's grid after `from` and up to `to`, but for any that would be gone at once.
   void mark_grid(double from, double to) const {
-    from = std::max(from, trail_.state.clock - desc_.lifetime - 1 / desc_.rate);
-    const double first = std::floor((from + time_epsilon) * desc_.rate) + 1;
-    const double count = std::floor((to + time_epsilon) * desc_.rate) + 1 - first;
+    from = std::max(from, trail_.state.clock - style_.lifetime - 1 / style_.rate);
+    const double first = std::floor((from + time_epsilon) * style_.rate) + 1;
+    const double count = std::floor((to + time_epsilon) * style_.rate) + 1 - first;
     for (int i = 0; i < std::min<double>(count, max_trail_points + 2); ++i)
-      mark((first + i) / desc_.rate, false);
+      mark((first + i) / style_.rate, false);
   }
 
   // Unless the last point is there already.
@@ -76,7 +77,7 @@ class Pen {
 
  private:
   WorldTrail& trail_;
-  const TrailDesc& desc_;
+  const RibbonStyle& style_;
   double dt_;
 };
 
@@ -149,11 +150,11 @@ Result<> TrailSystem::start(Entity entity, const Trail& asset, const TrailOption
                  .offsets = {options.from.offset, second.offset},
                  .asset = id,
                  .anchors = options.to ? 2U : 1U};
-  const TrailDesc& desc = style(trail).desc;
-  trail.state.drawing = desc.start_on.empty();
-  trail.state.cosmetic = desc.cosmetic;
+  const RibbonStyle& look = style(trail);
+  trail.state.drawing = look.start_on.empty();
+  trail.state.cosmetic = look.cosmetic;
   // An update adds a life's worth of points at most, before those past their life go.
-  trail.points.reserve(2 * static_cast<std::size_t>(desc.lifetime * desc.rate) + 16);
+  trail.points.reserve(2 * static_cast<std::size_t>(look.lifetime * look.rate) + 16);
   trail.latest[1].clear();
   const bool finite = read_linkages(trail);
   trail.state.teleported = !finite;
@@ -180,7 +181,7 @@ void TrailSystem::find_switches(const WorldTrail& trail, double dt) {
   switches_.reserve(16);
   if (events.start_on.empty() && events.stop_on.empty()) return;
   // Nothing is left of the strokes before this age, so only the last switch before it counts.
-  const double horizon = events.desc.lifetime + 2 / events.desc.rate;
+  const double horizon = events.lifetime + 2 / events.rate;
   events_.for_each(world_, trail.state.entity, [&](Name name, double age) {
     const bool on = contains(events.start_on, name);
     if (!on && !contains(events.stop_on, name)) return;
@@ -195,7 +196,7 @@ void TrailSystem::draw(WorldTrail& trail, double dt) {
     state.teleported = true;
     return;
   }
-  const Pen pen(trail, style(trail).desc, dt);
+  const Pen pen(trail, style(trail), dt);
   double time = state.clock - dt;
   if (state.teleported) trail.linkages = trail.latest;
   if (state.drawing && (state.teleported || trail.points.empty())) {
@@ -231,7 +232,7 @@ void TrailSystem::update(double dt) {
   remove_if([&](WorldTrail& trail) {
     trail.state.clock += dt;
     if (trail.state.attached) draw(trail, dt);
-    expire(trail.points, trail.state.clock - style(trail).desc.lifetime);
+    expire(trail.points, trail.state.clock - style(trail).lifetime);
     return !trail.state.attached && trail.points.empty();
   });
 }

@@ -70,7 +70,7 @@ std::span<const TrailStrip> fill_trails(World& world, std::span<EffectVertex> bu
       const std::span<EffectVertex> vertices = buffer.first(2 * points.size());
       detail::write_ribbon(style, points, trail.state.clock,
                            trail.state.anchors == 1 ? &eye : nullptr, vertices);
-      system.strips.push_back({trail.state.entity, style.desc.material, vertices});
+      system.strips.push_back({trail.state.entity, style.material, vertices});
       buffer = buffer.subspan(vertices.size());
     }
   }
