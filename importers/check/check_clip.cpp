@@ -76,6 +76,12 @@ class ClipChecker {
           "Look for a stray late key, or give the clip a \"range\".");
       return false;
     }
+    if (clip_.duration >= 1e9) {
+      diagnostics_.error("out-of-range", place_,
+                         fmt::format("it lasts {:g} s, and the limit is 1e9 s", clip_.duration),
+                         "Check its frame rate, and look for a stray late key.");
+      return false;
+    }
     const std::size_t tracks = model_.joints.size() + model_.morphs.size();
     if (frames * static_cast<double>(tracks) > max_joint_frames) {
       diagnostics_.error(

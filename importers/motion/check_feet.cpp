@@ -15,7 +15,7 @@ namespace {
 
 // In leg lengths, and in those a second.
 constexpr double on_floor = 0.02, upright_pelvis = 0.6, slowest_slide = 0.1;
-constexpr double longest_slide = 0.1, deepest_sink = 0.04;
+constexpr double longest_slide = 0.15, deepest_sink = 0.04;
 // In seconds. A foot skims the floor as it lands and leaves.
 constexpr double shortest_fault = 0.15;
 
@@ -46,7 +46,6 @@ class FeetChecker {
  public:
   FeetChecker(const source::Model& model, const Body& body, const source::Clip& clip)
       : body_(body), paths_(trace_feet(model, body, clip)) {
-    ground_ = find_contacts(paths_, body.leg_length, clip.loop == LoopMode::loop).ground_velocity;
     for (const FootPaths::Sample& sample : paths_.samples)
       floor_ = std::min(floor_, lowest(sample));
     // A capture's floor need not be its rest pose's.
@@ -54,20 +53,21 @@ class FeetChecker {
   }
 
   /// How far the body goes while it is on the floor and no heel or toe holds still.
+  /// A clip that stays in place leaves travel to the game, so it cannot be judged.
   Fault slide() const {
+    if (paths_.in_place) return {};
     WorstRun run;
     const std::vector<FootPaths::Sample>& samples = paths_.samples;
     for (std::size_t i = 1; i < samples.size(); ++i) {
       const FootPaths::Sample &before = samples[i - 1], &now = samples[i];
       const double interval = now.time - before.time;
+      const double speed = glm::length(horizontal(now.pelvis - before.pelvis)) / interval;
       double least = HUGE_VAL;
       for (std::size_t foot = 0; foot < 2; ++foot) {
-        least = std::min(
-            {least,
-             glm::length(horizontal(now.toes[foot] - before.toes[foot]) - ground_ * interval),
-             glm::length(horizontal(now.ankles[foot] - before.ankles[foot]) - ground_ * interval)});
+        least = std::min({least, glm::length(horizontal(now.toes[foot] - before.toes[foot])),
+                          glm::length(horizontal(now.ankles[foot] - before.ankles[foot]))});
       }
-      const double slowest = slowest_slide * body_.leg_length + glm::length(ground_) / 4;
+      const double slowest = slowest_slide * body_.leg_length + speed / 4;
       const bool is_down = lowest(now) < std::max(floor_, 0.0) + on_floor * body_.leg_length;
       if (is_upright(now) && is_down && least > slowest * interval) {
         run.add(now.time, run.current(0) + least);
@@ -105,12 +105,13 @@ class FeetChecker {
   }
 
   bool is_upright(const FootPaths::Sample& sample) const {
-    return sample.pelvis.y - lowest(sample) - body_.toe_height > upright_pelvis * body_.leg_length;
+    const glm::dvec3 over_feet = sample.pelvis - (sample.ankles[0] + sample.ankles[1]) / 2.0;
+    return over_feet.y >
+           std::max(upright_pelvis * body_.leg_length, glm::length(horizontal(over_feet)));
   }
 
   const Body& body_;
   FootPaths paths_;
-  glm::dvec3 ground_{0};
   double floor_ = HUGE_VAL;
 };
 

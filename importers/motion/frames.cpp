@@ -11,7 +11,8 @@ namespace animkiln::importers {
 
 std::vector<double> even_times(double duration, double rate) {
   if (!(duration > 0)) return {0};
-  const double intervals = std::max(std::ceil(duration * rate - 0.05), 1.0);
+  const double intervals =
+      std::clamp<double>(std::ceil(duration * rate - 0.05), 1, max_clip_frames);
   std::vector<double> times(static_cast<std::size_t>(intervals) + 1);
   for (std::size_t i = 0; i < times.size(); ++i) {
     times[i] = duration * (static_cast<double>(i) / intervals);

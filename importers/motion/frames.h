@@ -7,7 +7,8 @@
 
 namespace animkiln::importers {
 
-/// Evenly spread times from 0 to `duration`, about `rate` a second. One time if it has no length.
+/// Evenly spread times from 0 to `duration`, about `rate` a second, and no more than a clip may
+/// have frames. One time if it has no length.
 std::vector<double> even_times(double duration, double rate);
 
 /// Whether a clip's length is one that the checks accept, so that its frames can be walked.

@@ -40,6 +40,10 @@ glm::dmat3 ReferencePose::axes(int joint) const {
   return scaled(parent_axes_[joint] * glm::mat3_cast(own.rotation), signs(own.scale));
 }
 
+glm::dvec3 ReferencePose::offset(int joint, const glm::dvec3& point) const {
+  return parent_bases_[joint] * (local(joint).rotation * (local(joint).scale * point));
+}
+
 RelativePose ReferencePose::relative(const source::Pose& pose) const {
   RelativePose result{std::vector<glm::dquat>(size()), std::vector<glm::dvec3>(size())};
   std::vector<glm::dmat4> matrices(size());

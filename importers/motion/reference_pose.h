@@ -36,6 +36,8 @@ class ReferencePose {
   glm::dvec3 slide_to(int joint, const glm::dvec3& place, const RelativePose& pose) const;
   /// Where a joint is, given its parent's place and rotation in `pose`.
   glm::dvec3 place(int joint, const RelativePose& pose, const glm::dvec3& slide = {}) const;
+  /// From a joint to a point that is given in the joint's own space.
+  glm::dvec3 offset(int joint, const glm::dvec3& point) const;
   /// The joint's own axes, as unit vectors.
   glm::dmat3 axes(int joint) const;
 

@@ -123,8 +123,10 @@ class AnimationAdder {
     rig.clips.assign(character_.clips.begin(),
                      character_.clips.begin() + static_cast<std::ptrdiff_t>(own_clip_count_));
     std::optional<source::Pose> reference = given_reference(rig, request_.humanoid, diagnostics_);
+    const std::optional<source::Humanoid> roles = roles_of(character_);
     return target_ = std::make_shared<const RetargetRig>(
-               RetargetRig{std::move(rig), roles_of(character_), std::move(reference)});
+               RetargetRig{std::move(rig), roles, std::move(reference),
+                           roles ? TrunkHull(character_, *roles) : TrunkHull()});
   }
 
   bool check_lengths(const std::vector<source::Clip>& clips) {

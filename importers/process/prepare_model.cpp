@@ -59,7 +59,8 @@ std::optional<PreparedModel> prepare_model(const ModelRequest& request, InputFil
   for (const ClipRequest& clip : request.clips) {
     if (clip.tolerance_mm) check_positive(*clip.tolerance_mm, "tolerance_mm", file, diagnostics);
   }
-  const bool reads_meshes = request.meshes || request.shell.from_mesh || request.share_rig;
+  const bool reads_meshes = request.meshes || request.shell.from_mesh || request.share_rig ||
+                            std::ranges::any_of(request.animations, &AnimationsRequest::retarget);
   std::optional<source::Model> model =
       read_valid_parts(request.file, reads_meshes, files, diagnostics);
   if (!model) {

@@ -90,13 +90,14 @@ class HumanoidRetargeter {
     wire_root();
   }
 
-  Sampler run(bool keeps_contacts) {
+  Sampler run(const TrunkHull& hull, bool keeps_contacts) {
     std::vector<FootCorrection> plan;
     source::Pose local = rest_pose(source_.model);
     if (keeps_contacts) {
       std::vector<LegFrame> legs;
-      for (std::size_t i = 0; i < frames_.times.size(); ++i) legs.push_back(legs_at(i, local));
-      plan = plan_feet(target_.body, legs, ground_.contacts, loops_);
+      for (std::size_t i = 0; i < frames_.times.size(); ++i)
+        legs.push_back(legs_at(i, hull, local));
+      plan = plan_feet(target_.body, std::move(legs), ground_.contacts, loops_);
     }
     std::vector<int> turned = twists_.joints();
     for (const Side side : both_sides) turned.push_back(target_.body.toe(side));
@@ -160,11 +161,16 @@ class HumanoidRetargeter {
     return pose;
   }
 
-  LegFrame legs_at(std::size_t frame, source::Pose& local) const {
+  LegFrame legs_at(std::size_t frame, const TrunkHull& hull, source::Pose& local) const {
     const Body &from = source_.body, &to = target_.body;
     const RelativePose moves = source_at(frame, local);
     const TargetPose pose = transfer(moves, local);
     LegFrame legs{frames_.times[frame]};
+    legs.trunk_height = hull.lowest(to.reference, pose, to.toe_height + 0.3 * to.leg_length);
+    legs.source_trunk_height =
+        (std::min(from.pelvis(moves.positions).y, moves.positions[from.roles[Trunk::head]].y) -
+         ground_.rise) *
+        wiring_.scale;
     for (const Side side : both_sides) {
       const auto i = static_cast<std::size_t>(side);
       legs.hips[i] = pose.positions[to.roles(side, Limb::upper_leg)];
@@ -194,8 +200,9 @@ class HumanoidRetargeter {
 }  // namespace
 
 Sampler retarget_humanoid(const HumanoidRig& source, const HumanoidRig& target,
-                          const RigMatch& match, const source::Clip& clip, bool keeps_contacts) {
-  return HumanoidRetargeter(source, target, match, clip).run(keeps_contacts);
+                          const TrunkHull& hull, const RigMatch& match, const source::Clip& clip,
+                          bool keeps_contacts) {
+  return HumanoidRetargeter(source, target, match, clip).run(hull, keeps_contacts);
 }
 
 }  // namespace animkiln::importers

@@ -12,6 +12,8 @@ constexpr double ease_seconds = 0.2;
 /// A leg that straightens fully snaps.
 constexpr double longest_reach = 0.995;
 constexpr double pelvis_ease_seconds = 0.12;
+/// How far skin may press into the floor, in leg lengths.
+constexpr double skin_give = 0.04;
 
 double smoothstep(double u) { return u >= 1 ? 1 : u * u * (3 - 2 * u); }
 
@@ -112,11 +114,10 @@ double drop_needed(const Body& body, const LegFrame& frame, const FootCorrection
 }
 
 /// The largest need nearby, then a mean over the same window: smooth, and never less than needed.
-void plan_pelvis(const Body& body, const std::vector<LegFrame>& frames, bool loops,
-                 std::vector<FootCorrection>& plan) {
+std::vector<double> smooth_envelope(const std::vector<LegFrame>& frames, bool loops,
+                                    const std::vector<double>& needed) {
   const std::ptrdiff_t count = std::ssize(frames);
-  std::vector<double> needed(count), widened(count);
-  for (std::ptrdiff_t i = 0; i < count; ++i) needed[i] = drop_needed(body, frames[i], plan[i]);
+  std::vector<double> widened(count), smooth(count);
   for (std::ptrdiff_t i = 0; i < count; ++i) {
     for_each_near(frames, i, pelvis_ease_seconds, loops, [&](std::ptrdiff_t other, double) {
       widened[i] = std::max(widened[i], needed[other]);
@@ -129,8 +130,22 @@ void plan_pelvis(const Body& body, const std::vector<LegFrame>& frames, bool loo
       sum += widened[other] * weight;
       total += weight;
     });
-    plan[i].pelvis_drop = sum / total;
+    smooth[i] = sum / total;
   }
+  return smooth;
+}
+
+std::vector<double> plan_lifts(const Body& body, const std::vector<LegFrame>& frames, bool loops) {
+  const double give = skin_give * body.leg_length;
+  const auto is_under_floor = [&](const LegFrame& frame) {
+    return frame.source_trunk_height < -give;
+  };
+  std::vector<double> needed(frames.size());
+  if (!body.is_grounded || std::ranges::any_of(frames, is_under_floor)) return needed;
+  for (std::size_t i = 0; i < frames.size(); ++i) {
+    needed[i] = std::max(-give - frames[i].trunk_height, 0.0);
+  }
+  return smooth_envelope(frames, loops, needed);
 }
 
 /// How far to bend a knee about its hinge, for the ankle to be at a distance from the hip.
@@ -169,11 +184,23 @@ void reach(const Body& body, Side side, const glm::dvec3& goal, TargetPose& pose
 
 }  // namespace
 
-std::vector<FootCorrection> plan_feet(const Body& body, const std::vector<LegFrame>& frames,
+std::vector<FootCorrection> plan_feet(const Body& body, std::vector<LegFrame> frames,
                                       const std::vector<Contact>& contacts, bool loops) {
+  const std::vector<double> lifts = plan_lifts(body, frames, loops);
+  for (std::size_t i = 0; i < frames.size(); ++i) {
+    for (auto* pair : {&frames[i].hips, &frames[i].ankles, &frames[i].toes}) {
+      for (glm::dvec3& point : *pair) point.y += lifts[i];
+    }
+  }
   std::vector<FootCorrection> plan(frames.size());
   for (const Side side : both_sides) plan_foot(body, frames, contacts, loops, side, plan);
-  plan_pelvis(body, frames, loops, plan);
+  std::vector<double> drops(frames.size());
+  for (std::size_t i = 0; i < frames.size(); ++i) drops[i] = drop_needed(body, frames[i], plan[i]);
+  drops = smooth_envelope(frames, loops, drops);
+  for (std::size_t i = 0; i < frames.size(); ++i) {
+    plan[i].pelvis_drop = drops[i] - lifts[i];
+    for (glm::dvec3& shift : plan[i].shifts) shift.y += lifts[i];
+  }
   return plan;
 }
 

@@ -14,6 +14,8 @@ struct LegFrame {
   std::array<glm::dvec3, 2> hips, ankles, toes;
   /// Where the source has its toes, scaled, with heights over those at which they stand.
   std::array<glm::dvec3, 2> source_toes;
+  double trunk_height = 0;         ///< Of the lowest skin on the trunk and head.
+  double source_trunk_height = 0;  ///< Of its pelvis or head, scaled.
 };
 
 /// What keeps the feet of one frame planted.
@@ -23,8 +25,9 @@ struct FootCorrection {
 };
 
 /// In each contact the toe follows the source's path, at its own standing height. The correction
-/// eases in and out, across the seam of a clip that `loops`.
-std::vector<FootCorrection> plan_feet(const Body& body, const std::vector<LegFrame>& frames,
+/// eases in and out, across the seam of a clip that `loops`. A trunk that would go through the
+/// floor is lifted, unless the source's goes under it too, as a swimmer's does.
+std::vector<FootCorrection> plan_feet(const Body& body, std::vector<LegFrame> frames,
                                       const std::vector<Contact>& contacts, bool loops);
 
 /// Lowers the pelvis and bends the legs. Each foot keeps its rotation, and each knee its hinge.

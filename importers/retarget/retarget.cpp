@@ -33,7 +33,7 @@ Sampler work_out_humanoid(Job& job) {
     skip_calibration_frame(job.clip);
   return retarget_humanoid({source.model, body},
                            {target.model, make_body(target.model, *target.roles, target.reference)},
-                           job.match, job.clip, job.keeps_contacts);
+                           target.hull, job.match, job.clip, job.keeps_contacts);
 }
 
 class LazyClip {

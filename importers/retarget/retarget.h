@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "importers/process/match_rigs.h"
+#include "importers/retarget/trunk_hull.h"
 #include "importers/source/humanoid.h"
 #include "importers/source/model.h"
 
@@ -14,6 +15,7 @@ struct RetargetRig {
   source::Model model;  ///< Its meshes are not needed.
   std::optional<source::Humanoid> roles;
   std::optional<source::Pose> reference;  ///< In place of the pose that would be found.
+  TrunkHull hull;                         ///< Only the target needs one.
 };
 
 /// A clip of `source` as an ordinary clip of `target`: by roles if both have them, and otherwise by

@@ -145,7 +145,7 @@ TEST_CASE("new: a model's clips get likely loop settings, and the result plays")
   project.write_rig("odd name", {{"walk"}});
   CHECK(contains(
       project.ok("animkiln new model 'odd name.gltf' | tee odd.json"),
-      R"("walk": { "loop": "once", "root_motion": { "joint": "root", "turn": false, "height": true } })"));
+      R"("walk": { "loop": "loop", "root_motion": { "joint": "root", "turn": false, "height": true } })"));
   project.ok("animkiln bake odd.json -o odd.akb");
 }
 

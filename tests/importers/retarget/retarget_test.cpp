@@ -74,7 +74,9 @@ source::Model sketched(std::string_view family, const Variation& variation = {})
 Actor retarget(const Actor& from, const source::Model& to, bool keeps_contacts,
                const std::vector<NamePair>& map = {}) {
   const auto rig_of = [](const source::Model& model) {
-    return std::make_shared<const RetargetRig>(RetargetRig{model, roles_of(model)});
+    const std::optional<source::Humanoid> roles = roles_of(model);
+    return std::make_shared<const RetargetRig>(
+        RetargetRig{model, roles, {}, roles ? TrunkHull(model, *roles) : TrunkHull()});
   };
   Diagnostics diagnostics;
   return {to, retarget_clip(from.clip, rig_of(from.model), rig_of(to),
@@ -146,6 +148,18 @@ TEST_CASE("retarget: travel scales with the legs, and a planted toe stays where 
     CHECK(glm::distance(result.at(toe, time), result.at(toe, 0.2)) < 0.005);
     CHECK(std::abs(result.at(toe, time).y - standing) < 0.003);
   }
+}
+
+TEST_CASE("retarget: a longer trunk is lifted clear of the floor when upside down") {
+  const source::Model source = with_roles(mixamo_rig().build().model);
+  const Actor flip = turning(source, source.roles.at("hips"), x_axis, 180);
+  const source::Model goblin =
+      with_roles(load_path(source_path("samples/assets/goblin.glb")).model());
+  REQUIRE(flip.at(source::Trunk::head, 1).y > 0);
+  const Actor loose = retarget(flip, goblin, false), kept = retarget(flip, goblin, true);
+  // His skull reaches over 15 cm past the joint.
+  REQUIRE(loose.at(source::Trunk::head, 1).y < 0.1);
+  CHECK(kept.at(source::Trunk::head, 1).y > 0.15);
 }
 
 TEST_CASE("retarget: twist joints take their share of a wrist turned 170 degrees") {
