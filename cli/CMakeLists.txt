@@ -9,9 +9,10 @@ list(FILTER sources EXCLUDE REGEX "/cli/[./]*(main\\.cpp$|preview/)")
 add_library(animkiln_cli STATIC ${sources})
 animkiln_configure(animkiln_cli)
 animkiln_precompile(animkiln_cli <fmt/format.h>)
+animkiln_unity(animkiln_cli)
 target_link_libraries(animkiln_cli
   PUBLIC animkiln::importers animkiln_importers_private
-  PRIVATE animkiln_preview CLI11::CLI11 spdlog::spdlog)
+  PRIVATE animkiln_preview animkiln_raster CLI11::CLI11 spdlog::spdlog)
 set_source_files_properties(shell/command_line.cpp PROPERTIES
   COMPILE_DEFINITIONS ANIMKILN_VERSION="${PROJECT_VERSION}")
 if(NOT MSVC)

@@ -22,6 +22,7 @@ add_library(animkiln::importers ALIAS animkiln_importers)
 animkiln_configure(animkiln_importers)
 animkiln_precompile(animkiln_importers
   <flatbuffers/flatbuffers.h> <fmt/core.h> <glm/gtc/quaternion.hpp> <glm/mat4x4.hpp>)
+animkiln_unity(animkiln_importers)
 set_target_properties(animkiln_importers PROPERTIES EXPORT_NAME importers)
 target_include_directories(animkiln_importers
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)

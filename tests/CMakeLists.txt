@@ -23,13 +23,15 @@ function(animkiln_add_tests folder)
   add_executable(${target} ${sources})
   animkiln_configure_test(${target})
   animkiln_precompile(${target} <doctest/doctest.h> <ostream> <animkiln/animkiln.h>)
+  animkiln_unity(${target})
   target_link_libraries(${target} PRIVATE animkiln_test_support ${ARGN})
   add_test(NAME ${folder} COMMAND ${target})
 endfunction()
 
 animkiln_add_tests(runtime)
 # It must be the first to include the public headers.
-set_source_files_properties(runtime/windows_macros_test.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(runtime/windows_macros_test.cpp PROPERTIES
+  SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(runtime/host/designated_test.cpp PROPERTIES
   COMPILE_OPTIONS "-Wall;-Wextra;-Werror")
 add_subdirectory(golden)

@@ -10,7 +10,7 @@
 namespace animkiln::importers::definitions {
 namespace {
 
-constexpr std::size_t nowhere = std::string_view::npos;
+constexpr std::size_t no_offset = std::string_view::npos;
 
 /// Follows the parser through its tokens, and gives each node its place. Returns where the next
 /// token starts.
@@ -19,7 +19,7 @@ std::size_t place_nodes(JsonTree& tree, std::string_view json, std::size_t token
   TextCursor cursor;
   auto node = tree.nodes.begin();
   std::size_t at = next_token(0);
-  for (; tokens > 0 && at != nowhere; --tokens, at = next_token(token_end(json, at))) {
+  for (; tokens > 0 && at != no_offset; --tokens, at = next_token(token_end(json, at))) {
     if (json[at] == ']' || json[at] == '}' || node == tree.nodes.end()) continue;
     cursor.move_to(json, at);
     node->line = static_cast<std::uint32_t>(cursor.line) & 0xFFFFFFFU;
@@ -54,10 +54,10 @@ void mark_repeated_keys(JsonTree& tree, Report& report) {
 }
 
 std::pair<std::string, std::string> explain_string(std::string_view detail) {
-  if (detail.find("surrogate") != nowhere) {
+  if (detail.find("surrogate") != no_offset) {
     return {"this string has a \\u escape that is not Unicode", "Write the character in UTF-8."};
   }
-  if (detail.find("backslash") != nowhere || detail.find("hex digits") != nowhere) {
+  if (detail.find("backslash") != no_offset || detail.find("hex digits") != no_offset) {
     return {"this string has a backslash that starts no escape", "Write \\\\, or / in a path."};
   }
   return {"this string is not closed on its line, or holds a control character",
@@ -76,16 +76,16 @@ std::pair<std::string, std::string> explain(const JsonError& error, const JsonTr
                     node.kind == JsonNode::array ? "list" : "object", static_cast<int>(node.line)),
         "Close every bracket."};
   }
-  if (detail.find("invalid string") != nowhere) return explain_string(detail);
+  if (detail.find("invalid string") != no_offset) return explain_string(detail);
   const std::string_view token = json.substr(start, token_end(json, start) - start);
   const std::string message = fmt::format("unexpected {:.40}", token);
   if (error.open.empty() && !tree.nodes.empty()) {
     return {message + " after the end of the JSON", "Look for a bracket that closes too early."};
   }
-  if (detail.find("invalid number") != nowhere || detail.find("overflow") != nowhere) {
+  if (detail.find("invalid number") != no_offset || detail.find("overflow") != no_offset) {
     return {message, "Write a number such as 12, -0.5 or 1e-3."};
   }
-  if (detail.find("invalid literal") != nowhere) {
+  if (detail.find("invalid literal") != no_offset) {
     return {message, "Keys and strings go in straight double quotes; numbers start with a digit."};
   }
   if (detail.ends_with("':'")) return {message, "A colon is missing before it."};

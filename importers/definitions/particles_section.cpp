@@ -32,7 +32,7 @@ Between<T> read_between(const Field& field, Between<T> fallback, Read read) {
 }
 
 template <class T>
-Between<T> read_numbers(const Field& field, Between<T> fallback, Range range) {
+Between<T> read_between(const Field& field, Between<T> fallback, Range range) {
   return read_between(field, fallback, [range](const Field& value, T otherwise) {
     return static_cast<T>(value.number(otherwise, range));
   });
@@ -161,8 +161,8 @@ SubEmitter read_sub_emitter(const Context& context, const Field& field) {
 }
 
 void read_motion(Context& context, Object& object, ParticleDesc& desc) {
-  desc.lifetime = read_numbers(object["lifetime"], desc.lifetime, seconds);
-  desc.speed = read_numbers(object["speed"], desc.speed, effect_number);
+  desc.lifetime = read_between(object["lifetime"], desc.lifetime, seconds);
+  desc.speed = read_between(object["speed"], desc.speed, effect_number);
   desc.velocity_over_life = read_life_curve(context, object["velocity_over_life"], ValueType::vec3);
   desc.gravity = read_vector(object["gravity"], effect_number);
   desc.drag = object["drag"].real(0, effect_amount);
@@ -171,7 +171,7 @@ void read_motion(Context& context, Object& object, ParticleDesc& desc) {
 }
 
 void read_look(Context& context, Object& object, ParticleDesc& desc) {
-  desc.size = read_numbers(object["size"], desc.size, effect_amount);
+  desc.size = read_between(object["size"], desc.size, effect_amount);
   desc.color = read_between(object["color"], desc.color, read_color_or_grey);
   desc.rotation = read_angles(object["rotation"]);
   desc.spin = read_angles(object["spin"]);

@@ -78,9 +78,9 @@ std::optional<double> parse_real(std::string_view word) {
   return tiny ? 0 : std::numeric_limits<double>::infinity();
 }
 
-class Parser {
+class AsciiParser {
  public:
-  Parser(Document& document, std::string_view bytes) : document_(document), cursor_(bytes) {}
+  AsciiParser(Document& document, std::string_view bytes) : document_(document), cursor_(bytes) {}
 
   Record parse() {
     Record root;
@@ -196,7 +196,7 @@ std::optional<int> ascii_version(std::string_view bytes) {
 }
 
 Record parse_ascii(Document& document, std::string_view bytes) {
-  return Parser(document, bytes).parse();
+  return AsciiParser(document, bytes).parse();
 }
 
 std::optional<std::vector<double>> decode_ascii_array(const Value& array) {

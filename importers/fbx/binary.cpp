@@ -65,9 +65,9 @@ std::optional<std::uint64_t> inflate_into(std::string* out, std::string_view pac
   return status == Z_STREAM_END || total > expected ? std::optional(total) : std::nullopt;
 }
 
-class Parser {
+class BinaryParser {
  public:
-  Parser(Document& document, std::string_view bytes, BinaryHeader header)
+  BinaryParser(Document& document, std::string_view bytes, BinaryHeader header)
       : document_(document), bytes_(bytes), header_(header) {}
 
   Record parse() {
@@ -220,7 +220,7 @@ BinaryHeader read_binary_header(const Document& document, std::string_view bytes
 }
 
 Record parse_binary(Document& document, std::string_view bytes, BinaryHeader header) {
-  return Parser(document, bytes, header).parse();
+  return BinaryParser(document, bytes, header).parse();
 }
 
 std::vector<double> decode_binary_array(const Value& array, bool big_endian) {

@@ -14,10 +14,10 @@ struct Corner {
 };
 
 /// Normals, texture coordinates or material slots, however the file spreads them over the mesh.
-class Attribute {
+class VertexAttribute {
  public:
-  Attribute(Document::Loan& loan, const Record& layer, std::string_view values,
-            std::string_view indices, std::size_t width)
+  VertexAttribute(Document::Loan& loan, const Record& layer, std::string_view values,
+                  std::string_view indices, std::size_t width)
       : values_(loan.numbers(layer[values])), width_(width) {
     const std::string_view mapping = layer["MappingInformationType"].string();
     if (mapping == "ByPolygon") by_ = &Corner::polygon;
@@ -152,7 +152,7 @@ class SurfaceReader {
   Document& document_;
   Document::Loan loan_;
   const std::vector<double> points_, corners_;
-  const Attribute normals_, uvs_, materials_;
+  const VertexAttribute normals_, uvs_, materials_;
   Surface surface_;
   const glm::dmat3 normal_transform_;
   const bool mirrored_;

@@ -23,7 +23,7 @@ int find_hips(const Skeleton& skeleton, const LimbPair& legs, const LimbPair& ar
       (skeleton[fork].anchored || (skeleton[parent].hint.parts & part::hips) != 0)) {
     return parent;
   }
-  const glm::dvec3 centre = middle(skeleton, legs);
+  const glm::dvec3 centre = midpoint(skeleton, legs);
   const bool parent_is_nearer = glm::distance(skeleton.at(parent), centre) + 0.05 * legs.length() <
                                 glm::distance(skeleton.at(fork), centre);
   return parent_is_nearer && skeleton[parent].in_skin ? parent : fork;
@@ -39,7 +39,7 @@ std::optional<Body> join(const Skeleton& skeleton, const LimbPair& legs, const L
   const glm::dvec3 trunk = trunk_of(skeleton, body), up = direction(trunk);
   const glm::dvec3 hip_line = across(skeleton, legs), shoulder_line = across(skeleton, arms);
   const double leg = legs.length(), arm_ratio = arms.length() / leg;
-  const double hips_away = glm::distance(skeleton.at(body.hips), middle(skeleton, legs)) / leg;
+  const double hips_away = glm::distance(skeleton.at(body.hips), midpoint(skeleton, legs)) / leg;
   body.score =
       legs.score + arms.score - penalty(1 + glm::dot(pointing(skeleton, legs), up), 0.3, 4) -
       penalty(glm::dot(hip_line, up), 0.3, 4) - penalty(glm::dot(shoulder_line, up), 0.3, 4) -
@@ -92,7 +92,7 @@ double head_score(const Skeleton& skeleton, const Body& body, int joint, double 
 
 void add_head(const Skeleton& skeleton, Body& body) {
   const glm::dvec3 trunk = trunk_of(skeleton, body), up = direction(trunk);
-  const glm::dvec3 shoulders = middle(skeleton, body.arms), side = across(skeleton, body.arms);
+  const glm::dvec3 shoulders = midpoint(skeleton, body.arms), side = across(skeleton, body.arms);
   const double length = glm::length(trunk);
   // The arms may hang from a yoke beside the neck.
   const int fork = body.arms.fork, above_fork = skeleton[fork].parent;
@@ -115,7 +115,7 @@ void add_head(const Skeleton& skeleton, Body& body) {
   body.score += best / 2;
   if (body.head < 0) return;
   // Wings start behind the line of the spine.
-  const glm::dvec3 base = middle(skeleton, body.legs);
+  const glm::dvec3 base = midpoint(skeleton, body.legs);
   const glm::dvec3 spine = direction(skeleton.at(body.head) - base);
   body.score -= penalty(glm::length(glm::cross(shoulders - base, spine)) / length, 0.15, 2);
 }
@@ -131,7 +131,7 @@ glm::dvec3 pointing(const Skeleton& skeleton, const LimbPair& pair) {
 }
 
 glm::dvec3 trunk_of(const Skeleton& skeleton, const Body& body) {
-  return middle(skeleton, body.arms) - middle(skeleton, body.legs);
+  return midpoint(skeleton, body.arms) - midpoint(skeleton, body.legs);
 }
 
 bool is_in_limb(const Skeleton& skeleton, const LimbPair& pair, int joint) {
@@ -141,7 +141,7 @@ bool is_in_limb(const Skeleton& skeleton, const LimbPair& pair, int joint) {
   });
 }
 
-glm::dvec3 middle(const Skeleton& skeleton, const LimbPair& pair) {
+glm::dvec3 midpoint(const Skeleton& skeleton, const LimbPair& pair) {
   return (skeleton.at(pair.limbs[0].upper) + skeleton.at(pair.limbs[1].upper)) / 2.0;
 }
 

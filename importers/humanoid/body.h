@@ -27,7 +27,7 @@ glm::dvec3 pointing(const Skeleton& skeleton, const LimbPair& pair);
 bool is_in_limb(const Skeleton& skeleton, const LimbPair& pair, int joint);
 
 /// The point midway between the upper joints of a pair.
-glm::dvec3 middle(const Skeleton& skeleton, const LimbPair& pair);
+glm::dvec3 midpoint(const Skeleton& skeleton, const LimbPair& pair);
 /// The direction from the second limb's upper joint to the first's.
 glm::dvec3 across(const Skeleton& skeleton, const LimbPair& pair);
 

@@ -55,7 +55,7 @@ void order_sides(const Skeleton& skeleton, Body& body) {
   glm::dvec3 left =
       hip_line * static_cast<double>(legs) + shoulder_line * static_cast<double>(arms);
   if (legs == 0 && arms == 0) {
-    const glm::dvec3 up = middle(skeleton, body.arms) - middle(skeleton, body.legs);
+    const glm::dvec3 up = midpoint(skeleton, body.arms) - midpoint(skeleton, body.legs);
     left = glm::cross(up, facing(skeleton, body));
   }
   if (legs != 0 ? legs < 0 : glm::dot(hip_line, left) < 0) {

@@ -6,7 +6,7 @@
 namespace animkiln::test {
 namespace {
 
-const Studio& studio() {
+const Studio& plot_studio() {
   static const Studio baked(R"({ HERO,
     "curves": {
       "rise": { "keys": [{ "time": 0, "value": 0 }, { "time": 2, "value": 4, "ease": "in_quad" }] },
@@ -72,7 +72,7 @@ float height_at(const std::string& polyline, float x) {
 }
 
 std::string plot(const std::string& arguments) {
-  return read_file(studio().preview(arguments, "plot.svg"));
+  return read_file(plot_studio().preview(arguments, "plot.svg"));
 }
 
 TEST_CASE("plots: a curve runs through its keys, by its ease") {
@@ -145,7 +145,7 @@ TEST_CASE("plots: a spline is seen from three sides, to one scale") {
 }
 
 TEST_CASE("graph: the tree shows the weights, the layers and the state") {
-  const Run run = studio().run("graph", "--scene main --time 0.5");
+  const Run run = plot_studio().run("graph", "--scene main --time 0.5");
   REQUIRE(run.status == 0);
   const auto line = [&](std::string_view part) { return lines_with(run.out, part).at(0); };
   CHECK(contains(line("clip walk"), "0.75"));
@@ -158,8 +158,8 @@ TEST_CASE("graph: the tree shows the weights, the layers and the state") {
 }
 
 TEST_CASE("graph: DOT has the weights of a fade on its edges, and the state machine") {
-  REQUIRE(studio().run("graph", "--scene main --time 1.1 -o main.dot").status == 0);
-  const std::string dot = read_file(studio().path("main.dot"));
+  REQUIRE(plot_studio().run("graph", "--scene main --time 1.1 -o main.dot").status == 0);
+  const std::string dot = read_file(plot_studio().path("main.dot"));
   const auto id_of = [&](std::string_view label) {
     const std::string node = lines_with(dot, label).at(0);
     const std::size_t start = node.find_first_not_of(' ');
@@ -174,18 +174,18 @@ TEST_CASE("graph: DOT has the weights of a fade on its edges, and the state mach
 }
 
 TEST_CASE("graph: names are escaped for DOT and for the terminal") {
-  const Run run = studio().run("graph", "--scene odd -o odd.dot");
+  const Run run = plot_studio().run("graph", "--scene odd -o odd.dot");
   CHECK(contains(run.out, "\\x1b[2J"));
   CHECK_FALSE(contains(run.out, "\x1b"));
-  CHECK(contains(read_file(studio().path("odd.dot")), R"(label="a\"b\\N&amp;lt;\\x1b[2J")"));
+  CHECK(contains(read_file(plot_studio().path("odd.dot")), R"(label="a\"b\\N&amp;lt;\\x1b[2J")"));
 }
 
 TEST_CASE("graph: bad input is refused with its cause") {
-  const Run name = studio().run("graph", "--scene mian"),
-            format = studio().run("graph", "--scene main -o g.png");
+  const Run name = plot_studio().run("graph", "--scene mian"),
+            format = plot_studio().run("graph", "--scene main -o g.png");
   CHECK((name.status == 1 && contains(name.err, "\"main\"")));
   CHECK((format.status == 2 && contains(format.err, ".dot")));
-  CHECK(studio().run("graph", "--scene main --time 1e12").status == 2);
+  CHECK(plot_studio().run("graph", "--scene main --time 1e12").status == 2);
 }
 
 }  // namespace

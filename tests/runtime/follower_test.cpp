@@ -12,14 +12,14 @@ using namespace animkiln::test;
 
 namespace {
 
-Bundle bundle_of(const SplineDesc& desc, std::string name = "path") {
+Bundle path_bundle(const SplineDesc& desc, std::string name = "path") {
   BundleBuilder builder;
   builder.add(std::move(name), encode(desc));
   return must(builder.finish());
 }
 
 struct Flying : Stage {
-  explicit Flying(const SplineDesc& desc) : bundle(bundle_of(desc)) {}
+  explicit Flying(const SplineDesc& desc) : bundle(path_bundle(desc)) {}
 
   Entity launch(const FollowOptions& options = {}, Vec3 from = {}) {
     const Entity entity = entity_at(from);
@@ -241,12 +241,12 @@ TEST_CASE("follower: a reload keeps its progress, and stops it if the spline has
   stage.run(0.25);
   SplineDesc longer = line_spline();
   for (Vec3& point : longer.points) point.z *= 2;
-  const Bundle fresh = bundle_of(longer);
+  const Bundle fresh = path_bundle(longer);
   must(stage.world.reload(stage.bundle, fresh));
   stage.run(0.25);
   CHECK(stage.place(entity) == near(Vec3{0, 0, 3}));
 
-  must(stage.world.reload(fresh, bundle_of(longer, "renamed")));
+  must(stage.world.reload(fresh, path_bundle(longer, "renamed")));
   stage.run(1);
   CHECK(stage.place(entity) == near(Vec3{0, 0, 3}));
   CHECK(stage.log.empty());
