@@ -16,7 +16,7 @@ class GraphCommand : public Command {
  public:
   Usage usage() override {
     Usage usage{"graph",
-                "Show a scene's playable graphs and state machines at a moment",
+                "Show a scene's playable graphs and state machines at a given time",
                 {"animkiln graph game.akb --scene main --time 1.5",
                  "animkiln graph game.akb --scene main -o main.dot"}};
     usage.positional("BUNDLE", &path_, "The bundle to read").required();
@@ -35,11 +35,11 @@ class GraphCommand : public Command {
     const auto stage = take(preview::Stage::make(take(bundle.find<Scene>(scene_))));
     stage->advance_to(time_);
     const std::string tree = preview::graph_as_tree(*stage);
-    const std::string moment = fmt::format("{} at {:g} s", scene_, time_);
-    if (tree.empty()) log_info("nothing plays in " + moment);
+    const std::string title = fmt::format("{} at {:g} s", scene_, time_);
+    if (tree.empty()) log_info("nothing plays in " + title);
     if (!format.empty())
       preview::write_output(output_,
-                            format == ".txt" ? tree : preview::graph_as_dot(*stage, moment));
+                            format == ".txt" ? tree : preview::graph_as_dot(*stage, title));
     return finish(tree, Exit::done);
   }
 

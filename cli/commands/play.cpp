@@ -4,9 +4,9 @@
 #include <memory>
 
 #include "cli/play/frame_writer.h"
-#include "cli/play/staged_scene.h"
 #include "cli/shell/failure.h"
 #include "cli/shell/output.h"
+#include "samples/viewer/stage/staged_scene.h"
 
 namespace animkiln::cli {
 namespace {
@@ -35,7 +35,7 @@ class Play final : public Command {
     ThreadPool pool(static_cast<std::size_t>(threads_));
     World world({.parallel_for = pool.parallel_for()});
     trace_sequences(world, parts_.trace);
-    const StagedScene staged = stage_scene(world, bundle, scene_);
+    const preview::StagedScene staged = take(preview::stage_scene(world, bundle, scene_));
 
     FrameWriter writer(world, staged, parts_);
     for (std::uint64_t done = 0; done < frames_; ++done) {

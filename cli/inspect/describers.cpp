@@ -63,10 +63,10 @@ void tell(const Clip& clip, Description& out) {
     out.number("stride_direction", std::round(degrees(std::atan2(velocity.x, velocity.z))) + 0.0F,
                "deg");
   }
-  out.moments("events", collect(clip.event_count(), [&](auto i) { return clip.event(i); }));
-  out.moments("sounds", collect(clip.sound_count(), [&](auto i) {
-                return ClipEvent{clip.sound(i).time, clip.sound(i).name};
-              }));
+  out.events("events", collect(clip.event_count(), [&](auto i) { return clip.event(i); }));
+  out.events("sounds", collect(clip.sound_count(), [&](auto i) {
+               return ClipEvent{clip.sound(i).time, clip.sound(i).name};
+             }));
 }
 
 void tell(const Mesh& mesh, Description& out) {
@@ -91,7 +91,7 @@ void tell(const PropertyClip& clip, Description& out) {
   out.loop(clip.loop());
   out.names("properties",
             collect(clip.track_count(), [&](auto i) { return clip.track(i).target; }));
-  out.moments("events", collect(clip.event_count(), [&](auto i) { return clip.event(i); }));
+  out.events("events", collect(clip.event_count(), [&](auto i) { return clip.event(i); }));
 }
 
 void tell(const Flipbook& flipbook, Description& out) {

@@ -66,7 +66,7 @@ void Description::names(const std::string& key, const std::vector<std::string_vi
   for (const std::string_view item : items) mentions.push_back({key, std::string(item)});
 }
 
-void Description::moments(const std::string& key, std::span<const ClipEvent> items) {
+void Description::events(const std::string& key, std::span<const ClipEvent> items) {
   JsonWriter json;
   std::string text;
   json.begin_array();

@@ -39,8 +39,8 @@ struct Description {
   void list(std::string key, const std::vector<std::string_view>& items);
   /// A list whose items are mentioned too, with the key as their group.
   void names(const std::string& key, const std::vector<std::string_view>& items);
-  /// The same, for named moments.
-  void moments(const std::string& key, std::span<const ClipEvent> items);
+  /// The same, for events.
+  void events(const std::string& key, std::span<const ClipEvent> items);
 
   /// Null if there is none.
   const Fact* find(std::string_view key) const;

@@ -15,7 +15,7 @@ struct Bounds {
   Vec3 min, max;
 };
 
-/// Poses one model at moments of one of its clips. An additive clip acts on the rest pose.
+/// Poses one model at times of one of its clips. An additive clip acts on the rest pose.
 class Poser {
  public:
   explicit Poser(const Clip& clip);

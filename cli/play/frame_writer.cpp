@@ -34,7 +34,7 @@ std::string_view word_for(StepPhase phase) {
 
 }  // namespace
 
-FrameWriter::FrameWriter(World& world, const StagedScene& staged, FrameParts parts)
+FrameWriter::FrameWriter(World& world, const preview::StagedScene& staged, FrameParts parts)
     : world_(world), staged_(staged), parts_(parts) {
   for (std::size_t i = 0; i < staged.entities.size(); ++i) {
     names_[staged.entities[i].index] = staged.desc.entities[i].name;

@@ -7,8 +7,8 @@
 #include <string>
 #include <string_view>
 
-#include "cli/play/staged_scene.h"
 #include "cli/shell/json_writer.h"
+#include "samples/viewer/stage/staged_scene.h"
 
 namespace animkiln::cli {
 
@@ -22,7 +22,7 @@ struct FrameParts {
 /// Describes a staged scene after an update, as one line of JSON.
 class FrameWriter {
  public:
-  FrameWriter(World& world, const StagedScene& staged, FrameParts parts);
+  FrameWriter(World& world, const preview::StagedScene& staged, FrameParts parts);
 
   std::string line(std::uint64_t frame, double time);
 
@@ -37,7 +37,7 @@ class FrameWriter {
   std::string_view name_of(Entity entity) const;
 
   World& world_;
-  const StagedScene& staged_;
+  const preview::StagedScene& staged_;
   FrameParts parts_;
   std::map<std::uint32_t, std::string_view> names_;  ///< By the entity's index.
   JsonWriter json_;

@@ -6,9 +6,10 @@
 #include <vector>
 
 #include "cli/inspect/gait.h"
-#include "cli/preview/raster/framing.h"
-#include "cli/preview/stage/draw.h"
-#include "cli/preview/stage/stage.h"
+#include "cli/preview/raster/image.h"
+#include "samples/viewer/stage/draw.h"
+#include "samples/viewer/stage/framing.h"
+#include "samples/viewer/stage/stage.h"
 
 namespace animkiln::preview {
 

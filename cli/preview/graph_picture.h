@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "cli/preview/stage/stage.h"
+#include "samples/viewer/stage/stage.h"
 
 // What each of a stage's entities is playing now: its graph with the weights, and its state
 // machines.

@@ -10,7 +10,7 @@ namespace {
 using Interpolation = Channel::Interpolation;
 using Path = Channel::Path;
 
-/// A moment among keys. `fraction` is 0 on a key, before the first and after the last.
+/// A time among keys. `fraction` is 0 on a key, before the first and after the last.
 struct Cursor {
   std::size_t key = 0;
   double fraction = 0;

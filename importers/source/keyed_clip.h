@@ -17,7 +17,7 @@ struct Channel {
   int joint = 0;
   std::size_t first_morph = 0;
   std::size_t width = 3;  ///< Numbers in a value. A rotation is x, y, z, w.
-  /// At least one, and never falling. Two keys at one moment are a jump.
+  /// At least one, and never falling. Two keys at one time are a jump.
   std::shared_ptr<const std::vector<double>> times;
   /// A value for each key; for a cubic key, the in-tangent, the value and the out-tangent.
   std::shared_ptr<const std::vector<float>> values;

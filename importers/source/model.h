@@ -96,9 +96,9 @@ struct Clip {
 
   /// Overwrites all of `pose`, which the caller has sized. Safe to call from several threads.
   std::function<void(double time, Pose& pose)> sample;
-  /// Sorted moments at which the motion may have a corner: the keys of every curve.
+  /// Sorted times at which the motion may have a corner: the keys of every curve.
   std::vector<double> keys;
-  /// Sorted moments at which the pose jumps. At the moment itself, it has jumped.
+  /// Sorted times at which the pose jumps. At the time itself, it has jumped.
   std::vector<double> steps;
   /// The joints that have a curve, even a flat one, in rising order.
   std::vector<int> animated_joints;

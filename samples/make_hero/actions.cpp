@@ -16,8 +16,8 @@ Posture standing() {
       .feet = {{{.spot = {0.13F, 0, 0.04F}, .yaw = 9}, {.spot = {-0.13F, 0, -0.04F}, .yaw = -14}}}};
 }
 
-float blink_at(float time, float moment) {
-  return curve(time - moment, {{0, 0}, {0.0667F, 1}, {0.2F, 0}});
+float blink_at(float time, float start) {
+  return curve(time - start, {{0, 0}, {0.0667F, 1}, {0.2F, 0}});
 }
 
 Arm mix(const Arm& a, const Arm& b, float t) {

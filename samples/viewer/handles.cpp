@@ -6,7 +6,7 @@
 #include <functional>
 #include <vector>
 
-#include "cli/preview/stage/draw.h"
+#include "stage/draw.h"
 
 namespace viewer {
 

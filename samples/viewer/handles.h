@@ -2,9 +2,9 @@
 
 #include <optional>
 
-#include "cli/preview/raster/camera.h"
-#include "cli/preview/raster/drawing.h"
 #include "session.h"
+#include "stage/camera.h"
+#include "stage/drawing.h"
 
 namespace viewer {
 

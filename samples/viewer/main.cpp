@@ -1,18 +1,17 @@
 // A live viewer for a bundle. renderer.cpp is the part to copy into a game.
 #include <animkiln/character.h>
+#include <animkiln/play.h>
 #include <imgui.h>
 
 #include <algorithm>
 #include <cstdio>
 #include <stdexcept>
 
-#include "cli/preview/stage/draw.h"
-#include "cli/shell/text.h"
 #include "handles.h"
 #include "orbit.h"
 #include "panels.h"
 #include "renderer.h"
-#include "runtime/src/bundle/nearest_names.h"
+#include "stage/draw.h"
 #include "window.h"
 
 namespace viewer {
@@ -26,14 +25,14 @@ Example: animkiln-view game.akb walk
 )";
 
 void show_by_name(Session& session, std::string_view name) {
-  std::vector<std::string_view> names;
   for (const Asset& asset : session.assets()) {
     if (name.empty() || asset.name() == name) return session.show(asset);
-    names.push_back(asset.name());
   }
   if (name.empty()) return;
-  throw std::runtime_error(session.bundle().label() + ": nothing is named \"" + std::string(name) +
-                           "\"; " + detail::suggest_names(name, names));
+  // This error offers the nearest names.
+  const Result<Asset> playable = find_playable(session.bundle(), name);
+  if (!playable) throw std::runtime_error(playable.error().message);
+  session.show(*playable);
 }
 
 /// All that is neither a mesh nor an effect.
@@ -98,7 +97,7 @@ int main(int argc, char** argv) {
   try {
     viewer::run(first, argc > 2 ? argv[2] : "");
   } catch (const std::runtime_error& error) {
-    std::fprintf(stderr, "error: %s\n", animkiln::cli::printable(error.what()).c_str());
+    std::fprintf(stderr, "error: %s\n", error.what());
     return 1;
   }
 }

@@ -6,8 +6,8 @@
 
 #include <algorithm>
 
-#include "cli/preview/raster/framing.h"
-#include "cli/preview/stage/draw.h"
+#include "stage/draw.h"
+#include "stage/framing.h"
 
 namespace viewer {
 
@@ -75,7 +75,7 @@ Camera Orbit::camera() const {
   return camera;
 }
 
-preview::Ground Orbit::ground() const {
+preview::Floor Orbit::ground() const {
   return {ground_.center + Vec3{travel_.x, 0, travel_.z}, ground_.radius, ground_.cell};
 }
 

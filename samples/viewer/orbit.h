@@ -1,8 +1,8 @@
 #pragma once
 
-#include "cli/preview/raster/backdrop.h"
-#include "cli/preview/raster/camera.h"
 #include "session.h"
+#include "stage/camera.h"
+#include "stage/drawing.h"
 
 namespace viewer {
 
@@ -17,11 +17,11 @@ class Orbit {
   void follow(Session& session);
 
   animkiln::preview::Camera camera() const;
-  animkiln::preview::Ground ground() const;
+  animkiln::preview::Floor ground() const;
 
  private:
   animkiln::preview::Viewpoint viewpoint_{-35, 14};
-  animkiln::preview::Ground ground_;
+  animkiln::preview::Floor ground_;
   animkiln::Vec3 target_, travel_;
   float distance_ = 5;
 };

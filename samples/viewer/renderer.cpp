@@ -6,8 +6,8 @@
 
 #include <algorithm>
 
-#include "cli/preview/stage/draw.h"
 #include "shaders.h"
+#include "stage/draw.h"
 
 namespace viewer {
 
@@ -24,7 +24,7 @@ void blend_as(std::string_view material) {
 }
 
 /// Short lines, so that it can fade toward its rim.
-std::vector<EffectVertex> grid(const preview::Ground& ground) {
+std::vector<EffectVertex> grid(const preview::Floor& ground) {
   constexpr int reach = 24;
   const auto snap = [&](float value) { return std::round(value / ground.cell) * ground.cell; };
   const auto vertex = [&](int x, int z) {
@@ -74,7 +74,7 @@ Renderer::Renderer()
   attribute(2, 4, sizeof(EffectVertex), offsetof(EffectVertex, color));
 }
 
-void Renderer::begin(const Camera& camera, const preview::Ground& ground) {
+void Renderer::begin(const Camera& camera, const preview::Floor& ground) {
   for (const Program* program : {&mesh_program_, &particle_program_, &strip_program_}) {
     program->use();
     program->set("eye", camera.eye);

@@ -11,9 +11,9 @@
 #include <string>
 #include <vector>
 
-#include "cli/preview/raster/backdrop.h"
-#include "cli/preview/raster/camera.h"
 #include "gl.h"
+#include "stage/camera.h"
+#include "stage/drawing.h"
 
 // How to feed a renderer from the runtime: meshes go to the GPU once, straight from the bundle, and
 // each frame sends only matrices, particle instances and trail strips.
@@ -25,7 +25,7 @@ class Renderer {
  public:
   Renderer();
 
-  void begin(const Camera& camera, const animkiln::preview::Ground& ground);
+  void begin(const Camera& camera, const animkiln::preview::Floor& ground);
   /// One draw call for each mesh of each model, however many entities have it.
   void draw_characters(animkiln::World& world, std::span<const animkiln::Entity> entities);
   /// Solids and sprites.

@@ -13,7 +13,7 @@
 #include <tuple>
 #include <vector>
 
-#include "cli/preview/stage/stage.h"
+#include "stage/stage.h"
 
 namespace viewer {
 

@@ -13,7 +13,7 @@ std::vector<Pair> random_crowd(const Subject& subject, std::size_t count) {
   Dice dice;
   std::vector<Pair> members(count);
   for (Pair& member : members)
-    member = {{dice.moment(subject), dice.moment(subject)},
+    member = {{dice.clip_time(subject), dice.clip_time(subject)},
               static_cast<float>(0.1 + 0.8 * dice.next())};
   return members;
 }

@@ -24,31 +24,31 @@ struct Posed {
   LocalPose pose;
 };
 
-Workload sampling(const Subject& subject, const std::vector<Moment>& moments, bool in_order) {
+Workload sampling(const Subject& subject, const std::vector<ClipTime>& samples, bool in_order) {
   const auto posed = std::make_shared<Posed>(subject.model);
   const Side ours{[=] {
-                    for (const auto& [clip, time] : moments)
+                    for (const auto& [clip, time] : samples)
                       sample_clip(subject.model, subject.clips[clip], time, posed->pose);
                   },
                   [=] { return positions(posed->matrices(subject.model)); }};
-  return against_peers(subject, "local pose", static_cast<double>(moments.size()), ours,
-                       [&](Peer& peer) { return peer.sample(moments, in_order); });
+  return against_peers(subject, "local pose", static_cast<double>(samples.size()), ours,
+                       [&](Peer& peer) { return peer.sample(samples, in_order); });
 }
 
 const Registration forward("forward", [](const Subject& subject) {
-  std::vector<Moment> moments;
+  std::vector<ClipTime> samples;
   for (std::size_t clip = 0; clip < subject.clips.size(); ++clip) {
     for (int frame = 0; frame * frame_time < subject.clips[clip].duration(); ++frame)
-      moments.push_back({clip, frame * frame_time});
+      samples.push_back({clip, frame * frame_time});
   }
-  return sampling(subject, moments, true);
+  return sampling(subject, samples, true);
 });
 
 const Registration random_times("random", [](const Subject& subject) {
   Dice dice;
-  std::vector<Moment> moments(20'000);
-  for (Moment& moment : moments) moment = dice.moment(subject);
-  return sampling(subject, moments, false);
+  std::vector<ClipTime> samples(20'000);
+  for (ClipTime& at : samples) at = dice.clip_time(subject);
+  return sampling(subject, samples, false);
 });
 
 const Registration skinning("skinning", [](const Subject& subject) {

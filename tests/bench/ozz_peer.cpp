@@ -75,11 +75,10 @@ class OzzPeer final : public Peer {
     for (Locals& locals : locals_) locals.resize(skeleton_->num_soa_joints());
   }
 
-  Side sample(const std::vector<Moment>& moments, bool in_order) override {
+  Side sample(const std::vector<ClipTime>& samples, bool in_order) override {
     build(in_order ? 0 : seek_interval, subject_.clips.size(), 1);
-    return {[this, moments] {
-              for (const Moment& moment : moments)
-                pose_at(moment, contexts_[moment.clip], locals_[0]);
+    return {[this, samples] {
+              for (const ClipTime& at : samples) pose_at(at, contexts_[at.clip], locals_[0]);
             },
             [this] {
               compose(locals_[0], 0);
@@ -176,11 +175,11 @@ class OzzPeer final : public Peer {
     return raw;
   }
 
-  void pose_at(Moment moment, SamplingJob::Context& context, Locals& out) const {
+  void pose_at(ClipTime at, SamplingJob::Context& context, Locals& out) const {
     SamplingJob job;
-    job.animation = animations_[moment.clip].get();
+    job.animation = animations_[at.clip].get();
     job.context = &context;
-    job.ratio = static_cast<float>(moment.time) / job.animation->duration();
+    job.ratio = static_cast<float>(at.time) / job.animation->duration();
     job.output = make_span(out);
     require(job.Run());
   }
@@ -197,9 +196,9 @@ class OzzPeer final : public Peer {
     for (std::size_t i = 0; i < members_.size(); ++i) {
       ozz::animation::BlendingJob::Layer layers[2];
       for (int side = 0; side < 2; ++side) {
-        Moment& moment = members_[i].sides[side];
-        moment.time = advanced(moment.time, subject_.clips[moment.clip].duration());
-        pose_at(moment, contexts_[2 * i + side], locals_[side]);
+        ClipTime& at = members_[i].sides[side];
+        at.time = advanced(at.time, subject_.clips[at.clip].duration());
+        pose_at(at, contexts_[2 * i + side], locals_[side]);
         layers[side].transform = make_span(locals_[side]);
         layers[side].weight = side == 1 ? members_[i].weight : 1 - members_[i].weight;
       }

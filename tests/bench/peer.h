@@ -12,15 +12,15 @@ namespace animkiln::bench {
 
 inline constexpr double frame_time = 1.0 / 60;
 
-/// A moment of one of the subject's clips.
-struct Moment {
+/// A time of one of the subject's clips.
+struct ClipTime {
   std::size_t clip = 0;
   double time = 0;
 };
 
 /// A member of the crowd: two looping clips, each at its own time, and the second one's weight.
 struct Pair {
-  Moment sides[2];
+  ClipTime sides[2];
   float weight = 0;
 };
 
@@ -34,8 +34,8 @@ struct Side {
 class Peer {
  public:
   virtual ~Peer() = default;
-  /// Makes the local pose of each moment. The result is the last one's joints in model space.
-  virtual Side sample(const std::vector<Moment>& moments, bool in_order) = 0;
+  /// Makes the local pose of each time. The result is the last one's joints in model space.
+  virtual Side sample(const std::vector<ClipTime>& samples, bool in_order) = 0;
   /// Advances each member by a frame, and poses it. The result is the last one's joints.
   virtual Side crowd(const std::vector<Pair>& members) = 0;
   /// Positions and normals, by four influences. The result is the positions.

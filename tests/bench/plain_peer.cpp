@@ -24,9 +24,9 @@ class PlainPeer final : public Peer {
     poses_[0] = poses_[1] = frames_[0][0];
   }
 
-  Side sample(const std::vector<Moment>& moments, bool /*in_order*/) override {
-    return {[this, moments] {
-              for (const Moment& moment : moments) pose_at(moment, poses_[0]);
+  Side sample(const std::vector<ClipTime>& samples, bool /*in_order*/) override {
+    return {[this, samples] {
+              for (const ClipTime& at : samples) pose_at(at, poses_[0]);
             },
             [this] {
               matrices_.resize(joints_);
@@ -48,10 +48,10 @@ class PlainPeer final : public Peer {
   }
 
  private:
-  void pose_at(Moment moment, Pose& out) const {
-    const std::vector<Pose>& frames = frames_[moment.clip];
-    const double frame = moment.time / subject_.clips[moment.clip].duration() *
-                         static_cast<double>(frames.size() - 1);
+  void pose_at(ClipTime at, Pose& out) const {
+    const std::vector<Pose>& frames = frames_[at.clip];
+    const double frame =
+        at.time / subject_.clips[at.clip].duration() * static_cast<double>(frames.size() - 1);
     const std::size_t before = std::min(static_cast<std::size_t>(frame), frames.size() - 2);
     blend(frames[before], frames[before + 1],
           static_cast<float>(frame - static_cast<double>(before)), out);
@@ -67,9 +67,9 @@ class PlainPeer final : public Peer {
   void update() {
     for (std::size_t i = 0; i < members_.size(); ++i) {
       for (int side = 0; side < 2; ++side) {
-        Moment& moment = members_[i].sides[side];
-        moment.time = advanced(moment.time, subject_.clips[moment.clip].duration());
-        pose_at(moment, poses_[side]);
+        ClipTime& at = members_[i].sides[side];
+        at.time = advanced(at.time, subject_.clips[at.clip].duration());
+        pose_at(at, poses_[side]);
       }
       blend(poses_[0], poses_[1], members_[i].weight, poses_[0]);
       compose(poses_[0], &matrices_[i * joints_]);

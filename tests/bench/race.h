@@ -18,7 +18,7 @@ class Dice {
     state_ = state_ * 6364136223846793005U + 1442695040888963407U;
     return static_cast<double>(state_ >> 11) * 0x1p-53;
   }
-  Moment moment(const Subject& subject) {
+  ClipTime clip_time(const Subject& subject) {
     const auto clip = static_cast<std::size_t>(next() * static_cast<double>(subject.clips.size()));
     return {clip, next() * subject.clips[clip].duration()};
   }

@@ -50,7 +50,7 @@ class Studio : public ScratchFolder {
   Run run(const std::string& command, const std::string& arguments) const;
   /// Runs a preview that must succeed, and gives the path of its output.
   std::string preview(const std::string& arguments, const std::string& output) const;
-  /// One picture of a moment, with no margin round it.
+  /// One picture of a time, with no margin round it.
   Image still(const std::string& arguments) const;
 };
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <set>
 
-#include "cli/play/staged_scene.h"
 #include "cli/starters/starters.h"
+#include "samples/viewer/stage/staged_scene.h"
 #include "tests/cli/project.h"
 
 namespace animkiln::test {
@@ -47,7 +47,7 @@ struct Played {
     for (const Diagnostic& problem : result.diagnostics) FAIL_CHECK(to_string(problem));
     REQUIRE(result.bundle);
     World world;
-    const cli::StagedScene staged = cli::stage_scene(world, *result.bundle, "main");
+    const preview::StagedScene staged = *preview::stage_scene(world, *result.bundle, "main");
     for (int frame = 0; frame < 40; ++frame) {
       world.update(0.1);
       for (const Event& event : world.events()) hits += event.name == "hit" ? 1 : 0;

@@ -2,9 +2,9 @@
 
 #include "cli/preview/files/encoders.h"
 #include "cli/preview/files/palette.h"
-#include "cli/preview/raster/framing.h"
 #include "cli/preview/raster/render.h"
-#include "cli/preview/stage/bones.h"
+#include "samples/viewer/stage/bones.h"
+#include "samples/viewer/stage/framing.h"
 #include "tests/cli/pictures.h"
 #include "tests/support/near.h"
 
@@ -14,7 +14,7 @@ namespace {
 using namespace preview;
 
 constexpr Color red{1, 0, 0}, green{0, 1, 0};
-constexpr preview::Ground no_ground{{0, -1000, 0}};
+constexpr preview::Floor no_ground{{0, -1000, 0}};
 
 /// Looks along -Z from where a metre at z = 0 is 20 pixels.
 Camera facing_camera() {
@@ -103,7 +103,7 @@ TEST_CASE("raster: a cloud that is thinned out keeps its brightness") {
 TEST_CASE("raster: the ground has a line for each cell, and takes a shadow") {
   Camera above({100, 100}, {0, 90});
   above.eye = {0.025F, above.focal / 20, 0.5F};
-  const preview::Ground ground{{}, 1000, 1};
+  const preview::Floor ground{{}, 1000, 1};
   const Image bare = render({}, above, ground);
   for (const int line : {9, 29, 49, 69, 89})
     CHECK(bare.at(line, 50).g > bare.at(line + 10, 50).g + 15);

@@ -107,7 +107,7 @@ TEST_CASE("pacing: bursts and events keep their places and times") {
     actor.run(1.2, updates);
     CHECK(list_particles(actor.world, actor.entity).at(0).position == near(Vec3{0, 0, 0.66F}));
     REQUIRE(actor.events.size() == 1);
-    CHECK(actor.moments[0] == doctest::Approx(1.13));
+    CHECK(actor.event_times[0] == doctest::Approx(1.13));
   }
 }
 

@@ -103,7 +103,7 @@ TEST_CASE("sequence: a step's spare time goes to the next, across any number of 
   }
 }
 
-TEST_CASE("sequence: a moment within a microsecond is reached, and an event says when it was") {
+TEST_CASE("sequence: a time within a microsecond is reached, and an event says when it was") {
   Running stage({step::wait(1), step::event("now", 7), step::wait(1), step::event("later")});
   must(stage.start());
   stage.run(1, 10);
@@ -276,7 +276,7 @@ TEST_CASE("sequence: one that is played by another runs in its place") {
   CHECK(stage.events() == "!move_by in !move_by in done !main");
 }
 
-TEST_CASE("sequence: the trace has each step's start and end at its very moment") {
+TEST_CASE("sequence: the trace has each step's start and end at its very time") {
   Running stage({step::wait(0.25), step::parallel({step::follow("line"), step::event("hit")})});
   must(stage.start());
   stage.run(0.125);

@@ -49,7 +49,7 @@ std::vector<Vec3> helix(float rise, int segments, float angle) {
   return points;
 }
 
-Result<Bundle> bundle_of(const SplineDesc& desc) {
+Result<Bundle> spline_bundle(const SplineDesc& desc) {
   BundleBuilder builder;
   builder.add("s", encode(desc));
   return builder.finish();
@@ -181,7 +181,7 @@ TEST_CASE("spline: too few points or stations give the default path") {
 TEST_CASE("spline: offsets add up, and taper to nothing at both ends") {
   SplineDesc desc{.points = straight};
   desc.offsets = {.orbit = {0.5F, 1}, .horizontal = {1, 1}, .vertical = {2, 1}};
-  const Bundle bundle = must(bundle_of(desc));
+  const Bundle bundle = must(spline_bundle(desc));
   const Spline spline = must(bundle.find<Spline>("s"));
   const float taper = std::sqrt(0.5F);
   CHECK(spline.offset_point(0.25F) == near(Vec3{taper, 2.5F * taper, 0.75F}));
@@ -222,9 +222,9 @@ TEST_CASE("spline: jitter moves handles alone, within its reach, and keeps joins
 }
 
 TEST_CASE("spline: a bundle refuses points that make no path") {
-  CHECK(bundle_of({.points = {{}, {}, {}, {}, {}}}).error().message.find("3n + 1") !=
+  CHECK(spline_bundle({.points = {{}, {}, {}, {}, {}}}).error().message.find("3n + 1") !=
         std::string::npos);
-  CHECK_FALSE(bundle_of({}).ok());
-  CHECK_FALSE(bundle_of({.points = {{}, {}, {}, {std::nanf(""), 0, 0}}}).ok());
-  CHECK_FALSE(bundle_of({.points = straight, .random = {.jitter = 1e30F}}).ok());
+  CHECK_FALSE(spline_bundle({}).ok());
+  CHECK_FALSE(spline_bundle({.points = {{}, {}, {}, {std::nanf(""), 0, 0}}}).ok());
+  CHECK_FALSE(spline_bundle({.points = straight, .random = {.jitter = 1e30F}}).ok());
 }

@@ -29,7 +29,7 @@ struct RigPose {
 struct RigClip {
   std::string name;
   double duration = 1;
-  /// Is stored at 241 even moments with straight lines between, so linear motion is exact.
+  /// Is stored at 241 even times with straight lines between, so linear motion is exact.
   std::function<void(float time, RigPose& pose)> motion;
   LoopMode loop = LoopMode::once;
   bool additive = false;

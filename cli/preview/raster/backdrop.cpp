@@ -65,7 +65,7 @@ float on_grid(float coordinate, float per_pixel, float cell) {
   return pixels_away < 1 ? (1 - pixels_away) * legible : 0;
 }
 
-Color ground_color(const Camera& camera, const Ground& ground, Vec3 ray, float shade) {
+Color ground_color(const Camera& camera, const Floor& ground, Vec3 ray, float shade) {
   const float depth = (ground.center.y - camera.eye.y) / ray.y;
   const Vec3 point = camera.eye + ray * depth, out = (point - ground.center) / ground.radius;
   const float fade = 1 - dot(out, out);
@@ -83,7 +83,7 @@ Color ground_color(const Camera& camera, const Ground& ground, Vec3 ray, float s
 
 }  // namespace
 
-std::vector<Color> paint_backdrop(const Camera& camera, const Ground& ground,
+std::vector<Color> paint_backdrop(const Camera& camera, const Floor& ground,
                                   std::span<const Solid> solids, Vec3 toward_sun) {
   const std::vector<float> shade = cast_shadows(camera, ground.center.y, solids, toward_sun);
   std::vector<Color> colors;

@@ -4,29 +4,12 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <string>
 
 namespace animkiln::preview {
 namespace {
 
-constexpr int levels = 8192;
 constexpr std::size_t longest_text = 200;
-
-const std::array<std::uint8_t, levels + 1> srgb_table = [] {
-  std::array<std::uint8_t, levels + 1> table{};
-  for (int level = 0; level <= levels; ++level) {
-    const double linear = static_cast<double>(level) / levels;
-    const double curved =
-        linear < 0.0031308 ? 12.92 * linear : 1.055 * std::pow(linear, 1 / 2.4) - 0.055;
-    table[level] = static_cast<std::uint8_t>(std::lround(255 * curved));
-  }
-  return table;
-}();
-
-std::uint8_t encode(float linear) {
-  return linear > 0 ? srgb_table[static_cast<int>(std::min(linear, 1.0F) * levels)] : 0;
-}
 
 /// The font holds printable ASCII, and reads outside its table for anything else.
 std::string in_font(std::string_view text) {
@@ -39,8 +22,6 @@ std::string in_font(std::string_view text) {
 }
 
 }  // namespace
-
-Rgb to_srgb(Color linear) { return {encode(linear.r), encode(linear.g), encode(linear.b)}; }
 
 Image::Image(Size size, Rgb color) : size_(size), pixels_(size.width * size.height, color) {}
 

@@ -1,25 +1,12 @@
 #pragma once
 
-#include <animkiln/math.h>
-
-#include <cstdint>
 #include <string_view>
 #include <vector>
 
+#include "samples/viewer/stage/camera.h"
+#include "samples/viewer/stage/srgb.h"
+
 namespace animkiln::preview {
-
-/// A pixel, in sRGB.
-struct Rgb {
-  std::uint8_t r = 0, g = 0, b = 0;
-  bool operator==(const Rgb&) const = default;
-};
-
-/// Clamps, and ignores alpha.
-Rgb to_srgb(Color linear);
-
-struct Size {
-  int width = 0, height = 0;
-};
 
 /// Rows run from the top. Whatever is drawn outside it is cut off.
 class Image {

@@ -223,7 +223,7 @@ void write_label(Image& image, const Label& label, const Camera& camera) {
 
 }  // namespace
 
-Image render(const Drawing& drawing, const Camera& camera, const Ground& ground) {
+Image render(const Drawing& drawing, const Camera& camera, const Floor& ground) {
   const Lighting lighting(camera);
   Canvas canvas(camera, paint_backdrop(camera, ground, drawing.solids, lighting.toward_sun));
   for (const Solid& solid : drawing.solids) canvas.draw(solid, lighting);

@@ -12,6 +12,7 @@
 #include <animkiln/curve.h>
 #include <animkiln/ease.h>
 #include <animkiln/entity.h>
+#include <animkiln/export.h>
 #include <animkiln/flipbook.h>
 #include <animkiln/follower.h>
 #include <animkiln/graph.h>

@@ -109,7 +109,7 @@ void Actor::run(double seconds, int updates) {
     world.update(seconds / updates);
     for (const Event& event : world.events()) {
       events.push_back(event);
-      moments.push_back(world.time() - event.age);
+      event_times.push_back(world.time() - event.age);
     }
   }
 }

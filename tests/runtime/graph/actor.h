@@ -59,7 +59,7 @@ struct Actor {
   Animator animator;
   Graph graph;
   std::vector<Event> events;
-  std::vector<double> moments;  ///< The world's time at each event.
+  std::vector<double> event_times;  ///< The world's time at each event.
 };
 
 /// Ways to cut a time into updates, which must not change a result.

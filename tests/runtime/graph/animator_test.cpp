@@ -60,7 +60,7 @@ TEST_CASE("animator: the loop modes, forward and backward, however time is cut")
   }
 }
 
-TEST_CASE("animator: an event tells its entity, clip, time, weight, value and moment") {
+TEST_CASE("animator: an event tells its entity, clip, time, weight, value and age") {
   Actor actor;
   actor.play("walk", {.speed = 2});
   actor.run(1);
@@ -72,9 +72,9 @@ TEST_CASE("animator: an event tells its entity, clip, time, weight, value and mo
   CHECK(second.weight == 1);
   CHECK(second.value == 5);
   CHECK_FALSE(actor.events[0].value);
-  CHECK(actor.moments[1] == Approx(0.35));
+  CHECK(actor.event_times[1] == Approx(0.35));
   CHECK(actor.events[2].type == EventType::finished);
-  CHECK(actor.moments[2] == Approx(0.5));
+  CHECK(actor.event_times[2] == Approx(0.5));
 }
 
 TEST_CASE("animator: an event at time 0 fires at the start and at each wrap") {
@@ -120,7 +120,7 @@ TEST_CASE("animator: a step too small to move the clock neither reopens a clip n
   CHECK(actor.moved() == near(Vec3{}));
 }
 
-TEST_CASE("animator: seeking fires nothing, and a start part of the way in reaches its moment") {
+TEST_CASE("animator: seeking fires nothing, and a start part of the way in reaches its time") {
   Actor actor;
   actor.play("walk");
   actor.animator.seek(0.7);

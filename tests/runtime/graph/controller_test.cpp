@@ -72,7 +72,7 @@ TEST_CASE("controllers: a trigger stays set until a transition spends it") {
   }
 }
 
-TEST_CASE("controllers: an exit time is a moment inside the update, and so is its fade") {
+TEST_CASE("controllers: an exit time is a time inside the update, and so is its fade") {
   for (const int updates : cuts) {
     ControllerDesc desc = three_states({{"a", "c", {}, 0.9}, {"a", "b", {}, 0.5, 0.4}});
     desc.states[0].speed = 2;
@@ -94,7 +94,7 @@ TEST_CASE("controllers: one update may cross many states") {
     CHECK(actor.moved() == near(Vec3{0.3F, 0, 0}));
     CHECK(actor.count("walk") == 10);
     CHECK(actor.count("step") == 61);
-    CHECK(std::is_sorted(actor.moments.begin(), actor.moments.end()));
+    CHECK(std::is_sorted(actor.event_times.begin(), actor.event_times.end()));
   }
 }
 

@@ -235,9 +235,9 @@ TEST_CASE("graph: poses stay finite and do not jump under random interrupted fad
                                 .speed = dice.real(-2, 2)};
       const Asset asset = actor.asset(names[dice.below(std::size(names))]);
       // Four fades interrupt each other, which is as deep as they nest, and the last one ends.
-      const int moment = update % 500;
-      if (moment % 60 == 0 && moment < 240) must(actor.animator.play(asset, options));
-      if (moment % 90 == 0 && moment < 300) {
+      const int phase = update % 500;
+      if (phase % 60 == 0 && phase < 240) must(actor.animator.play(asset, options));
+      if (phase % 90 == 0 && phase < 300) {
         must(actor.animator.play_layer(0, asset, {"upper", 0.5F}, options));
       }
       if (dice.below(150) == 0) actor.animator.trigger("jump");

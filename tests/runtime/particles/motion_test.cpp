@@ -109,7 +109,7 @@ TEST_CASE("particles: local ones move with their emitter, and world ones stay") 
   CHECK(local.velocity == near(Vec3{1, 0, 0}));
 }
 
-TEST_CASE("particles: they bounce off the ground at the moment that they reach it") {
+TEST_CASE("particles: they bounce off the ground at the time that they reach it") {
   for (const int updates : update_counts) {
     // It leaves at 5 m/s, so it tops out at 1.25 m after 0.5 s; the next hop is half as long.
     CHECK(dropped({.bounce = 0.5F}, 1.5, updates).position == near(Vec3{0, 1.25F, 3}));

@@ -103,7 +103,7 @@ TEST_CASE("trails: one anchor makes a ribbon that faces the eye and fades with a
   }
 }
 
-TEST_CASE("trails: events switch one on and off at their own moments") {
+TEST_CASE("trails: events switch one on and off at their own times") {
   TrailDesc desc = slow_fade;
   desc.start_on = {"on"};
   desc.stop_on = {"off"};

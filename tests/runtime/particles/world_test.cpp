@@ -92,7 +92,7 @@ TEST_CASE("particles: they outlive a stop, another start and their entity") {
   }
 }
 
-TEST_CASE("particles: a burst plays once, at its moment, even if its entity goes") {
+TEST_CASE("particles: a burst plays once, at its time, even if its entity goes") {
   ParticleDesc desc = steady_effect(10);
   desc.bursts = {{.count = 5}};
   desc.duration = 0.5;
@@ -155,7 +155,7 @@ TEST_CASE("particles: on a new character they set out from its first pose, not f
   }
 }
 
-TEST_CASE("particles: a clip's event fires an effect at its own moment") {
+TEST_CASE("particles: a clip's event fires an effect at its own time") {
   ParticleDesc desc = burst_effect(2);
   desc.on_events = {"step"};
   for (const int updates : update_counts) {

@@ -1,4 +1,4 @@
-#include "cli/preview/raster/camera.h"
+#include "camera.h"
 
 #include <algorithm>
 

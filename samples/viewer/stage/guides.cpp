@@ -11,7 +11,7 @@
 
 #include <algorithm>
 
-#include "cli/preview/stage/draw.h"
+#include "draw.h"
 
 namespace animkiln::preview {
 namespace {

@@ -1,4 +1,4 @@
-#include "cli/preview/stage/stage.h"
+#include "stage.h"
 
 #include <animkiln/animator.h>
 #include <animkiln/character.h>
@@ -13,8 +13,7 @@
 
 #include <algorithm>
 
-#include "cli/play/staged_scene.h"
-#include "cli/shell/failure.h"
+#include "staged_scene.h"
 
 namespace animkiln::preview {
 namespace {
@@ -75,15 +74,11 @@ Result<> Stage::set_up(const Asset& subject, const std::optional<Model>& model) 
 }
 
 Result<> Stage::set_scene(const Asset& subject) {
-  cli::StagedScene staged;
-  try {
-    staged = cli::stage_scene(world_, subject.bundle(), subject.name());
-  } catch (const cli::Failure& failure) {
-    return Error{failure.message};
-  }
-  const SceneDesc& desc = staged.desc;
+  const Result<StagedScene> staged = stage_scene(world_, subject.bundle(), subject.name());
+  if (!staged) return staged.error();
+  const SceneDesc& desc = staged->desc;
   for (const SceneEntity& entity : desc.entities) {
-    actors_.push_back({entity.name, staged.entities[actors_.size()], entity.ground});
+    actors_.push_back({entity.name, staged->entities[actors_.size()], entity.ground});
     for (const NamedValue& property : entity.properties) properties_.push_back(property.name);
   }
   std::sort(properties_.begin(), properties_.end());

@@ -1,4 +1,4 @@
-#include "cli/preview/raster/framing.h"
+#include "framing.h"
 
 #include <algorithm>
 #include <limits>

@@ -2,9 +2,11 @@
 
 #include <animkiln/math.h>
 
-#include "cli/preview/raster/image.h"
-
 namespace animkiln::preview {
+
+struct Size {
+  int width = 0, height = 0;
+};
 
 /// Where a camera stands, seen from its subject. In degrees.
 struct Viewpoint {

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-namespace animkiln::cli {
+namespace animkiln::preview {
 
 /// A scene that is spawned without a game: each property that it lists and the world lacks gets a
 /// stand-in, which `get_property` reads like any other.
@@ -18,7 +18,7 @@ struct StagedScene {
   std::vector<Entity> entities;
 };
 
-/// Ends the command if the bundle has no such scene, or it cannot be spawned.
-StagedScene stage_scene(World& world, const Bundle& bundle, std::string_view name);
+/// Fails if the bundle has no such scene, or it cannot be spawned.
+Result<StagedScene> stage_scene(World& world, const Bundle& bundle, std::string_view name);
 
-}  // namespace animkiln::cli
+}  // namespace animkiln::preview

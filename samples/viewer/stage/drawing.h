@@ -7,10 +7,20 @@
 #include <string>
 #include <vector>
 
-#include "cli/preview/raster/image.h"
+#include "srgb.h"
 
 // What one frame shows, in world space.
 namespace animkiln::preview {
+
+/// Dark, so that additive effects show.
+inline constexpr Color sky_color{0.017F, 0.020F, 0.030F};
+
+/// A level floor with a grid, which fades away from its centre. It hides nothing.
+struct Floor {
+  Vec3 center;
+  float radius = 1;
+  float cell = 1;
+};
 
 /// Lit, opaque, and casting a shadow.
 struct Solid {

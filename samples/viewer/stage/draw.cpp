@@ -1,4 +1,4 @@
-#include "cli/preview/stage/draw.h"
+#include "draw.h"
 
 #include <animkiln/character.h>
 #include <animkiln/hierarchy.h>
@@ -11,7 +11,7 @@
 #include <algorithm>
 #include <cctype>
 
-#include "cli/preview/stage/bones.h"
+#include "bones.h"
 
 namespace animkiln::preview {
 namespace {

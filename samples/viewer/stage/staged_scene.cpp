@@ -1,4 +1,4 @@
-#include "cli/play/staged_scene.h"
+#include "staged_scene.h"
 
 #include <animkiln/properties.h>
 
@@ -6,9 +6,7 @@
 #include <memory>
 #include <string>
 
-#include "cli/shell/failure.h"
-
-namespace animkiln::cli {
+namespace animkiln::preview {
 namespace {
 
 /// One property's value on each entity that lists it.
@@ -25,7 +23,7 @@ struct StandIn {
   }
 };
 
-std::shared_ptr<StandIn> register_stand_in(World& world, const NamedValue& property) {
+Result<std::shared_ptr<StandIn>> register_stand_in(World& world, const NamedValue& property) {
   auto stand_in = std::make_shared<StandIn>();
   PropertyAccess access{.type = property.value.type, .context = stand_in};
   access.get = [](void* context, Entity entity) -> std::optional<Value> {
@@ -35,25 +33,31 @@ std::shared_ptr<StandIn> register_stand_in(World& world, const NamedValue& prope
   access.set = [](void* context, Entity entity, const Value& fresh) {
     if (Value* value = StandIn::find(context, entity)) *value = fresh;
   };
-  take(register_property(world, property.name, std::move(access)));
+  const Result<> registered = register_property(world, property.name, std::move(access));
+  if (!registered) return registered.error();
   return stand_in;
 }
 
 }  // namespace
 
-StagedScene stage_scene(World& world, const Bundle& bundle, std::string_view name) {
-  const Scene scene = take(bundle.find<Scene>(name));
-  StagedScene staged{scene.describe()};
+Result<StagedScene> stage_scene(World& world, const Bundle& bundle, std::string_view name) {
+  const Result<Scene> scene = bundle.find<Scene>(name);
+  if (!scene) return scene.error();
+  StagedScene staged{scene->describe()};
 
   std::map<std::string, std::shared_ptr<StandIn>> stand_ins;
   for (const SceneEntity& entity : staged.desc.entities) {
     for (const NamedValue& property : entity.properties) {
       if (property_type(world, property.name)) continue;
-      stand_ins[property.name] = register_stand_in(world, property);
+      const Result<std::shared_ptr<StandIn>> stand_in = register_stand_in(world, property);
+      if (!stand_in) return stand_in.error();
+      stand_ins[property.name] = *stand_in;
     }
   }
 
-  staged.scene = take(spawn_scene(world, scene));
+  const Result<Entity> spawned = spawn_scene(world, *scene);
+  if (!spawned) return spawned.error();
+  staged.scene = *spawned;
   for (const SceneEntity& desc : staged.desc.entities) {
     const Entity entity = staged.entities.emplace_back(find_entity(world, staged.scene, desc.name));
     for (const NamedValue& property : desc.properties) {
@@ -65,4 +69,4 @@ StagedScene stage_scene(World& world, const Bundle& bundle, std::string_view nam
   return staged;
 }
 
-}  // namespace animkiln::cli
+}  // namespace animkiln::preview

@@ -4,9 +4,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "cli/preview/raster/backdrop.h"
-#include "cli/preview/raster/camera.h"
-#include "cli/preview/raster/drawing.h"
+#include "camera.h"
+#include "drawing.h"
 
 namespace animkiln::preview {
 
@@ -15,7 +14,7 @@ enum class Tracking : std::uint8_t { automatic, fixed, follow };
 
 struct Shot {
   Camera camera;
-  Ground ground;
+  Floor ground;
 };
 
 /// Places a camera as near as it can be with every frame of the action in view.

@@ -1,4 +1,4 @@
-#include "cli/preview/stage/bones.h"
+#include "bones.h"
 
 #include <algorithm>
 

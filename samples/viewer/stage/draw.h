@@ -5,9 +5,9 @@
 
 #include <span>
 
-#include "cli/preview/raster/camera.h"
-#include "cli/preview/raster/drawing.h"
-#include "cli/preview/stage/stage.h"
+#include "camera.h"
+#include "drawing.h"
+#include "stage.h"
 
 // What a stage looks like now, read through the runtime's public API.
 namespace animkiln::preview {
