@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Runs clang-tidy on the sources named, skipping each that has passed before with the same text,
-# the same project headers and the same settings.
+# Runs clang-tidy on the sources named, each with the rest of its unity file. It skips what has
+# passed before with the same text, the same project headers and the same settings.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -27,12 +27,26 @@ closure() {
   done
 }
 
+# Prints the translation unit of each source.
+units_of() {
+  local -A unit_of=()
+  local unit source
+  while read -r unit; do
+    while read -r source; do
+      unit_of[$(realpath --relative-to=. "$source")]=$unit
+    done < <(sed -nE 's,^#include "(.*)",\1,p' "$unit")
+  done < <(sed -nE 's,^ *"file": "(.*/Unity/.*)".*,\1,p' build/lint/compile_commands.json)
+  for source in "$@"; do
+    echo "${unit_of[$source]:-$source}"
+  done | sort -u
+}
+
 tidy() {
   local key output
   key=$({ echo "$settings"; closure "$1" | xargs -d '\n' sha256sum; } | sha256sum | cut -c1-40)
   [[ ! -e $passed/$key ]] || return 0
   # g++ turns warnings into errors; here they would come from clang's reading of its flags.
-  if output=$(clang-tidy-19 -p build/lint --quiet --extra-arg=-w "$1" 2>&1); then
+  if output=$(clang-tidy-19 -p build/lint --config-file=.clang-tidy --quiet --extra-arg=-w "$1" 2>&1); then
     touch "$passed/$key"
   else
     echo "$output"
@@ -43,4 +57,4 @@ tidy() {
 export passed settings
 export -f closure tidy
 # shellcheck disable=SC2016  # the inner shell expands it
-printf '%s\0' "$@" | xargs -0 -n 1 -P "${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}" bash -c 'tidy "$1"' tidy
+units_of "$@" | xargs -d '\n' -n 1 -P "${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}" bash -c 'tidy "$1"' tidy
