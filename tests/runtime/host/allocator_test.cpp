@@ -2,7 +2,6 @@
 
 #include <cstring>
 
-
 #include "tests/runtime/whole_world/everything.h"
 #include "tests/support/allocations.h"
 #include "tests/support/near.h"
@@ -99,10 +98,11 @@ bool play_everything(const Bundle& bundle, const Bundle& fresh, std::vector<std:
 
 TEST_CASE("allocator: the runtime takes all of its memory from the hook, and gives it back") {
   const ScratchFolder folder;
-const std::string path = [&] {
-const Bundle made = everything();
-return folder.write("everything.akb", {reinterpret_cast<const char*>(made.bytes().data()), made.bytes().size()});
-}();
+  const std::string path = [&] {
+    const Bundle made = everything();
+    return folder.write("everything.akb",
+                        {reinterpret_cast<const char*>(made.bytes().data()), made.bytes().size()});
+  }();
   const std::string golden = source_path("tests/golden/v1/everything.akb");
   std::vector<std::byte> snapshot;
   snapshot.reserve(1 << 20);
