@@ -2,6 +2,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
+#include <cstdlib>
 #include <memory>
 
 #include "cli/baking/check_options.h"
@@ -51,6 +53,8 @@ class Bake : public Command {
     usage.option("--tolerance-mm", "MM", &options_.tolerance_mm, "A clip's largest error (0.1)")
         .positive();
     usage.flag("--exact", &options_.exact, "Hold the tolerance between frames too, for more bytes");
+    usage.option("--shell", "MM|mesh", &shell_,
+                 "Hold it this far from each joint (30), or as far as the mesh reaches");
     usage.flag("--no-meshes", &no_meshes_, "Leave meshes out");
     add_check_options(usage, options_);
     usage.option("-j,--jobs", "N", &jobs_, "Threads (one for each core)").positive();
@@ -66,6 +70,7 @@ class Bake : public Command {
     options_.jobs = static_cast<std::size_t>(jobs_);
     options_.on_progress = [this](const BakeProgress& progress) { report(progress); };
     options_.on_diagnostic = log_diagnostic;
+    read_shell();
     check_output_names();
     warn_of_unknown_codes(options_);
     check_output_folders();
@@ -78,6 +83,16 @@ class Bake : public Command {
     std::vector<std::string> paths{output_, depfile_, header_};
     std::erase(paths, "");
     return paths;
+  }
+
+  void read_shell() {
+    options_.shell_from_mesh = shell_ == "mesh";
+    if (options_.shell_from_mesh) return;
+    char* end = nullptr;
+    options_.shell_mm = std::strtod(shell_.c_str(), &end);
+    if (*end != '\0' || !(options_.shell_mm > 0) || !std::isfinite(options_.shell_mm)) {
+      fail_usage(fmt::format(R"(--shell: "{}" is neither "mesh" nor a number above 0)", shell_));
+    }
   }
 
   void check_output_names() const {
@@ -156,6 +171,7 @@ class Bake : public Command {
   std::string output_;
   std::string depfile_;
   std::string header_;
+  std::string shell_ = "30";
   int jobs_ = 0;
   bool no_meshes_ = false;
   bool watch_ = false;

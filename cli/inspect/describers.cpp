@@ -12,9 +12,13 @@
 #include <animkiln/spline.h>
 #include <animkiln/trails.h>
 
+#include <cmath>
+
 #include "cli/inspect/description.h"
 #include "cli/inspect/gait.h"
 #include "cli/shell/failure.h"
+#include "runtime/src/bundle/flat.h"
+#include "schemas/clip_generated.h"
 
 namespace animkiln::cli {
 namespace {
@@ -42,10 +46,19 @@ void tell(const Model& model, Description& out) {
   out.count("skins", model.skin_count());
 }
 
+// A game has no use for these, so they are no part of `Clip`, which does not check them.
+void tell_drawn_errors(const schema::Clip& clip, Description& out) {
+  for (const auto& [key, mm] : {std::pair{"any_time_error_mm", clip.any_time_error_mm()},
+                                std::pair{"mesh_error_mm", clip.mesh_error_mm()}}) {
+    if (mm && std::isfinite(*mm)) out.number(key, *mm, "mm");
+  }
+}
+
 void tell(const Clip& clip, Description& out) {
   out.number("duration", clip.duration(), "s");
   out.number("rate", clip.rate(), "fps");
   out.number("max_error_mm", clip.max_error_mm(), "mm");
+  tell_drawn_errors(detail::root<schema::Clip>(clip), out);
   out.loop(clip.loop());
   out.flag("additive", clip.additive());
   if (clip.has_root_motion() && clip.duration() > 0) {

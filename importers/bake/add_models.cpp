@@ -2,12 +2,14 @@
 
 #include <fmt/core.h>
 
+#include <deque>
 #include <map>
 #include <mutex>
 #include <set>
 
 #include "importers/bake/check_tolerance.h"
 #include "importers/bake/run_jobs.h"
+#include "importers/compress/mesh_meter.h"
 #include "importers/write/model_writer.h"
 
 namespace animkiln::importers {
@@ -16,7 +18,7 @@ namespace {
 struct ClipJob {
   const source::Model& model;
   const source::Clip& clip;
-  const CompressSettings& settings;
+  CompressSettings settings;
   ClipKey key;
   CompressedClip result;
   bool cached = false;
@@ -71,11 +73,15 @@ void add_meshes(const source::Model& model, BundleBuilder& builder) {
 void add_models(std::span<const PreparedModel> models, const BakeOptions& options,
                 BundleBuilder& builder, Diagnostics& diagnostics, RecentClips* recent) {
   std::vector<ClipJob> jobs;
+  std::deque<MeshMeter> meters;
   for (const auto& [model, settings] : models) {
     builder.add(model.name, encode_model(model));
     add_meshes(model, builder);
+    if (model.clips.empty()) continue;
+    const MeshMeter& meter = meters.emplace_back(model);
     for (std::size_t clip = 0; clip < model.clips.size(); ++clip) {
       jobs.push_back({model, model.clips[clip], settings[clip]});
+      if (!meter.empty()) jobs.back().settings.meshes = &meter;
     }
   }
   compress_all(jobs, options, recent);

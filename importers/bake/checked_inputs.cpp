@@ -77,6 +77,7 @@ std::vector<ModelRequest> gather_requests(std::span<const std::string> inputs,
                               .tolerance_mm = {options.tolerance_mm},
                               .exact = options.exact,
                               .meshes = options.meshes,
+                              .shell = {options.shell_mm, options.shell_from_mesh},
                               .share_rig = options.share_rigs};
   std::vector<ModelRequest> requests;
   for (const std::string& path : inputs) {

@@ -4,6 +4,7 @@
 
 #include "importers/compress/blocks/block_codec.h"
 #include "importers/compress/frame_grid.h"
+#include "importers/compress/mesh_meter.h"
 #include "importers/write/clip_writer.h"
 #include "runtime/src/bundle/hash.h"
 
@@ -11,7 +12,7 @@ namespace animkiln::importers {
 namespace {
 
 /// Raise this when the same input would give other bytes, so that caches miss.
-constexpr int encoder_version = 3;
+constexpr int encoder_version = 4;
 
 /// Where the frames are in doubt, the tolerance holds whichever they are.
 CompressSettings settings_for(const source::Clip& clip, CompressSettings asked) {
@@ -53,6 +54,8 @@ CompressedClip compress_clip(const source::Model& model, const source::Clip& cli
   EncodedMotion motion = empty_motion(clip);
   const ClipErrors errors = encode_blocks(Rig(model, clip, settings), settings, for_each, motion);
   motion.max_error_mm = static_cast<float>(errors.joint.amount * 1000);
+  motion.any_time_error_mm = static_cast<float>(errors.any_time * 1000);
+  if (settings.meshes != nullptr) motion.mesh_error_mm = static_cast<float>(errors.mesh * 1000);
   return {encode_clip(model, clip, motion), errors};
 }
 
@@ -63,6 +66,8 @@ ClipKey clip_key(const source::Model& model, const source::Clip& clip,
   hasher.add(
       std::vector<double>{encoder_version, settings.tolerance_mm, settings.exact ? 1.0 : 0.0});
   hasher.add(settings.shell_mm);
+  if (settings.meshes != nullptr) hasher.add(std::vector{settings.meshes->hash()});
+  hasher.add(clip.keys);
   hasher.add(encode_clip(model, clip, empty_motion(clip)).bytes);
   source::Pose pose = source::rest_pose(model);
   hasher.add(pose.joints);
@@ -77,6 +82,9 @@ ClipKey clip_key(const source::Model& model, const source::Clip& clip,
     const std::size_t last = span.segments * samples_per_segment(settings.exact);
     hasher.add(std::vector<double>{span.start, span.end, span.ends_in_step ? 1.0 : 0.0});
     for (std::size_t sample = 0; sample <= last; ++sample) add_pose(span.source_time(sample, last));
+    // The error between frames is stored too, and a fourth point pins a cubic down.
+    for (std::size_t segment = 0; !settings.exact && segment < span.segments; ++segment)
+      add_pose(span.time(4 * segment + 1, 4 * span.segments));
   }
   const std::vector<double> keys = keys_between_samples(clip, spans, settings.exact);
   hasher.add(keys);

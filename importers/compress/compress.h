@@ -22,11 +22,15 @@ inline constexpr std::size_t max_joint_frames = 128'000'000;
 /// The largest error of a morph weight.
 inline constexpr float morph_tolerance = 0.001F;
 
+class MeshMeter;
+
 struct CompressSettings {
   double tolerance_mm = 0.1;
   bool exact = false;  ///< Holds the tolerance at all times, not only at frames and half frames.
   /// How far from each joint the error is measured. Empty means 3 cm for all.
   std::vector<double> shell_mm;
+  /// If given, the clip also records its error on these meshes, which the search does not see.
+  const MeshMeter* meshes = nullptr;
 };
 
 /// The frames a second of a clip: those that it states, the grid that its keys follow, or 30.
@@ -46,6 +50,8 @@ struct WorstError {
 struct ClipErrors {
   WorstError joint;  ///< In metres.
   WorstError morph;
+  double any_time = 0;  ///< Of the joints, between frames too.
+  double mesh = 0;      ///< Of the vertices, between frames too.
 };
 
 struct CompressedClip : EncodedAsset {

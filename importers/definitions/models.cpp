@@ -20,6 +20,7 @@ ShellRequest read_shell(const Field& field, ShellRequest shell) {
   shell.place = field.place();
   if (field.is_number()) {
     shell.mm = field.number(shell.mm, positive);
+    shell.from_mesh = false;
   } else if (field.is_text()) {
     shell.from_mesh = field.word({{"mesh", true}}, false);
   } else if (field.is_object()) {

@@ -63,7 +63,7 @@ EncodedAsset encode_clip(const source::Model& model, const source::Clip& clip,
                          static_cast<std::uint16_t>(model.morphs.size()), blocks, data,
                          &motion.activity, motion.spins, motion.codec,
                          static_cast<schema::LoopMode>(clip.loop), clip.additive, events, sounds,
-                         root_motion, root_heights),
+                         root_motion, root_heights, motion.any_time_error_mm, motion.mesh_error_mm),
       Clip::asset_kind);
   asset.format_version = clip_format_version(asset.bytes);
   return asset;

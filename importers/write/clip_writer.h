@@ -3,6 +3,7 @@
 #include <animkiln/bundle_builder.h>
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "importers/source/model.h"
@@ -15,6 +16,8 @@ struct EncodedMotion {
   double duration = 0;
   float rate = 0;
   float max_error_mm = 0;
+  std::optional<float> any_time_error_mm;
+  std::optional<float> mesh_error_mm;
   schema::ClipCodec codec{};
   std::vector<schema::Block> blocks;
   std::vector<std::uint8_t> data;

@@ -45,8 +45,8 @@ double fixable_error(const ClipMeasurement& measured, const TrackErrors& least, 
   constexpr double most_on_grid = 2, most_off_grid = 1.25;
   const bool all_in_reach =
       std::all_of(least.begin(), least.end(), [](float error) { return error <= 1; }) &&
-      measured.on_grid.worst.joint.amount <= most_on_grid * tolerance;
-  const bool keys_in_reach = measured.off_grid.worst.joint.amount <= most_off_grid * tolerance;
+      measured.on_grid.joint.amount <= most_on_grid * tolerance;
+  const bool keys_in_reach = measured.off_grid.joint.amount <= most_off_grid * tolerance;
   double largest = 0;
   for (std::size_t joint = 0; joint < measured.on_grid.joints.size(); ++joint) {
     const double error = std::max(measured.on_grid.joints[joint],
@@ -81,14 +81,10 @@ ClipErrors encode_blocks(const Rig& rig, const CompressSettings& settings, const
         rig, spans, settings.exact,
         {static_cast<float>(tolerance * margin), static_cast<float>(tolerance)}, for_each, writer);
     writer.finish(motion);
-    ClipMeasurement measured =
-        measure_clip(rig, encode_clip(rig.model, rig.clip, motion), writer.spans(),
-                     samples_per_segment(settings.exact), keys, for_each);
+    const ClipMeasurement measured = measure_clip(
+        rig, settings, encode_clip(rig.model, rig.clip, motion), writer.spans(), keys, for_each);
     const double error = fixable_error(measured, least, tolerance);
-    if (error <= 1 || attempt == most_attempts) {
-      measured.on_grid.merge(measured.off_grid);
-      return measured.on_grid.worst;
-    }
+    if (error <= 1 || attempt == most_attempts) return measured.errors();
     margin *= std::max(0.5, 1 - (attempt + 1) * (error - 0.99));
   }
 }

@@ -46,6 +46,10 @@ struct BakeOptions {
   bool retarget = false;  ///< Retargets the clips of `animations`, which may be any humanoid's.
   /// Leaves mesh nodes out of skeletons, so that models of one rig share their clips.
   bool share_rigs = false;
+
+  /// How far from each joint its error is measured, for the models whose definitions do not say.
+  double shell_mm = 30;
+  bool shell_from_mesh = false;  ///< Or at the farthest vertex that it moves, if that is farther.
 };
 
 struct BakeResult {
