@@ -55,6 +55,8 @@ class Bake : public Command {
     usage.flag("--exact", &options_.exact, "Hold the tolerance between frames too, for more bytes");
     usage.option("--shell", "MM|mesh", &shell_,
                  "Hold it this far from each joint (30), or as far as the mesh reaches");
+    usage.option("--codec", "compact|fast", &codec_,
+                 "Store clips small (compact), or quick to play");
     usage.flag("--no-meshes", &no_meshes_, "Leave meshes out");
     add_check_options(usage, options_);
     usage.option("-j,--jobs", "N", &jobs_, "Threads (one for each core)").positive();
@@ -71,6 +73,7 @@ class Bake : public Command {
     options_.on_progress = [this](const BakeProgress& progress) { report(progress); };
     options_.on_diagnostic = log_diagnostic;
     read_shell();
+    read_codec();
     check_output_names();
     warn_of_unknown_codes(options_);
     check_output_folders();
@@ -93,6 +96,12 @@ class Bake : public Command {
     if (*end != '\0' || !(options_.shell_mm > 0) || !std::isfinite(options_.shell_mm)) {
       fail_usage(fmt::format(R"(--shell: "{}" is neither "mesh" nor a number above 0)", shell_));
     }
+  }
+
+  void read_codec() {
+    if (codec_ != "compact" && codec_ != "fast")
+      fail_usage(fmt::format(R"(--codec: "{}" is neither "compact" nor "fast")", codec_));
+    options_.codec = codec_ == "fast" ? ClipCodec::fast : ClipCodec::compact;
   }
 
   void check_output_names() const {
@@ -172,6 +181,7 @@ class Bake : public Command {
   std::string depfile_;
   std::string header_;
   std::string shell_ = "30";
+  std::string codec_ = "compact";
   int jobs_ = 0;
   bool no_meshes_ = false;
   bool watch_ = false;

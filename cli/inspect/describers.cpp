@@ -43,6 +43,7 @@ void tell(const Model& model, Description& out) {
   }
   out.names("morphs", collect(model.morph_count(), [&](auto i) { return model.morph_name(i); }));
   out.names("masks", collect(model.mask_count(), [&](auto i) { return model.mask(i).name; }));
+  out.names("lods", collect(model.lod_count(), [&](auto i) { return model.lod(i).name; }));
   out.count("skins", model.skin_count());
 }
 
@@ -57,6 +58,7 @@ void tell_drawn_errors(const schema::Clip& clip, Description& out) {
 void tell(const Clip& clip, Description& out) {
   out.number("duration", clip.duration(), "s");
   out.number("rate", clip.rate(), "fps");
+  out.word("codec", clip.codec() == ClipCodec::fast ? "fast" : "compact");
   out.number("max_error_mm", clip.max_error_mm(), "mm");
   tell_drawn_errors(detail::root<schema::Clip>(clip), out);
   out.loop(clip.loop());

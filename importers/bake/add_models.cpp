@@ -9,7 +9,9 @@
 
 #include "importers/bake/check_tolerance.h"
 #include "importers/bake/run_jobs.h"
+#include "importers/check/checks.h"
 #include "importers/compress/mesh_meter.h"
+#include "importers/compress/rows/row_codec.h"
 #include "importers/write/model_writer.h"
 
 namespace animkiln::importers {
@@ -93,6 +95,12 @@ void add_models(std::span<const PreparedModel> models, const BakeOptions& option
   Result<> stored;
   for (ClipJob& job : jobs) {
     check_tolerance(job.model, job.clip, job.settings, job.result.errors, diagnostics);
+    if (codec_of(job.result.bytes) != job.settings.codec) {
+      diagnostics.warning("too-large-for-fast", place_in(job.model.file, "clip", job.clip.name),
+                          fmt::format("its rows would pass {} MiB, so it has the compact codec",
+                                      max_row_bytes >> 20),
+                          "Cut it into shorter clips, or raise its tolerance.");
+    }
     builder.add(job.clip.name, std::move(job.result), job.model.name);
     if (stored) stored = job.stored;
   }

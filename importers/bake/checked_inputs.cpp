@@ -78,7 +78,8 @@ std::vector<ModelRequest> gather_requests(std::span<const std::string> inputs,
                               .exact = options.exact,
                               .meshes = options.meshes,
                               .shell = {options.shell_mm, options.shell_from_mesh},
-                              .share_rig = options.share_rigs};
+                              .share_rig = options.share_rigs,
+                              .codec = options.codec};
   std::vector<ModelRequest> requests;
   for (const std::string& path : inputs) {
     if (is_definitions_path(path)) {

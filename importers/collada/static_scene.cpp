@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "importers/assimp/import_scene.h"
 
 namespace animkiln::importers::collada {

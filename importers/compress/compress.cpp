@@ -5,6 +5,7 @@
 #include "importers/compress/blocks/block_codec.h"
 #include "importers/compress/frame_grid.h"
 #include "importers/compress/mesh_meter.h"
+#include "importers/compress/rows/row_codec.h"
 #include "importers/write/clip_writer.h"
 #include "runtime/src/bundle/hash.h"
 
@@ -52,7 +53,11 @@ CompressedClip compress_clip(const source::Model& model, const source::Clip& cli
                              const CompressSettings& asked, const ForEach& for_each) {
   const CompressSettings settings = settings_for(clip, asked);
   EncodedMotion motion = empty_motion(clip);
-  const ClipErrors errors = encode_blocks(Rig(model, clip, settings), settings, for_each, motion);
+  const Rig rig(model, clip, settings);
+  std::optional<ClipErrors> fast;
+  if (settings.codec == ClipCodec::fast) fast = encode_rows(rig, settings, for_each, motion);
+  if (!fast) motion = empty_motion(clip);
+  const ClipErrors errors = fast ? *fast : encode_blocks(rig, settings, for_each, motion);
   motion.max_error_mm = static_cast<float>(errors.joint.amount * 1000);
   motion.any_time_error_mm = static_cast<float>(errors.any_time * 1000);
   if (settings.meshes != nullptr) motion.mesh_error_mm = static_cast<float>(errors.mesh * 1000);
@@ -63,8 +68,8 @@ ClipKey clip_key(const source::Model& model, const source::Clip& clip,
                  const CompressSettings& asked) {
   const CompressSettings settings = settings_for(clip, asked);
   Hasher hasher;
-  hasher.add(
-      std::vector<double>{encoder_version, settings.tolerance_mm, settings.exact ? 1.0 : 0.0});
+  hasher.add(std::vector<double>{encoder_version, settings.tolerance_mm, settings.exact ? 1.0 : 0.0,
+                                 static_cast<double>(settings.codec)});
   hasher.add(settings.shell_mm);
   if (settings.meshes != nullptr) hasher.add(std::vector{settings.meshes->hash()});
   hasher.add(clip.keys);

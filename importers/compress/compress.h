@@ -1,6 +1,7 @@
 #pragma once
 
 #include <animkiln/bundle_builder.h>
+#include <animkiln/clip.h>
 
 #include <compare>
 #include <cstdint>
@@ -29,6 +30,7 @@ struct CompressSettings {
   bool exact = false;  ///< Holds the tolerance at all times, not only at frames and half frames.
   /// How far from each joint the error is measured. Empty means 3 cm for all.
   std::vector<double> shell_mm;
+  ClipCodec codec = ClipCodec::compact;
   /// If given, the clip also records its error on these meshes, which the search does not see.
   const MeshMeter* meshes = nullptr;
 };

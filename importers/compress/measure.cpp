@@ -13,26 +13,17 @@
 namespace animkiln::importers {
 namespace {
 
-/// It stands for any error that is larger or is no number, and fits a float.
-constexpr double past_measuring = 1e30;
-
 void keep_worse(WorstError& worst, const WorstError& other) {
   if (other.amount > worst.amount) worst = other;
 }
 
-double shell_error(const Rig::Joint& joint, const Matrix& baked, const glm::dmat4& truth) {
-  const auto off = [&](int index) {
+glm::dmat4x3 difference(const Matrix& baked, const glm::dmat4& truth) {
+  glm::dmat4x3 off;
+  for (int index = 0; index < 4; ++index) {
     const Vec3 column = baked.column(index);
-    return glm::dvec3(column.x, column.y, column.z) - glm::dvec3(truth[index]);
-  };
-  double largest = 0;
-  for (int axis = 0; axis < 3; ++axis) {
-    const glm::dvec3 point = off(3) + off(axis) * double{joint.shell[axis]};
-    const double squared = glm::dot(point, point);
-    if (!(squared < past_measuring * past_measuring)) return past_measuring;
-    largest = std::max(largest, squared);
+    off[index] = glm::dvec3(column.x, column.y, column.z) - glm::dvec3(truth[index]);
   }
-  return std::sqrt(largest);
+  return off;
 }
 
 /// Compares a baked clip with its source, on one thread.
@@ -99,7 +90,8 @@ class Meter {
     const std::vector<glm::dmat4> truth = source::model_matrices(rig_.model, pose);
     const bool off_grid = into == &result_.off_grid;
     for (std::size_t joint = 0; joint < truth.size(); ++joint) {
-      const double error = shell_error(rig_.joints[joint], matrices_[joint], truth[joint]);
+      const double error =
+          rig_.joints[joint].shell_error(difference(matrices_[joint], truth[joint]));
       keep_worse(joint_peak_, {error, time});
       if (into == nullptr) continue;
       into->joints[joint] = std::max(into->joints[joint], error);

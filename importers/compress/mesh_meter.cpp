@@ -78,7 +78,7 @@ void MeshMeter::add_mesh(const source::Mesh& mesh, std::uint32_t first_bone) {
     Vertex& vertex = vertices[index];
     vertex.position = mesh.positions[index];
     if (mesh.skin < 0) vertex.influences = {{first_bone, 1}};
-    float total = mesh.skin < 0 ? 1 : 0;
+    float total = mesh.skin < 0 ? 1.0F : 0.0F;
     for (std::size_t i = index * mesh.influences; i < (index + 1) * mesh.influences; ++i) {
       if (mesh.skin < 0 || !(mesh.weights[i] > 0)) continue;
       vertex.influences.push_back({first_bone + mesh.bones[i], mesh.weights[i]});

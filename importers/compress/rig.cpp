@@ -1,8 +1,20 @@
 #include "importers/compress/rig.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace animkiln::importers {
+
+double Rig::Joint::shell_error(const glm::dmat4x3& off) const {
+  double largest = 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    const glm::dvec3 point = off[3] + off[axis] * double{shell[axis]};
+    const double squared = glm::dot(point, point);
+    if (!(squared < past_measuring * past_measuring)) return past_measuring;
+    largest = std::max(largest, squared);
+  }
+  return std::sqrt(largest);
+}
 
 Rig::Rig(const source::Model& source_model, const source::Clip& source_clip,
          const CompressSettings& settings)

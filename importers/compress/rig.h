@@ -8,6 +8,9 @@
 
 namespace animkiln::importers {
 
+/// It stands for any error that is larger or is no number, and fits a float.
+inline constexpr double past_measuring = 1e30;
+
 /// What the compressor needs to know of a skeleton, for one clip.
 struct Rig {
   struct Joint {
@@ -19,6 +22,9 @@ struct Rig {
     Vec3 scale_unit;  ///< How much the scale changes when its channel changes by 1.
     /// The points that error is measured at, along each of the joint's own axes.
     std::array<float, 3> shell{};
+
+    /// How far those points move, at most, between two model-space matrices that differ by `off`.
+    double shell_error(const glm::dmat4x3& off) const;
   };
 
   Rig(const source::Model& model, const source::Clip& clip, const CompressSettings& settings);

@@ -87,6 +87,10 @@ std::optional<RootMotionRequest> read_root_motion(const Field& field) {
                            object["height"].flag(), object["recenter"].flag()};
 }
 
+ClipCodec read_codec(const Field& field, ClipCodec fallback = ClipCodec::compact) {
+  return field.word({{"compact", ClipCodec::compact}, {"fast", ClipCodec::fast}}, fallback);
+}
+
 /// The keys that a clip and an entry's `each` share.
 void read_clip_settings(Object& object, ClipRequest& clip) {
   if (const Field range = object["range"]) clip.range = {read_range(range), range.place()};
@@ -101,6 +105,7 @@ void read_clip_settings(Object& object, ClipRequest& clip) {
   if (const Field tolerance = object["tolerance_mm"]) {
     clip.tolerance_mm = {tolerance.number(1, positive), tolerance.place()};
   }
+  if (const Field codec = object["codec"]) clip.codec = read_codec(codec);
   clip.mirror = read_switch(object["mirror"]);
   clip.close_loop = read_switch(object["close_loop"]);
   clip.contacts = read_switch(object["contacts"]);
@@ -176,6 +181,7 @@ ModelRequest read_model_request(const Field& entry, const ModelRequest& defaults
     model.tolerance_mm = {tolerance.number(1, positive), tolerance.place()};
   }
   model.exact = object["exact"].flag(defaults.exact);
+  model.codec = read_codec(object["codec"], defaults.codec);
   model.share_rig = object["share_rig"].flag(defaults.share_rig);
   model.meshes = object["meshes"].flag(defaults.meshes);
   if (const Field shell = object["shell_mm"]) model.shell = read_shell(shell, defaults.shell);
@@ -186,6 +192,11 @@ ModelRequest read_model_request(const Field& entry, const ModelRequest& defaults
   for (const Field mask : object["masks"].members()) {
     const Field name = mask.key_field();
     model.masks.push_back({name.name(), name.place(), read_joint_values(mask, zero_to_one)});
+  }
+  for (const Field lod : object["lods"].members()) {
+    model.lods.push_back({lod.key_field().name()});
+    for (const Field joint : lod.one_or_more())
+      model.lods.back().dropped.push_back(placed_name(joint));
   }
   for (const Field clip : object["clips"].members()) model.clips.push_back(read_clip_request(clip));
   return model;

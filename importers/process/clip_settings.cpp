@@ -36,6 +36,7 @@ ClipRequest inherit(ClipRequest own, const ClipRequest& base, bool flips) {
   fill(own.range, base.range);
   fill(own.loop, base.loop);
   fill(own.tolerance_mm, base.tolerance_mm);
+  fill(own.codec, base.codec);
   fill(own.close_loop, base.close_loop);
   fill(own.contacts, base.contacts);
   if (!own.drops_root_motion) fill(own.root_motion, base.root_motion);

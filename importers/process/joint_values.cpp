@@ -76,6 +76,19 @@ void add_masks(source::Model& model, const std::vector<MaskRequest>& masks,
   }
 }
 
+void add_lods(source::Model& model, const std::vector<LodRequest>& lods, Diagnostics& diagnostics) {
+  const NameIndex names(model.joints, "joint", model.file, diagnostics);
+  for (const LodRequest& request : lods) {
+    const std::vector<bool> dropped = names.match(request.dropped);
+    source::JointLod lod{request.name};
+    for (std::size_t joint = 0; joint < model.joints.size(); ++joint) {
+      const int parent = model.joints[joint].parent;
+      lod.animated.push_back(!dropped[joint] && (parent < 0 || lod.animated[parent] != 0) ? 1 : 0);
+    }
+    model.lods.push_back(std::move(lod));
+  }
+}
+
 std::vector<double> shell_distances(const source::Model& model, const ShellRequest& shell,
                                     Diagnostics& diagnostics) {
   if (shell.mm == ShellRequest().mm && !shell.from_mesh && shell.joints.empty()) return {};

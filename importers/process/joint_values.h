@@ -12,6 +12,8 @@ namespace animkiln::importers {
 void add_masks(source::Model& model, const std::vector<MaskRequest>& masks,
                Diagnostics& diagnostics);
 
+void add_lods(source::Model& model, const std::vector<LodRequest>& lods, Diagnostics& diagnostics);
+
 /// For `CompressSettings::shell_mm`.
 std::vector<double> shell_distances(const source::Model& model, const ShellRequest& shell,
                                     Diagnostics& diagnostics);

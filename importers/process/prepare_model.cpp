@@ -42,8 +42,8 @@ std::vector<CompressSettings> compress_settings(const std::vector<ClipRequest>& 
   std::vector<CompressSettings> settings;
   settings.reserve(clips.size());
   for (const ClipRequest& clip : clips) {
-    settings.push_back(
-        {clip.tolerance_mm.value_or(request.tolerance_mm).value, request.exact, shell_mm});
+    settings.push_back({clip.tolerance_mm.value_or(request.tolerance_mm).value, request.exact,
+                        shell_mm, clip.codec.value_or(request.codec)});
   }
   return settings;
 }
@@ -76,6 +76,7 @@ std::optional<PreparedModel> prepare_model(const ModelRequest& request, InputFil
   strip_joints(*model, request.strip, diagnostics);
   if (request.share_rig && diagnostics.error_count() == errors) reduce_to_rig(*model);
   add_masks(*model, request.masks, diagnostics);
+  add_lods(*model, request.lods, diagnostics);
   std::vector<ClipRequest> clips;
   if (takes) {
     clips = apply_clip_settings(*model, request, *takes, diagnostics);

@@ -95,6 +95,7 @@ class HumanoidRetargeter {
     source::Pose local = rest_pose(source_.model);
     if (keeps_contacts) {
       std::vector<LegFrame> legs;
+      legs.reserve(frames_.times.size());
       for (std::size_t i = 0; i < frames_.times.size(); ++i)
         legs.push_back(legs_at(i, hull, local));
       plan = plan_feet(target_.body, std::move(legs), ground_.contacts, loops_);

@@ -27,7 +27,8 @@ void add_side_twist(const HumanoidRig& rig, int joint, bool is_named,
                     std::vector<Segment>& segments) {
   const ReferencePose& reference = rig.body.reference;
   // A later segment wins, so that a joint at an elbow is the forearm's.
-  for (auto segment = segments.rbegin(); segment != segments.rend(); ++segment) {
+  for (std::size_t index = segments.size(); index-- > 0;) {
+    Segment* segment = &segments[index];
     const glm::dvec2 place = locate(reference, *segment, joint);
     const bool is_below = descends_from(rig.model, joint, segment->start);
     const bool is_beside = descends_from(rig.model, joint, reference.parent(segment->start));

@@ -64,7 +64,8 @@ void turn_subtree(const ReferencePose& reference, int joint, const glm::dquat& t
   int below = joint;
   do {
     pose.rotations[below] = turn * pose.rotations[below];
-  } while (++below < reference.size() && reference.parent(below) >= joint);
+    ++below;
+  } while (below < reference.size() && reference.parent(below) >= joint);
 }
 
 }  // namespace animkiln::importers

@@ -119,6 +119,11 @@ struct Mask {
   std::vector<float> weights;  ///< One for each joint.
 };
 
+struct JointLod {
+  std::string name;
+  std::vector<std::uint8_t> animated;  ///< For each joint, 1 or 0.
+};
+
 /// Readers return joints in depth-first order, so a joint's descendants follow it without a gap.
 struct Model {
   std::string name;
@@ -133,6 +138,7 @@ struct Model {
   /// `assign_roles` the whole map.
   std::map<std::string, std::string> roles;
   bool shares_rig = false;  ///< Whether it plays the clips of models with its skeleton as its own.
+  std::vector<JointLod> lods;
 };
 
 Pose rest_pose(const Model& model);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <animkiln/clip.h>
 #include <animkiln/diagnostic.h>
 #include <animkiln/playback.h>
 
@@ -28,6 +29,12 @@ struct MaskRequest {
   std::string name;
   Place place;
   std::vector<JointValue> weights;
+};
+
+struct LodRequest {
+  std::string name;
+  /// Joints that it leaves at rest, with all below them. `*` and `?` are wildcards.
+  std::vector<Placed<std::string>> dropped;
 };
 
 /// How far from each joint its error is measured.
@@ -91,6 +98,7 @@ struct ClipRequest {
   std::optional<RootMotionRequest> root_motion;
   std::optional<PoseRequest> additive;
   std::optional<Placed<double>> tolerance_mm;  ///< In place of the model's.
+  std::optional<ClipCodec> codec;              ///< Likewise.
   std::optional<bool> mirror;
   std::optional<bool> close_loop;
   std::optional<bool> contacts;  ///< Whether foot contacts become events.
@@ -148,6 +156,8 @@ struct ModelRequest {
   bool checks_feet = false;
   /// Whether its skeleton is reduced to its rig, to share clips with others of the same rig.
   bool share_rig = false;
+  ClipCodec codec = ClipCodec::compact;
+  std::vector<LodRequest> lods;
 };
 
 }  // namespace animkiln::importers

@@ -37,6 +37,8 @@ EncodedAsset encode_clip(const source::Model& model, const source::Clip& clip,
                          const EncodedMotion& motion) {
   const double duration = motion.duration;
   flatbuffers::FlatBufferBuilder builder(motion.data.size() + 1024);
+  if (motion.codec == schema::ClipCodec::rows)
+    builder.ForceVectorAlignment(motion.data.size(), 1, 16);
   const auto data = builder.CreateVector(motion.data);
   const auto blocks = builder.CreateVectorOfStructs(motion.blocks);
 
@@ -67,6 +69,10 @@ EncodedAsset encode_clip(const source::Model& model, const source::Clip& clip,
       Clip::asset_kind);
   asset.format_version = clip_format_version(asset.bytes);
   return asset;
+}
+
+ClipCodec codec_of(std::span<const std::byte> clip) {
+  return static_cast<ClipCodec>(flatbuffers::GetRoot<schema::Clip>(clip.data())->codec());
 }
 
 std::uint32_t clip_format_version(std::span<const std::byte> clip) {

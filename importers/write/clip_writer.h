@@ -1,6 +1,7 @@
 #pragma once
 
 #include <animkiln/bundle_builder.h>
+#include <animkiln/clip.h>
 
 #include <cstdint>
 #include <optional>
@@ -31,6 +32,8 @@ EncodedAsset encode_clip(const source::Model& model, const source::Clip& clip,
 
 /// Clamps a number to what the runtime accepts; it takes a larger one for damage.
 float storable(float number);
+
+ClipCodec codec_of(std::span<const std::byte> clip);
 
 /// The oldest bundle format whose runtimes read a clip that was written here correctly.
 std::uint32_t clip_format_version(std::span<const std::byte> clip);

@@ -112,10 +112,15 @@ EncodedAsset encode_model(const source::Model& model) {
   const auto subtree_ends = builder.CreateVector(hierarchy.subtree_ends);
   const auto rest = builder.CreateVector(rest_values(model));
   const auto roles = write_roles(builder, model);
+  const auto write_lod = [&](const source::JointLod& lod) {
+    return schema::CreateJointLodDirect(builder, lod.name.c_str(), &lod.animated);
+  };
+  const auto lods = model.lods.empty() ? 0 : write_each(builder, model.lods, write_lod);
   return detail::finish_asset(
       builder,
       schema::CreateModel(builder, skeleton_hash(model), joint_names, hashes, parents, depths,
-                          subtree_ends, morph_names, rest, skins, masks, roles, model.shares_rig),
+                          subtree_ends, morph_names, rest, skins, masks, roles, model.shares_rig,
+                          lods),
       Model::asset_kind);
 }
 

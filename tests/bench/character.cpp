@@ -7,21 +7,19 @@
 #include <array>
 #include <memory>
 #include <optional>
-#include <random>
 #include <stdexcept>
 
 #include "importers/source/model.h"
-#include "tests/bench/bench.h"
+#include "tests/bench/race.h"
 
-// `character`: a 2D blend, a masked layer, root motion and two legs of IK, against a crowd that
-// blends two clips. The model may be any, so its legs and upper body are found by their shape.
+// `character`: a 2D blend, a masked layer, root motion and two legs of IK, against ozz's jobs and a
+// crowd that blends two clips. The model may be any, so its legs and upper body are found by their
+// shape.
 namespace animkiln::bench {
 namespace {
 
 constexpr std::size_t crowd_size = 1000;
-constexpr double frame = 1.0 / 60;
-
-using Leg = std::array<std::size_t, 3>;
+constexpr float layer_weight = 0.8F;
 
 template <class T>
 T must(const Result<T>& result) {
@@ -88,7 +86,7 @@ Subject with_gaits(const Subject& subject, const std::array<Leg, 2>& legs) {
       clip.root_motion.push_back({4 - 4 * std::cos(yaw), 4 * std::sin(yaw), yaw});
     }
   }
-  return make_subject(std::move(model));
+  return make_subject(std::move(model), subject.codec);
 }
 
 /// A space for each clip, with it in the middle and the next four round it.
@@ -106,76 +104,89 @@ Bundle make_spaces(const std::vector<Clip>& clips) {
   return must(builder.finish());
 }
 
-class Cast {
- public:
-  explicit Cast(const Subject& subject) : subject_(subject) {}
-
-  float between(float low, float high) {
-    return std::uniform_real_distribution<float>(low, high)(random_);
-  }
-  std::size_t any_index() { return random_() % subject_.clips.size(); }
-  const Clip& any_clip() { return subject_.clips[any_index()]; }
-  PlayOptions any_time() { return {.loop = LoopMode::loop, .time = between(0, 100)}; }
-
- private:
-  const Subject& subject_;
-  std::mt19937 random_{1};
+struct Characters {
+  World world;
+  std::vector<Entity> entities;
+  Troupe troupe;
 };
 
-void spawn_characters(World& world, const Subject& subject, const std::array<Leg, 2>& legs) {
+void spawn_characters(const Subject& subject, const std::array<Leg, 2>& legs, Characters& out) {
   const Model& model = subject.model;
   const std::vector<Matrix> rest = rest_matrices(model);
   const Bundle bundle = make_spaces(subject.clips);
   const std::vector<Asset> spaces = bundle.assets();
-  Cast cast(subject);
+  out.troupe = {{}, legs, model.mask(0).weights, layer_weight};
+  Dice dice;
+  const auto between = [&](double low, double high) {
+    return static_cast<float>(low + (high - low) * dice.next());
+  };
   for (std::size_t i = 0; i < crowd_size; ++i) {
-    const Entity entity = spawn_model(world, model);
-    Animator& animator = world.get<Animator>(entity);
-    animator.set("x", cast.between(-0.7F, 0.7F));
-    animator.set("y", cast.between(-0.7F, 0.7F));
-    must(animator.play(spaces[cast.any_index()], cast.any_time()));
-    must(animator.play_layer(0, cast.any_clip(), {"upper", 0.8F}, cast.any_time()));
-    for (const auto& [hip, knee, ankle] : legs) {
-      const Vec3 target = lerp(rest[ankle].position(), rest[hip].position(), cast.between(0, 0.3F));
-      const Vec3 pole = rest[knee].position() + Vec3{0, 0, 1};
+    const Entity entity = out.entities.emplace_back(spawn_model(out.world, model));
+    Troupe::Member& member = out.troupe.members.emplace_back();
+    Animator& animator = out.world.get<Animator>(entity);
+    animator.set("x", between(-0.7, 0.7));
+    animator.set("y", between(-0.7, 0.7));
+    must(animator.play(spaces[dice.clip_time(subject).clip], {.loop = LoopMode::loop}));
+    animator.set_phase(member.phase = dice.next());
+    for (const auto& [name, weight] : animator.weights()) {
+      const auto clip = std::ranges::find(subject.clips, name, &Clip::name);
+      if (weight > 0) member.blend.emplace_back(clip - subject.clips.begin(), weight);
+    }
+    member.layer = dice.clip_time(subject);
+    must(animator.play_layer(0, subject.clips[member.layer.clip], {"upper", layer_weight},
+                             {.loop = LoopMode::loop, .time = member.layer.time}));
+    for (std::size_t leg = 0; leg < legs.size(); ++leg) {
+      const auto [hip, knee, ankle] = legs[leg];
+      member.targets[leg] = lerp(rest[ankle].position(), rest[hip].position(), between(0, 0.3));
+      member.poles[leg] = rest[knee].position() + Vec3{0, 0, 1};
       must(add_ik(
-          world, entity,
+          out.world, entity,
           IkGoal::two_bone({model.joint_name(hip), model.joint_name(knee), model.joint_name(ankle)},
-                           target, pole)));
+                           member.targets[leg], member.poles[leg])));
     }
   }
 }
 
-void spawn_crowd(World& world, const Subject& subject) {
-  Cast cast(subject);
+/// The two solvers roll a leg in their own ways, so of a leg only the ankle is compared.
+void check_characters(const Subject& subject, const Characters& ours, Peer& peer,
+                      std::vector<Vec3> theirs) {
+  const std::size_t joints = subject.model.joint_count();
   for (std::size_t i = 0; i < crowd_size; ++i) {
-    Animator& animator = world.get<Animator>(spawn_model(world, subject.model));
-    Graph graph = animator.graph();
-    const Node mixer = graph.add_mixer();
-    const float share = cast.between(0.1F, 0.9F);
-    for (const float weight : {share, 1 - share}) {
-      must(graph.connect(mixer, must(graph.add(cast.any_clip(), cast.any_time())), weight));
+    const Troupe::Member& member = ours.troupe.members[i];
+    const double phase = ours.world.find<Animator>(ours.entities[i])->phase();
+    const ClipTime layer = member.layer;
+    std::vector<ClipTime> times{
+        {layer.clip, advanced(layer.time, subject.clips[layer.clip].duration())}};
+    for (const auto& [clip, weight] : member.blend)
+      times.push_back({clip, phase * subject.clips[clip].duration()});
+    const std::vector<Vec3> wanted = positions(joint_matrices(ours.world, ours.entities[i]));
+    const std::span<Vec3> got = std::span(theirs).subspan(i * joints, joints);
+    for (const auto& [hip, knee, ankle] : ours.troupe.legs) {
+      for (std::size_t j = hip + 1; j < subject.model.subtree_ends()[hip]; ++j) {
+        if (j != ankle) got[j] = wanted[j];
+      }
     }
-    must(animator.play(mixer));
+    require_near(wanted, got, allowed_gap(subject, peer, times));
   }
 }
 
-Workload character(const Subject& subject) {
-  const std::optional<Leg> left = find_leg(subject.model, {});
-  const std::optional<Leg> right = find_leg(subject.model, left);
+Workload character(const Subject& plain) {
+  const std::optional<Leg> left = find_leg(plain.model, {});
+  const std::optional<Leg> right = find_leg(plain.model, left);
   if (!left || !right) return {};
-  const auto characters = std::make_shared<World>();
-  const auto crowd = std::make_shared<World>();
-  spawn_characters(*characters, with_gaits(subject, {*left, *right}), {*left, *right});
-  spawn_crowd(*crowd, subject);
-  return {.unit = "character",
-          .items = crowd_size,
-          .ours = [characters] { characters->update(frame); },
-          .baseline_is = "the two-clip crowd",
-          .baseline = [crowd] { crowd->update(frame); }};
+  const Subject subject = with_gaits(plain, {*left, *right});
+  const auto ours = std::make_shared<Characters>();
+  spawn_characters(subject, {*left, *right}, *ours);
+  Workload workload = against_peers(
+      subject, "character", crowd_size, {[ours] { ours->world.update(frame_time); }},
+      [&](Peer& peer) { return peer.troupe(ours->troupe); },
+      [&](Peer& peer, const Side& side) { check_characters(subject, *ours, peer, side.result()); });
+  workload.baseline_is = "the two-clip crowd";
+  workload.baseline = world_crowd(plain, random_crowd(plain, crowd_size)).run;
+  return workload;
 }
 
-const Registration registration("character", character);
+const WithEachCodec registration("character", character);
 
 }  // namespace
 }  // namespace animkiln::bench

@@ -27,15 +27,28 @@ struct Posed {
 Workload sampling(const Subject& subject, const std::vector<ClipTime>& samples, bool in_order) {
   const auto posed = std::make_shared<Posed>(subject.model);
   const Side ours{[=] {
-                    for (const auto& [clip, time] : samples)
-                      sample_clip(subject.model, subject.clips[clip], time, posed->pose);
-                  },
-                  [=] { return positions(posed->matrices(subject.model)); }};
-  return against_peers(subject, "local pose", static_cast<double>(samples.size()), ours,
-                       [&](Peer& peer) { return peer.sample(samples, in_order); });
+    for (const auto& [clip, time] : samples)
+      sample_clip(subject.model, subject.clips[clip], time, posed->pose);
+  }};
+  // The peers draw straight lines between frames, so only there can they be held to ours.
+  const auto check = [&](Peer& peer, const Side& /*side*/) {
+    for (std::size_t clip = 0; clip < subject.clips.size(); ++clip) {
+      const Clip& baked = subject.clips[clip];
+      const double frames = std::max(1.0, std::round(baked.duration() * baked.rate()));
+      const double time = baked.duration() * std::floor(frames / 2) / frames;
+      sample_clip(subject.model, baked, time, posed->pose);
+      const std::vector<Vec3> joints = positions(posed->matrices(subject.model));
+      float size = 0;
+      for (const Vec3 joint : joints) size = std::max(size, distance(joint, joints[0]));
+      require_near(joints, peer.joints_at({clip, time}), 0.002F * size + 0.001F);
+    }
+  };
+  return against_peers(
+      subject, "local pose", static_cast<double>(samples.size()), ours,
+      [&](Peer& peer) { return peer.sample(samples, in_order); }, check);
 }
 
-const Registration forward("forward", [](const Subject& subject) {
+const WithEachCodec forward("forward", [](const Subject& subject) {
   std::vector<ClipTime> samples;
   for (std::size_t clip = 0; clip < subject.clips.size(); ++clip) {
     for (int frame = 0; frame * frame_time < subject.clips[clip].duration(); ++frame)
@@ -44,7 +57,7 @@ const Registration forward("forward", [](const Subject& subject) {
   return sampling(subject, samples, true);
 });
 
-const Registration random_times("random", [](const Subject& subject) {
+const WithEachCodec random_times("random", [](const Subject& subject) {
   Dice dice;
   std::vector<ClipTime> samples(20'000);
   for (ClipTime& at : samples) at = dice.clip_time(subject);
@@ -70,8 +83,10 @@ const Registration skinning("skinning", [](const Subject& subject) {
   const auto normals = std::make_shared<std::vector<Vec3>>(mesh.vertex_count());
   const Side ours{[=] { skin_mesh(mesh, matrices, {}, *points, *normals); },
                   [=] { return *points; }};
-  return against_peers(subject, "vertex", static_cast<double>(mesh.vertex_count()), ours,
-                       [&](Peer& peer) { return peer.skin(mesh, matrices); });
+  return against_peers(
+      subject, "vertex", static_cast<double>(mesh.vertex_count()), ours,
+      [&](Peer& peer) { return peer.skin(mesh, matrices); },
+      [&](Peer& /*peer*/, const Side& side) { require_near(*points, side.result(), 0.001F); });
 });
 
 struct TemporaryFiles {
@@ -86,7 +101,7 @@ struct TemporaryFiles {
   std::string theirs = ours + ".peer";
 };
 
-const Registration opening("open", [](const Subject& subject) {
+const WithEachCodec opening("open", [](const Subject& subject) {
   const auto files = std::make_shared<TemporaryFiles>();
   const std::span<const std::byte> bytes = subject.bundle.bytes();
   std::ofstream(files->ours, std::ios::binary)
@@ -99,8 +114,9 @@ const Registration opening("open", [](const Subject& subject) {
       if (!model.clip(clip.name())) throw std::runtime_error("a clip is missing");
     }
   }};
-  Workload workload = against_peers(subject, "model with all its clips", 1, ours,
-                                    [&](Peer& peer) { return peer.open(files->theirs); });
+  Workload workload = against_peers(
+      subject, "model with all its clips", 1, ours,
+      [&](Peer& peer) { return peer.open(files->theirs); }, nullptr);
   workload.baseline_is = "reading the file";
   workload.baseline = [=, buffer = std::vector<char>(bytes.size())]() mutable {
     std::ifstream(files->ours, std::ios::binary).read(buffer.data(), std::ssize(buffer));

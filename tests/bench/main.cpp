@@ -1,19 +1,20 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
-#include <chrono>
+#include <ctime>
 #include <map>
 #include <stdexcept>
 
 #include "importers/process/prepare_model.h"
-#include "tests/bench/bench.h"
+#include "tests/bench/peer.h"
 
 namespace animkiln::bench {
 namespace {
 
 constexpr const char* usage = R"(usage: animkiln-bench [MODEL] [OPTION...]
-Times each workload in turn with its baseline, and with ozz-animation if built with it.
+Times each workload in turn with its baseline, and with ozz-animation and ACL if built with them.
 
   --animations FILE...  more clips for the model, as in `animkiln bake`
   --scale K             multiplies the model's lengths
@@ -29,8 +30,13 @@ struct UsageError : std::runtime_error {
 
 using Make = std::function<Workload(const Subject&)>;
 
-std::map<std::string, Make>& workloads() {
-  static std::map<std::string, Make> all;
+struct Entry {
+  Make make;
+  ClipCodec codec;
+};
+
+std::map<std::string, Entry>& workloads() {
+  static std::map<std::string, Entry> all;
   return all;
 }
 
@@ -92,83 +98,119 @@ Subject read_subject(const Options& options) {
   importers::InputFiles files;
   importers::Diagnostics diagnostics;
   std::optional<importers::PreparedModel> prepared = prepare_model(request, files, diagnostics);
-  if (prepared) return make_subject(std::move(prepared->model));
+  if (prepared) return make_subject(std::move(prepared->model), ClipCodec::compact);
   std::string message;
   for (const Diagnostic& diagnostic : diagnostics.all()) message += to_string(diagnostic) + '\n';
   throw std::runtime_error(message);
 }
 
-double seconds_for(const std::function<void()>& side, std::size_t calls) {
-  const auto start = std::chrono::steady_clock::now();
-  for (std::size_t call = 0; call < calls; ++call) side();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+double now(bool by_wall_clock) {
+  timespec time{};
+  clock_gettime(by_wall_clock ? CLOCK_MONOTONIC : CLOCK_THREAD_CPUTIME_ID, &time);
+  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) * 1e-9;
 }
 
-/// Median nanoseconds an item, for ours, the baseline and ozz; 0 for a side that is not there.
-std::array<double, 3> race(const Workload& workload, double seconds) {
+/// For ours, the baseline, ozz and ACL; 0 for a side that is not there.
+using Figures = std::array<double, 4>;
+
+/// Median nanoseconds an item.
+Figures race(const Workload& workload, double seconds) {
   constexpr double turn_seconds = 0.002;
-  const std::function<void()>* sides[] = {&workload.ours, &workload.baseline, &workload.ozz};
-  std::vector<double> times[3];
+  const std::array sides{&workload.ours, &workload.baseline, &workload.ozz, &workload.acl};
+  const auto seconds_for = [&](std::size_t side, std::size_t calls) {
+    const double start = now(workload.by_wall_clock);
+    for (std::size_t call = 0; call < calls; ++call) (*sides[side])();
+    return now(workload.by_wall_clock) - start;
+  };
+  std::array<std::vector<double>, sides.size()> times;
   for (double spent = 0; spent < seconds || times[0].size() < (seconds > 0 ? 5 : 1);) {
-    for (std::size_t side = 0; side < 3; ++side) {
+    for (std::size_t side = 0; side < sides.size(); ++side) {
       if (!*sides[side]) continue;
       // The first call of a turn wins the caches back from the other sides.
-      const double warm_up = seconds_for(*sides[side], 1);
+      const double warm_up = seconds_for(side, 1);
       const auto calls = static_cast<std::size_t>(turn_seconds / (warm_up + 1e-7)) + 1;
-      const double taken = seconds_for(*sides[side], calls);
+      const double taken = seconds_for(side, calls);
       times[side].push_back(taken * 1e9 / static_cast<double>(calls) / workload.items);
       spent += warm_up + taken;
     }
   }
-  std::array<double, 3> medians{};
-  for (std::size_t side = 0; side < 3; ++side) {
+  Figures medians{};
+  for (std::size_t side = 0; side < sides.size(); ++side) {
     std::sort(times[side].begin(), times[side].end());
     if (!times[side].empty()) medians[side] = times[side][times[side].size() / 2];
   }
   return medians;
 }
 
-std::string as_json(const std::string& name, const std::array<double, 3>& ns) {
-  std::string text = fmt::format(R"({{"name":"{}","ns":{:.3f})", name, ns[0]);
-  if (ns[1] > 0) text += fmt::format(R"(,"baseline_ns":{:.3f})", ns[1]);
-  if (ns[2] > 0) text += fmt::format(R"(,"ozz_ns":{:.3f})", ns[2]);
+std::string as_json(const std::string& name, const char* unit, const Figures& figures) {
+  constexpr const char* prefixes[] = {"", "baseline_", "ozz_", "acl_"};
+  std::string text = fmt::format(R"({{"name":"{}")", name);
+  for (std::size_t side = 0; side < figures.size(); ++side) {
+    if (side == 0 || figures[side] > 0)
+      text += fmt::format(R"(,"{}{}":{:.3f})", prefixes[side], unit, figures[side]);
+  }
   return text + '}';
 }
 
-void print_row(const std::string& name, const Workload& workload, const std::array<double, 3>& ns) {
-  const auto other = [&](double time) {
-    return time > 0 ? fmt::format("{:12.2f} {:6.2f}x", time, time / ns[0]) : std::string(20, ' ');
+void print_row(const std::string& name, const Figures& figures, const std::string& remark) {
+  const auto other = [&](double figure) {
+    return figure > 0 ? fmt::format("{:11.1f} {:6.2f}x", figure, figure / figures[0])
+                      : std::string(19, ' ');
   };
-  fmt::print("{:24}{:12.2f} {} {}  {}; baseline: {}\n", name, ns[0], other(ns[2]), other(ns[1]),
-             workload.unit, workload.baseline_is);
+  fmt::print("{:24}{:12.1f} {} {} {}  {}\n", name, figures[0], other(figures[2]), other(figures[3]),
+             other(figures[1]), remark);
   std::fflush(stdout);
 }
 
+Figures clip_bytes(const Subject& subject) {
+  Figures bytes{};
+  for (const Clip& clip : subject.clips) bytes[0] += static_cast<double>(clip.stored_size());
+  if (const auto peer = ozz_peer(subject)) bytes[2] = static_cast<double>(peer->clip_bytes());
+  if (const auto peer = acl_peer(subject)) bytes[3] = static_cast<double>(peer->clip_bytes());
+  return bytes;
+}
+
 void run(const Options& options) {
-  const Subject subject = read_subject(options);
+  const Subject compact = read_subject(options);
+  std::optional<Subject> fast;
+  const auto subject_for = [&](ClipCodec codec) -> const Subject& {
+    if (codec == ClipCodec::compact) return compact;
+    return fast ? *fast : fast.emplace(make_subject(*compact.source, codec));
+  };
   if (!options.json) {
     fmt::print("{}: {} joints, {} clips. Nanoseconds, and how many times ours the others take.\n\n",
-               options.model, subject.model.joint_count(), subject.clips.size());
-    fmt::print("{:24}{:>12} {:>12}{:8} {:>12}{:8}  per\n", "", "animkiln", "ozz", "", "baseline",
+               options.model, compact.model.joint_count(), compact.clips.size());
+    fmt::print("{:24}{:>12}{:>12}{:>20}{:>20}{:8}  per\n", "", "animkiln", "ozz", "ACL", "baseline",
                "");
   }
-  std::string results;
-  for (const auto& [name, make] : workloads()) {
+  std::vector<std::string> results, sizes;
+  for (const auto& [name, entry] : workloads()) {
     if (!options.only.empty() && std::count(options.only.begin(), options.only.end(), name) == 0)
       continue;
-    const Workload workload = make(subject);
+    if (!entry.make) {
+      const Figures bytes = clip_bytes(subject_for(entry.codec));
+      sizes.push_back(as_json(name, "bytes", bytes));
+      if (!options.json) print_row(name, bytes, "bytes of the clips that move");
+      continue;
+    }
+    const Workload workload = entry.make(subject_for(entry.codec));
     if (!workload.ours) continue;
-    const std::array<double, 3> ns = race(workload, options.seconds);
-    results.append(results.empty() ? "" : ",").append(as_json(name, ns));
-    if (!options.json) print_row(name, workload, ns);
+    const Figures ns = race(workload, options.seconds);
+    results.push_back(as_json(name, "ns", ns));
+    if (!options.json) print_row(name, ns, workload.unit + "; baseline: " + workload.baseline_is);
   }
-  if (options.json) fmt::print("{{\"results\":[{}]}}\n", results);
+  if (!options.json) return;
+  fmt::print("{{\"results\":[{}],\"sizes\":[{}]}}\n", fmt::join(results, ","),
+             fmt::join(sizes, ","));
 }
+
+/// Nothing is timed in these.
+const WithEachCodec size("size", nullptr);
 
 }  // namespace
 
-Registration::Registration(std::string name, Make make) {
-  workloads().emplace(std::move(name), std::move(make));
+Registration::Registration(std::string name, Make make, ClipCodec codec) {
+  workloads().emplace(std::move(name), Entry{std::move(make), codec});
 }
 
 }  // namespace animkiln::bench

@@ -15,6 +15,13 @@ void blend(const Pose& a, const Pose& b, float t, Pose& out) {
   }
 }
 
+void compose(const Model& model, std::span<const Transform> pose, Matrix* out) {
+  for (std::size_t j = 0; j < pose.size(); ++j) {
+    const int parent = model.parents()[j];
+    out[j] = parent < 0 ? to_matrix(pose[j]) : out[parent] * to_matrix(pose[j]);
+  }
+}
+
 class PlainPeer final : public Peer {
  public:
   explicit PlainPeer(const Subject& subject)
@@ -26,19 +33,30 @@ class PlainPeer final : public Peer {
 
   Side sample(const std::vector<ClipTime>& samples, bool /*in_order*/) override {
     return {[this, samples] {
-              for (const ClipTime& at : samples) pose_at(at, poses_[0]);
-            },
-            [this] {
-              matrices_.resize(joints_);
-              compose(poses_[0], matrices_.data());
-              return positions(matrices_);
-            }};
+      for (const ClipTime& at : samples) pose_at(at, poses_[0]);
+    }};
   }
 
-  Side crowd(const std::vector<Pair>& members) override {
-    members_ = members;
-    matrices_.resize(members.size() * joints_);
-    return {[this] { update(); }, [this] { return positions(std::span(matrices_).last(joints_)); }};
+  std::vector<Vec3> joints_at(ClipTime at) override {
+    pose_at(at, poses_[0]);
+    return joint_positions(subject_.model, poses_[0]);
+  }
+
+  Side crowd(const Crowd& crowd) override {
+    crowd_ = crowd;
+    if (crowd.skinning) skin_ = subject_.model.skin(0);
+    matrices_.resize(crowd.members.size() * joints_);
+    bones_.resize(crowd.members.size() * skin_.joints.size());
+    const auto run = [this] {
+      for (std::size_t i = 0; i < crowd_.members.size(); ++i) {
+        for (std::size_t n = std::max<std::size_t>(crowd_.solo_updates, 1); n-- > 0;) update(i);
+      }
+    };
+    return {run, [this] {
+              std::vector<Vec3> points = positions(matrices_);
+              std::ranges::copy(skinned_joints(skin_, bones_), std::back_inserter(points));
+              return points;
+            }};
   }
 
   Side skin(const Mesh& mesh, const std::vector<Matrix>& matrices) override {
@@ -57,23 +75,18 @@ class PlainPeer final : public Peer {
           static_cast<float>(frame - static_cast<double>(before)), out);
   }
 
-  void compose(const Pose& pose, Matrix* out) const {
-    for (std::size_t j = 0; j < joints_; ++j) {
-      const int parent = subject_.model.parents()[j];
-      out[j] = parent < 0 ? to_matrix(pose[j]) : out[parent] * to_matrix(pose[j]);
+  void update(std::size_t i) {
+    Pair& member = crowd_.members[i];
+    for (int side = 0; side < 2; ++side) {
+      ClipTime& at = member.sides[side];
+      at.time = advanced(at.time, subject_.clips[at.clip].duration());
+      pose_at(at, poses_[side]);
     }
-  }
-
-  void update() {
-    for (std::size_t i = 0; i < members_.size(); ++i) {
-      for (int side = 0; side < 2; ++side) {
-        ClipTime& at = members_[i].sides[side];
-        at.time = advanced(at.time, subject_.clips[at.clip].duration());
-        pose_at(at, poses_[side]);
-      }
-      blend(poses_[0], poses_[1], members_[i].weight, poses_[0]);
-      compose(poses_[0], &matrices_[i * joints_]);
-    }
+    blend(poses_[0], poses_[1], member.weight, poses_[0]);
+    Matrix* joints = &matrices_[i * joints_];
+    compose(subject_.model, poses_[0], joints);
+    for (std::size_t bone = 0, count = skin_.joints.size(); bone < count; ++bone)
+      bones_[i * count + bone] = joints[skin_.joints[bone]] * skin_.inverse_binds[bone];
   }
 
   void deform(const Mesh& mesh, const std::vector<Matrix>& matrices) {
@@ -97,7 +110,9 @@ class PlainPeer final : public Peer {
   std::size_t joints_;
   std::vector<std::vector<Pose>> frames_;
   Pose poses_[2];
-  std::vector<Pair> members_;
+  Crowd crowd_;
+  Skin skin_;
+  std::vector<Matrix> bones_;
   std::vector<Matrix> matrices_;
   std::vector<Vec3> points_;
   std::vector<Vec3> normals_;
@@ -105,17 +120,29 @@ class PlainPeer final : public Peer {
 
 }  // namespace
 
-std::vector<Pose> source_frames(const Subject& subject, std::size_t index) {
-  const Clip& baked = subject.clips[index];
-  const std::vector<source::Clip>& clips = subject.source->clips;
-  const source::Clip& clip = *std::find_if(clips.begin(), clips.end(),
-                                           [&](const auto& c) { return c.name == baked.name(); });
-  const long last = std::max(1L, std::lround(clip.duration * baked.rate()));
-  std::vector<Pose> frames(last + 1);
+std::vector<Vec3> joint_positions(const Model& model, std::span<const Transform> pose) {
+  std::vector<Matrix> matrices(pose.size());
+  compose(model, pose, matrices.data());
+  return positions(matrices);
+}
+
+Pose source_pose(const Subject& subject, ClipTime at) {
+  const auto clip =
+      std::ranges::find(subject.source->clips, subject.clips[at.clip].name(), &source::Clip::name);
   source::Pose pose = source::rest_pose(*subject.source);
+  clip->sample(at.time, pose);
+  Pose joints;
+  for (const source::Transform& joint : pose.joints) joints.push_back(to_runtime(joint));
+  return joints;
+}
+
+std::vector<Pose> source_frames(const Subject& subject, std::size_t clip) {
+  const double duration = subject.clips[clip].duration();
+  const long last = std::max(1L, std::lround(duration * subject.clips[clip].rate()));
+  std::vector<Pose> frames(last + 1);
   for (long frame = 0; frame <= last; ++frame) {
-    clip.sample(clip.duration * static_cast<double>(frame) / static_cast<double>(last), pose);
-    for (const source::Transform& joint : pose.joints) frames[frame].push_back(to_runtime(joint));
+    frames[frame] = source_pose(
+        subject, {clip, duration * static_cast<double>(frame) / static_cast<double>(last)});
   }
   return frames;
 }

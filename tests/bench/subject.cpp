@@ -10,7 +10,8 @@
 namespace animkiln::bench {
 namespace {
 
-std::vector<EncodedAsset> compress_all(const source::Model& model, std::size_t threads) {
+std::vector<EncodedAsset> compress_all(const source::Model& model, ClipCodec codec,
+                                       std::size_t threads) {
   std::vector<double> sizes;
   sizes.reserve(model.clips.size());
   for (const source::Clip& clip : model.clips)
@@ -18,21 +19,21 @@ std::vector<EncodedAsset> compress_all(const source::Model& model, std::size_t t
   std::vector<EncodedAsset> clips(sizes.size());
   importers::run_jobs(sizes, importers::joint_frames_in_flight, threads,
                       [&](std::size_t index, const importers::ForEach& share) {
-                        clips[index] =
-                            importers::compress_clip(model, model.clips[index], {}, share);
+                        clips[index] = importers::compress_clip(model, model.clips[index],
+                                                                {.codec = codec}, share);
                       });
   return clips;
 }
 
 }  // namespace
 
-Subject make_subject(source::Model model, std::size_t threads) {
+Subject make_subject(source::Model model, ClipCodec codec, std::size_t threads) {
   BundleBuilder builder;
   builder.add(model.name, importers::encode_model(model));
   for (std::size_t mesh = 0; mesh < model.meshes.size(); ++mesh) {
     builder.add(std::to_string(mesh), importers::encode_mesh(model.meshes[mesh]), model.name);
   }
-  std::vector<EncodedAsset> encoded = compress_all(model, threads);
+  std::vector<EncodedAsset> encoded = compress_all(model, codec, threads);
   for (std::size_t clip = 0; clip < encoded.size(); ++clip) {
     builder.add(model.clips[clip].name, std::move(encoded[clip]), model.name);
   }
@@ -46,6 +47,7 @@ Subject make_subject(source::Model model, std::size_t threads) {
   if (subject.clips.empty())
     throw std::runtime_error(model.file + ": has no clip that moves; add some with --animations");
   subject.source = std::make_shared<source::Model>(std::move(model));
+  subject.codec = codec;
   return subject;
 }
 

@@ -124,7 +124,7 @@ TEST_CASE_FIXTURE(RigProject, "bake: an output that cannot be written is found b
   const std::string before = ok("ls -A");
   for (const std::string& path : paths) {
     for (const std::string option : {"-o ", "-o a.akb --depfile ", "-o a.akb --header "}) {
-      const Run refused = run("animkiln bake rig.gltf --verbose " + option + path);
+      const Run refused = run(("animkiln bake rig.gltf --verbose " + option).append(path));
       INFO(option, path, ": ", refused.err);
       CHECK(refused.status == 1);
       CHECK(contains(refused.err, path + ": cannot be written"));

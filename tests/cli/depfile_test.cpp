@@ -80,7 +80,8 @@ TEST_CASE("depfile: Make and Ninja see a change, whatever the path holds") {
     marks.emplace_back(1, c);
   }
   for (const std::string& mark : marks) {
-    for (const std::string& input : {mark + "a.json", 'a' + mark + "/a" + mark + "a.json"}) {
+    for (const std::string& input :
+         {mark + "a.json", ('a' + mark + "/a").append(mark + "a.json")}) {
       CAPTURE(input);
       BuiltProject project;
       project.write(input, "{}");

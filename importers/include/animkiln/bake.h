@@ -50,6 +50,7 @@ struct BakeOptions {
   /// How far from each joint its error is measured, for the models whose definitions do not say.
   double shell_mm = 30;
   bool shell_from_mesh = false;  ///< Or at the farthest vertex that it moves, if that is farther.
+  ClipCodec codec = ClipCodec::compact;  ///< For the clips whose definitions do not say.
 };
 
 struct BakeResult {

@@ -20,8 +20,35 @@ ANIMKILN_API std::span<const Matrix> joint_matrices(const World& world, Entity e
 ANIMKILN_API std::span<const float> morph_weights(const World& world, Entity entity);
 
 /// The matrices for a vertex shader, in the skin's own joint order and in model space.
-/// Valid until the next call.
+/// Each character has its own, which last as its pose does. Between updates, several threads may
+/// ask for different characters'.
 ANIMKILN_API std::span<const Matrix> skinning_matrices(World& world, Entity entity,
                                                        std::size_t skin = 0);
+
+/// Writes them into the caller's memory instead, such as a mapped GPU buffer, one character after
+/// another. Returns how many they have in all; those of a character that would pass the end of
+/// `out` are not written. Between updates, any number of threads may call it.
+ANIMKILN_API std::size_t write_skinning_matrices(const World& world,
+                                                 std::span<const Entity> entities,
+                                                 std::span<Matrix> out, std::size_t skin = 0);
+inline std::size_t write_skinning_matrices(const World& world, Entity entity, std::span<Matrix> out,
+                                           std::size_t skin = 0) {
+  return write_skinning_matrices(world, {&entity, 1}, out, skin);
+}
+
+/// How much work a character is worth.
+struct LodOptions {
+  Name joints{};               ///< One of the model's `lods`. Without one, every joint is animated.
+  std::uint16_t interval = 1;  ///< As in `Animator::set_pose_interval`.
+  /// Moves evenly to each new pose over the interval, and so shows it `interval - 1` updates late.
+  bool interpolate = true;
+};
+
+/// Fails, and changes nothing, if the entity has no model or that has no such LOD.
+ANIMKILN_API Result<> set_lod(World& world, Entity entity, const LodOptions& options = {});
+
+/// Poses a character as it stands, whatever its LOD, and returns its `joint_matrices`: for a hit
+/// test on a server that poses nobody. Planting, IK and passes run, and no time passes.
+ANIMKILN_API std::span<const Matrix> pose_now(World& world, Entity entity);
 
 }  // namespace animkiln

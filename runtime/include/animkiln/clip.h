@@ -24,6 +24,12 @@ struct RootMotion {
   float yaw = 0;
 };
 
+/// How a clip is stored. Both hold the tolerance, and they mix freely.
+enum class ClipCodec : std::uint8_t {
+  compact,
+  fast,  ///< Several times the bytes, and nothing to decode.
+};
+
 namespace detail {
 /// Where a clip's codec finds its keyframes. What the fields mean is up to the codec.
 struct ClipKeys {
@@ -46,6 +52,7 @@ class ANIMKILN_API Clip : public Asset {
   double rate() const;
   /// The largest error that the baker measured.
   float max_error_mm() const;
+  ClipCodec codec() const { return static_cast<ClipCodec>(codec_); }
   LoopMode loop() const { return loop_; }
   /// Whether it holds differences from a reference pose, for an additive layer.
   bool additive() const { return additive_; }

@@ -182,7 +182,7 @@ class ANIMKILN_API Graph {
   std::optional<T> custom(Node node) const {
     alignas(T) std::byte state[sizeof(T)];
     if (!read_custom(node, &detail::type_id<T>, state)) return std::nullopt;
-    return *static_cast<const T*>(static_cast<const void*>(state));
+    return *std::launder(reinterpret_cast<const T*>(state));
   }
   template <class T>
   void set_custom(Node node, const T& state) {

@@ -30,6 +30,12 @@ struct Mask {
   std::span<const float> weights{};
 };
 
+/// A level of detail: for each joint, 1 if it is animated, or 0 if it stays at rest on its parent.
+struct JointLod {
+  std::string_view name{};
+  std::span<const std::uint8_t> animated{};
+};
+
 /// A skeleton with its morph weights, skins and masks. Its clips and meshes are assets that it
 /// owns. Joints are in depth-first order, so a joint's descendants follow it without a gap.
 class ANIMKILN_API Model : public Asset {
@@ -58,6 +64,10 @@ class ANIMKILN_API Model : public Asset {
   std::size_t mask_count() const;
   Mask mask(std::size_t index) const;
   std::optional<std::size_t> find_mask(Name name) const;
+
+  std::size_t lod_count() const;
+  JointLod lod(std::size_t index) const;
+  std::optional<std::size_t> find_lod(Name name) const;
 
   Result<Clip> clip(std::string_view name) const;
 

@@ -7,7 +7,8 @@
 #include <cstdint>
 #include <span>
 
-// The kernel for crowds: many characters of one skeleton at once, one to a SIMD lane.
+// The kernel for characters of one skeleton, from clips to matrices. It picks its own way through
+// them: one to a SIMD lane, or one at a time.
 namespace animkiln {
 
 /// One step of making a pose. Steps work on numbered slots, each a weighted sum of poses that is
@@ -37,6 +38,10 @@ struct PoseJob {
   std::span<const PoseStep> steps{};
   std::span<Matrix> matrices{};
   std::span<float> morphs{};
+  /// Unless it is empty, this gets the skinning matrices of `skin`, while the pose is in the cache.
+  std::span<Matrix> skinning{};
+  Skin skin{};
+  std::span<const std::uint8_t> lod{};  ///< A `JointLod::animated`, or empty for all joints.
 };
 
 /// Jobs are run this many at a time, or a divisor of it, so hand them over in multiples.
@@ -48,7 +53,7 @@ ANIMKILN_API std::size_t pose_scratch_size(const Model& model, std::size_t slots
 /// Writes each job's model-space matrices. Jobs need not have like steps, and a job's result does
 /// not depend on the others. A step adds nothing if its weight is not above 0, and is skipped if
 /// its clip does not fit the model or the scratch lacks its slots. Returns false, and writes
-/// nothing, if the scratch lacks even one slot or an output is too short.
+/// nothing, if the scratch lacks even one slot or another span is too short.
 ANIMKILN_API bool pose_batch(const Model& model, std::span<const PoseJob> jobs,
                              std::span<float> scratch);
 

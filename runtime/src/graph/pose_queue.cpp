@@ -7,12 +7,14 @@
 namespace animkiln::detail {
 
 void PoseQueue::add(const Playback& playback, const Model& model, std::span<Matrix> matrices,
-                    std::span<float> morphs, const PoseStep* last) {
+                    std::span<float> morphs, std::span<const std::uint8_t> lod,
+                    const PoseStep* last) {
   if (playback.records.root != no_record)
     Flattener(playback, model, *this).pose(playback.records.root, 0);
   if (last != nullptr) steps_.push_back(*last);
   jobs_[job_count_].matrices = matrices;
   jobs_[job_count_].morphs = morphs;
+  jobs_[job_count_].lod = lod;
   step_ends_[job_count_] = steps_.size();
   if (++job_count_ == jobs_.size()) flush(model);
 }

@@ -29,7 +29,8 @@ class PoseQueue {
   /// The graph must stay as it is until its batch has run, which may be now or at `flush`.
   /// `last`, if any, follows the graph's own steps.
   void add(const Playback& playback, const Model& model, std::span<Matrix> matrices,
-           std::span<float> morphs, const PoseStep* last = nullptr);
+           std::span<float> morphs, std::span<const std::uint8_t> lod = {},
+           const PoseStep* last = nullptr);
   void flush(const Model& model);
   /// The characters that wait, which are fewer than `pose_batch_size`.
   std::size_t size() const { return job_count_; }

@@ -11,7 +11,7 @@ namespace animkiln::detail {
 struct EffectSettings {
   struct Link {
     std::string_view effect;
-    std::uint32_t count = 0;
+    std::uint32_t count;
   };
 
   double rate = 0;

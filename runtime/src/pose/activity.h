@@ -12,7 +12,16 @@ struct JointSet {
   std::uint64_t words[2] = {};
 
   bool has(std::size_t joint) const { return (words[joint / 64 % 2] >> joint % 64 & 1) != 0; }
+  /// Whether it has any of the octet that holds this joint.
+  bool touches(std::size_t joint) const {
+    return reinterpret_cast<const std::uint8_t*>(words)[joint / octet_joints % sizeof words] != 0;
+  }
   void add(std::size_t joint) { words[joint / 64 % 2] |= std::uint64_t{1} << joint % 64; }
+  void add_octet(std::size_t first) { words[first / 64 % 2] |= std::uint64_t{0xff} << first % 64; }
+  void keep(const JointSet& other) {
+    words[0] &= other.words[0];
+    words[1] &= other.words[1];
+  }
   void add(const JointSet& other) {
     words[0] |= other.words[0];
     words[1] |= other.words[1];

@@ -22,7 +22,7 @@ struct Round {
 
 class Passes {
  public:
-  Passes(const Model& model, const BatchScratch& scratch, std::span<const PoseJob> jobs)
+  Passes(const Model& model, const BatchScratch& scratch, std::span<const PoseJob* const> jobs)
       : model_(model), layout_(PoseAccess::layout(model)), scratch_(scratch), jobs_(jobs) {}
 
   /// Every step is announced before the first pass.
@@ -79,7 +79,8 @@ class Passes {
       const Joint pose = read(below, joint, parts);
       const Joint layer = read(above, joint, parts);
       const auto [rotation, position, scale] =
-          additive ? add_change(joint, pose, layer, share) : blend(pose, layer, share);
+          additive ? apply_to_change(pose, layer, share, rest(joint).scale)
+                   : blend(pose, layer, share);
       const Joint laid{times(rotation, new_total), times(position, new_total),
                        times(scale, new_total)};
       write(choose(changes, laid, read(before, joint, parts)), scratch_.slot(slot), joint, parts);
@@ -94,7 +95,10 @@ class Passes {
     hn::Store(new_total, Tag(), scratch_.totals(slot));
   }
 
-  void finish_slot() const { finish(mean(0)); }
+  /// The lanes that have a weight in `plain` were made to sum to 1.
+  void finish_slot(const Round& plain) const {
+    finish(Settled{mean(0), hn::LoadU(Tag(), plain.weights) == splat<V>(0)});
+  }
 
   /// For rounds that were decoded into `decoded` and slot 0, and whose weights sum to 1.
   void finish_samples(const Round& first, const Round& second) const {
@@ -125,16 +129,6 @@ class Passes {
         {splat<V>(at[position_x * next]), splat<V>(at[position_y * next]),
          splat<V>(at[position_z * next])},
         {splat<V>(at[scale_x * next]), splat<V>(at[scale_y * next]), splat<V>(at[scale_z * next])}};
-  }
-
-  /// An additive layer's scale multiplies the whole scale, not its difference from rest.
-  HWY_INLINE Joint add_change(std::size_t joint, Joint pose, const Joint& change, V share) const {
-    const Vec3Lanes<V> whole = add(pose.scale, rest(joint).scale);
-    const Vec3Lanes<V> growth = times(change.scale, share);
-    Joint result = apply(pose, change, share);
-    result.scale = add<V>(pose.scale,
-                          Vec3Lanes<V>{whole.x * growth.x, whole.y * growth.y, whole.z * growth.z});
-    return result;
   }
 
   void clear(float* buffer) const {
@@ -226,6 +220,12 @@ class Passes {
     const std::size_t depth = PoseAccess::depths(model_)[joint];
     float* own = scratch_.ancestors() + depth * 12 * lanes;
     if (depth > 0) matrix = under(own - 12 * lanes, lanes, matrix);
+    // No zero is left negative, since its sign may depend on the other lanes' activity.
+    HWY_UNROLL(12)
+    for (std::size_t i = 0; i < 12; ++i) {
+      V& element = matrix.rows[i / 4][i % 4];
+      if (i % 4 != 3 || depth == 0) element = element + splat<V>(0);
+    }
     if (model_.subtree_ends()[joint] > joint + 1) {
       HWY_UNROLL(12)
       for (std::size_t i = 0; i < 12; ++i)
@@ -239,7 +239,7 @@ class Passes {
   HWY_NOINLINE void finish(const Source source) const {
     Matrix* out[lanes];
     for (std::size_t lane = 0; lane < lanes; ++lane) {
-      out[lane] = lane < jobs_.size() ? jobs_[lane].matrices.data() : scratch_.spare_matrices();
+      out[lane] = lane < jobs_.size() ? jobs_[lane]->matrices.data() : scratch_.spare_matrices();
     }
     for (std::size_t first = 0; first < layout_.joints; first += group_joints) {
       const std::size_t end = std::min(first + group_joints, layout_.joints);
@@ -254,7 +254,7 @@ class Passes {
       HWY_ALIGN float weights[lanes];
       hn::Store(source.morph(channel) + splat<V>(model_.rest_values()[channel]), Tag(), weights);
       for (std::size_t lane = 0; lane < jobs_.size(); ++lane) {
-        if (!jobs_[lane].morphs.empty()) jobs_[lane].morphs[morph] = weights[lane];
+        if (!jobs_[lane]->morphs.empty()) jobs_[lane]->morphs[morph] = weights[lane];
       }
     }
   }
@@ -262,7 +262,7 @@ class Passes {
   const Model& model_;
   ChannelLayout layout_;
   const BatchScratch& scratch_;
-  std::span<const PoseJob> jobs_;
+  std::span<const PoseJob* const> jobs_;
   Activity activity_;
   bool spins_ = false;
 };

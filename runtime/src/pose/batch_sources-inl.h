@@ -41,17 +41,8 @@ HWY_INLINE Joint sum(const Joint& a, const Joint& b) {
   return {add_nearer(a.rotation, b.rotation), add(a.position, b.position), add(a.scale, b.scale)};
 }
 
-HWY_INLINE Vec3Lanes<V> choose(hn::Mask<Tag> mask, const Vec3Lanes<V>& a, const Vec3Lanes<V>& b) {
-  return {hn::IfThenElse(mask, a.x, b.x), hn::IfThenElse(mask, a.y, b.y),
-          hn::IfThenElse(mask, a.z, b.z)};
-}
-
 HWY_INLINE Joint choose(hn::Mask<Tag> mask, const Joint& a, const Joint& b) {
-  return {{hn::IfThenElse(mask, a.rotation.x, b.rotation.x),
-           hn::IfThenElse(mask, a.rotation.y, b.rotation.y),
-           hn::IfThenElse(mask, a.rotation.z, b.rotation.z),
-           hn::IfThenElse(mask, a.rotation.w, b.rotation.w)},
-          choose(mask, a.position, b.position),
+  return {choose(mask, a.rotation, b.rotation), choose(mask, a.position, b.position),
           choose(mask, a.scale, b.scale)};
 }
 
@@ -129,6 +120,21 @@ struct Normalized {
 
   Sums mean;
   V weight;
+};
+
+/// A slot's mean pose, on its way to the matrices.
+struct Settled {
+  HWY_INLINE QuatLanes<V> rotation(std::size_t index) const {
+    const QuatLanes<V> q = mean.rotation(index);
+    return choose(is_rounded, exact_if_unturned(q), q);
+  }
+  HWY_INLINE Vec3Lanes<V> vector(std::size_t index, Component first) const {
+    return mean.vector(index, first);
+  }
+  HWY_INLINE V morph(std::size_t channel) const { return mean.morph(channel); }
+
+  Sums mean;
+  hn::Mask<Tag> is_rounded;  ///< The lanes whose weights may not sum to exactly 1.
 };
 
 template <class Source>

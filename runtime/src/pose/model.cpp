@@ -59,6 +59,8 @@ Result<> check_size(const Asset& asset, const schema::Model& model) {
   });
   budget.add_each(model.masks(),
                   [&](const schema::Mask& mask) { budget.add(mask.name(), mask.weights()); });
+  budget.add_each(model.lods(),
+                  [&](const schema::JointLod& lod) { budget.add(lod.name(), lod.animated()); });
   return budget.check(asset);
 }
 
@@ -105,6 +107,9 @@ Result<Model> Model::from(const Asset& asset) {
   for (std::size_t mask = 0; mask < model.mask_count(); ++mask) {
     if (!is_valid(model.mask(mask), joints)) return asset.error("has a damaged mask");
   }
+  for (std::size_t lod = 0; lod < model.lod_count(); ++lod) {
+    if (model.lod(lod).animated.size() != joints) return asset.error("has a damaged LOD");
+  }
   return model;
 }
 
@@ -147,6 +152,21 @@ Mask Model::mask(std::size_t index) const {
 std::optional<std::size_t> Model::find_mask(Name name) const {
   for (std::size_t index = 0; index < mask_count(); ++index) {
     if (Name(mask(index).name) == name) return index;
+  }
+  return std::nullopt;
+}
+
+std::size_t Model::lod_count() const { return count(table(*this).lods()); }
+
+JointLod Model::lod(std::size_t index) const {
+  const schema::JointLod* lod = item(table(*this).lods(), index);
+  if (lod == nullptr) return {};
+  return {detail::to_view(lod->name()), array<std::uint8_t>(lod->animated())};
+}
+
+std::optional<std::size_t> Model::find_lod(Name name) const {
+  for (std::size_t index = 0; index < lod_count(); ++index) {
+    if (Name(lod(index).name) == name) return index;
   }
   return std::nullopt;
 }

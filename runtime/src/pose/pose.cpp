@@ -12,16 +12,16 @@
 #define HWY_TARGET_INCLUDE "runtime/src/pose/pose.cpp"
 #include <hwy/foreach_target.h>
 
-#include "runtime/src/simd/lanes-inl.h"
+#include "runtime/src/pose/compose-inl.h"
 
-// One character at a time: a group of joints fills the lanes.
+// One character at a time: neighbouring joints fill the lanes.
 HWY_BEFORE_NAMESPACE();
 namespace animkiln::detail::HWY_NAMESPACE {
 namespace {
 
-using Tag = hn::CappedTag<float, group_joints>;
-using V = hn::Vec<Tag>;
-constexpr std::size_t lanes = hn::MaxLanes(Tag());
+using Tag = JointTag;
+using V = Joints;
+constexpr std::size_t lanes = joint_lanes;
 
 /// What an additive clip differs from: a group of joints that do nothing.
 constexpr std::array<float, group_channels> identity_group = [] {
@@ -31,46 +31,28 @@ constexpr std::array<float, group_channels> identity_group = [] {
   return group;
 }();
 
-/// For a few kilobytes, this beats `memset`.
-HWY_INLINE void clear(float* values, ChannelLayout layout) {
-  const V zero = splat<V>(0);
-  for (std::size_t group = 0; group < layout.first_morph(); group += group_channels) {
-    HWY_UNROLL(20)
-    for (std::size_t i = 0; i < group_channels; i += lanes)
-      hn::StoreU(zero, Tag(), values + group + i);
-  }
-  for (std::size_t i = layout.first_morph(); i < layout.size(); i += lanes)
-    hn::StoreU(zero, Tag(), values + i);
-}
-
 void sample(const Model& model, const Clip& clip, double time, float* out) {
   const ChannelLayout layout = PoseAccess::layout(model);
-  clear(out, layout);
-  codecs[PoseAccess::codec(clip)]->decode({&PoseAccess::keys(clip), time}, out);
-
-  // In a loop of its own, each division overlaps the next.
-  const bool spins = PoseAccess::spins(clip);
-  for (std::size_t joint = 0; joint < layout.joints; joint += lanes) {
-    float* at = out + channel_of(joint);
-    store_rotation(unproject(load_rotation(Tag(), at, group_joints), splat<V>(1), spins), at,
-                   group_joints);
-  }
+  const Activity parts = PoseAccess::activity(clip);
+  codecs[PoseAccess::codec(clip)]->sample(clip, time, 1, {layout, &parts, out});
 
   const float* rest = model.rest_values().data();
   const bool additive = clip.additive();
-  for (std::size_t joint = 0; joint < layout.joints; joint += lanes) {
-    float* at = out + channel_of(joint);
+  for (std::size_t joint = 0; channel_of(joint) < layout.first_morph(); joint += lanes) {
     const float* base = additive ? identity_group.data() : rest + channel_of(joint);
-    store_rotation(
-        multiply(load_rotation(Tag(), base, group_joints), load_rotation(Tag(), at, group_joints)),
-        at, group_joints);
-    HWY_UNROLL(6)
-    for (std::size_t i = position_x * group_joints; i < group_channels; i += group_joints)
-      hn::StoreU(hn::LoadU(Tag(), base + i) + hn::LoadU(Tag(), at + i), Tag(), at + i);
+    JointLanes<V> local = load_joint(Tag(), base, group_joints);
+    if (joint < layout.joints && parts.changed.touches(joint)) {
+      local.rotation = multiply(local.rotation, rotations_at(out, joint));
+      if (parts.moved.touches(joint))
+        local.position = add(local.position, vectors_at(out, joint, position_x));
+      if (parts.scaled.touches(joint))
+        local.scale = add(local.scale, vectors_at(out, joint, scale_x));
+    }
+    store_joint(local, out + channel_of(joint), group_joints);
   }
-  if (additive) return;
-  for (std::size_t morph = layout.first_morph(); morph < layout.end(); ++morph) {
-    out[morph] += rest[morph];
+  for (std::size_t morph = layout.first_morph(); morph < layout.size(); morph += lanes) {
+    const V change = morph < layout.end() ? load_joints(out + morph) : splat<V>(0);
+    store_joints(additive ? change : change + load_joints(rest + morph), out + morph);
   }
 }
 
@@ -89,39 +71,12 @@ void combine(LocalPose pose, LocalPose other, float weight, std::span<const floa
   }
 }
 
-/// Sums in the same order as the crowd's kernel, four columns at once.
-HWY_INLINE void put_under(const Matrix& parent, Matrix& child) {
-#if HWY_TARGET == HWY_SCALAR
-  child = parent * child;
-#else
-  const hn::Full128<float> d;
-  const auto x = hn::Load(d, child.rows[0]);
-  const auto y = hn::Load(d, child.rows[1]);
-  const auto z = hn::Load(d, child.rows[2]);
-  for (int row = 0; row < 3; ++row) {
-    const float* p = parent.rows[row];
-    const auto moved = hn::IfThenZeroElse(hn::FirstN(d, 3), hn::Load(d, p));
-    hn::Store(hn::Set(d, p[0]) * x + hn::Set(d, p[1]) * y + hn::Set(d, p[2]) * z + moved, d,
-              child.rows[row]);
-  }
-#endif
-}
-
 void compose(const Model& model, const float* values, Matrix* out) {
-  const std::size_t count = model.joint_count();
-  for (std::size_t joint = 0; joint < count; joint += lanes) {
-    Matrix spare;
-    Matrix* targets[lanes];
-    for (std::size_t lane = 0; lane < lanes; ++lane) {
-      targets[lane] = joint + lane < count ? out + joint + lane : &spare;
-    }
-    const JointLanes<V> locals = load_joint(Tag(), values + channel_of(joint), group_joints);
-    store_matrices(to_matrix(locals, matrix_factor(locals.rotation)), targets, 0);
-  }
-  const std::int16_t* parents = model.parents().data();
-  for (std::size_t joint = 0; joint < count; ++joint) {
-    if (parents[joint] >= 0) put_under(out[parents[joint]], out[joint]);
-  }
+  const auto local_matrices = [values](std::size_t joint) HWY_ATTR {
+    const JointLanes<V> local = load_joint(Tag(), values + channel_of(joint), group_joints);
+    return to_matrix(local, matrix_factor(local.rotation));
+  };
+  compose_joints(model, local_matrices, out);
 }
 
 }  // namespace

@@ -1,9 +1,13 @@
 #include <animkiln/pose_batch.h>
+#include <animkiln/skinning.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "runtime/src/pose/batch_edit.h"
 #include "runtime/src/pose/batch_scratch.h"
+#include "runtime/src/pose/pose_alone.h"
+#include "runtime/src/pose/pose_steps.h"
 #include "runtime/src/simd/targets.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -22,9 +26,9 @@ using Kind = PoseStep::Kind;
 
 class Batch {
  public:
-  Batch(const Model& model, const BatchScratch& scratch, std::span<const PoseJob> jobs)
+  Batch(const Model& model, const BatchScratch& scratch, std::span<const PoseJob* const> jobs)
       : model_(model), scratch_(scratch), passes_(model, scratch, jobs) {
-    for (std::size_t lane = 0; lane < jobs.size(); ++lane) admit(lane, jobs[lane].steps);
+    for (std::size_t lane = 0; lane < jobs.size(); ++lane) admit(lane, jobs[lane]->steps);
   }
 
   void run() {
@@ -37,7 +41,7 @@ class Batch {
     for (std::size_t slot = 0; slot < slots_; ++slot)
       std::fill_n(scratch_.totals(slot), lanes, 0.0F);
     for (Round round; next(round);) run(round);
-    passes_.finish_slot();
+    passes_.finish_slot(plain_[0]);
   }
 
  private:
@@ -68,17 +72,8 @@ class Batch {
     plain_[1].weights[lane] = 1 - plain_[0].weights[lane];
   }
 
-  static std::size_t last_slot(const PoseStep& step) {
-    return step.slot + (step.kind == Kind::sample || step.kind == Kind::edit ? 0U : 1U);
-  }
-
   bool is_valid(const PoseStep& step) const {
-    if (last_slot(step) >= scratch_.slot_count) return false;
-    if (step.kind == Kind::edit) return step.edit != nullptr;
-    if (step.kind == Kind::sample) {
-      return usable_weight(step) > 0 && (step.clip == nullptr || step.clip->fits(model_));
-    }
-    return step.kind < Kind::edit;
+    return detail::is_valid(step, model_, scratch_.slot_count);
   }
 
   bool next(Round& round) {
@@ -99,18 +94,13 @@ class Batch {
       if (steps.empty() || steps.front().kind != leader->kind || steps.front().slot != leader->slot)
         continue;
       round.steps[lane] = &steps.front();
-      round.weights[lane] = usable_weight(steps.front());
+      round.weights[lane] = usable_weight(steps.front(), model_);
       for (const Round& plain : plain_) {
         if (plain.steps[lane] == &steps.front()) round.weights[lane] = plain.weights[lane];
       }
       steps = steps.subspan(1);
     }
     return leader != nullptr;
-  }
-
-  float usable_weight(const PoseStep& step) const {
-    const bool has_mask = step.mask.empty() || step.mask.size() >= model_.joint_count();
-    return has_mask && step.weight > 1e-12F && step.weight < 1e12F ? step.weight : 0;
   }
 
   void run(const Round& round) {
@@ -145,10 +135,39 @@ class Batch {
   bool all_valid_ = true;
 };
 
+bool suits_lanes(const PoseJob& job) {
+  return job.lod.empty() &&
+         std::all_of(job.steps.begin(), job.steps.end(), [](const PoseStep& step) {
+           return step.clip == nullptr || step.kind != Kind::sample ||
+                  codecs[PoseAccess::codec(*step.clip)]->decode_lanes != nullptr;
+         });
+}
+
 void run_jobs(const Model& model, const BatchScratch& scratch, std::span<const PoseJob> jobs) {
-  for (std::size_t first = 0; first < jobs.size(); first += lanes) {
-    Batch(model, scratch, jobs.subspan(first, std::min(lanes, jobs.size() - first))).run();
+  const auto skin = [](const PoseJob& job) {
+    if (!job.skinning.empty()) skinning_matrices(job.skin, job.matrices, job.skinning);
+  };
+  const PoseJob* waiting[lanes];
+  std::size_t count = 0;
+  const auto run_waiting = [&] {
+    // A batch costs the same however full it is.
+    const bool together = count > lanes * 3 / 4;
+    if (together) Batch(model, scratch, {waiting, count}).run();
+    for (const PoseJob* job : std::span(waiting, std::exchange(count, 0))) {
+      if (!together) pose_alone(model, *job, scratch);
+      skin(*job);
+    }
+  };
+  for (const PoseJob& job : jobs) {
+    if (suits_lanes(job)) {
+      waiting[count++] = &job;
+      if (count == lanes) run_waiting();
+    } else {
+      pose_alone(model, job, scratch);
+      skin(job);
+    }
   }
+  run_waiting();
 }
 
 }  // namespace
@@ -170,7 +189,9 @@ bool pose_batch(const Model& model, std::span<const PoseJob> jobs, std::span<flo
   using namespace detail;
   const auto has_room = [&](const PoseJob& job) {
     return job.matrices.size() >= model.joint_count() &&
-           (job.morphs.empty() || job.morphs.size() >= model.morph_count());
+           (job.morphs.empty() || job.morphs.size() >= model.morph_count()) &&
+           (job.lod.empty() || job.lod.size() >= model.joint_count()) &&
+           (job.skinning.empty() || job.skinning.size() >= job.skin.joints.size());
   };
   if (scratch.size() < pose_scratch_size(model, 1) ||
       !std::all_of(jobs.begin(), jobs.end(), has_room)) {

@@ -10,7 +10,7 @@
 #define HWY_TARGET_INCLUDE "runtime/src/pose/skinning.cpp"
 #include <hwy/foreach_target.h>
 
-#include "runtime/src/simd/lanes-inl.h"
+#include "runtime/src/pose/compose-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace animkiln::detail::HWY_NAMESPACE {
@@ -109,6 +109,13 @@ std::size_t skin_fours(const VertexRun run) {
 
 #endif
 
+void bind_bones(const Skin& skin, const Matrix* joints, Matrix* out) {
+  const std::uint16_t* indices = skin.joints.data();
+  const Matrix* binds = skin.inverse_binds.data();
+  for (std::size_t bone = 0, count = skin.joints.size(); bone < count; ++bone)
+    multiply_rows(joints[indices[bone]], binds[bone].rows[0], 4, out[bone]);
+}
+
 /// Returns how many vertices it did. It leaves a few at the end.
 std::size_t skin_most([[maybe_unused]] const VertexRun& run) {
 #if HWY_TARGET == HWY_SCALAR
@@ -128,6 +135,7 @@ namespace animkiln {
 namespace detail {
 namespace {
 
+HWY_EXPORT(bind_bones);
 HWY_EXPORT(skin_most);
 
 Matrix blend_bones(const VertexRun& run, std::size_t vertex) {
@@ -179,14 +187,14 @@ void apply_morphs(const Mesh& mesh, std::span<const float> morphs, VertexRun& ru
 bool skinning_matrices(const Skin& skin, std::span<const Matrix> joint_matrices,
                        std::span<Matrix> out) {
   const std::size_t bones = skin.joints.size();
-  const auto is_posed = [&](std::size_t joint) { return joint < joint_matrices.size(); };
+  std::uint16_t last_joint = 0;
+  for (const std::uint16_t joint : skin.joints) last_joint = std::max(last_joint, joint);
   if (out.size() < bones || skin.inverse_binds.size() < bones ||
-      !std::all_of(skin.joints.begin(), skin.joints.end(), is_posed)) {
+      (bones > 0 && last_joint >= joint_matrices.size())) {
     return false;
   }
-  for (std::size_t bone = 0; bone < bones; ++bone) {
-    out[bone] = joint_matrices[skin.joints[bone]] * skin.inverse_binds[bone];
-  }
+  using namespace detail;
+  HWY_DYNAMIC_DISPATCH(bind_bones)(skin, joint_matrices.data(), out.data());
   return true;
 }
 

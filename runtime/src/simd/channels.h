@@ -21,6 +21,8 @@ enum Component : std::size_t {
 };
 
 inline constexpr std::size_t group_joints = 16;
+/// Half a group: the joints that one character's kernels take, or skip, together.
+inline constexpr std::size_t octet_joints = 8;
 inline constexpr std::size_t group_channels = group_joints * component_count;
 
 constexpr std::size_t channel_of(std::size_t joint, std::size_t component = 0) {

@@ -97,7 +97,7 @@ HWY_INLINE QuatLanes<V> multiply(const QuatLanes<V>& a, const QuatLanes<V>& b) {
           (a.w * b.w - a.x * b.x) - (a.y * b.y + a.z * b.z)};
 }
 
-/// The rotation that a clip's four channels stand for (see block_format.h), times `weight`. Unless
+/// The rotation that a clip's four channels stand for (see blocks/format.h), times `weight`. Unless
 /// it `may_spin`, the fourth is taken as 0, and the length is known without a square root.
 template <class V>
 HWY_INLINE QuatLanes<V> unproject(const QuatLanes<V>& p, V weight, bool may_spin) {
@@ -135,6 +135,38 @@ HWY_INLINE JointLanes<V> apply(const JointLanes<V>& pose, const JointLanes<V>& d
       multiply(pose.rotation, share.rotation),
       add(pose.position, share.position),
       {pose.scale.x * share.scale.x, pose.scale.y * share.scale.y, pose.scale.z * share.scale.z}};
+}
+
+/// The same where both scales are differences from rest. The factor multiplies the whole scale.
+template <class V>
+HWY_INLINE JointLanes<V> apply_to_change(const JointLanes<V>& pose, const JointLanes<V>& change,
+                                         V weight, const Vec3Lanes<V>& rest_scale) {
+  const Vec3Lanes<V> whole = add(pose.scale, rest_scale);
+  const Vec3Lanes<V> growth = times(change.scale, weight);
+  JointLanes<V> result = apply(pose, change, weight);
+  result.scale =
+      add(pose.scale, Vec3Lanes<V>{whole.x * growth.x, whole.y * growth.y, whole.z * growth.z});
+  return result;
+}
+
+template <class M, class V>
+HWY_INLINE Vec3Lanes<V> choose(M mask, const Vec3Lanes<V>& a, const Vec3Lanes<V>& b) {
+  return {hn::IfThenElse(mask, a.x, b.x), hn::IfThenElse(mask, a.y, b.y),
+          hn::IfThenElse(mask, a.z, b.z)};
+}
+
+template <class M, class V>
+HWY_INLINE QuatLanes<V> choose(M mask, const QuatLanes<V>& a, const QuatLanes<V>& b) {
+  return {hn::IfThenElse(mask, a.x, b.x), hn::IfThenElse(mask, a.y, b.y),
+          hn::IfThenElse(mask, a.z, b.z), hn::IfThenElse(mask, a.w, b.w)};
+}
+
+/// Rounding leaves a joint that no clip turns a little off unit length. This undoes that, so that
+/// it has the same bits whether a kernel skips it or not.
+template <class V>
+HWY_INLINE QuatLanes<V> exact_if_unturned(const QuatLanes<V>& q) {
+  const auto unturned = hn::Or(hn::Or(q.x, q.y), q.z) == splat<V>(0);
+  return {q.x, q.y, q.z, hn::IfThenElse(unturned, splat<V>(1), q.w)};
 }
 
 /// What makes a rotation of any length into a matrix.

@@ -76,6 +76,7 @@ TEST_CASE("hierarchy: no destroy or detach moves anything, however entities were
     for (const Entity entity : entities) {
       stage.world.get<Transform>(entity).position = dice.vec3(1);
     }
+    places.reserve(entities.size());
     for (const Entity entity : entities) places.push_back(stage.place(entity));
     detach(stage.world, entities[dice.below(12)]);
     const std::size_t victim = dice.below(12);

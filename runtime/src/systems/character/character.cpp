@@ -3,6 +3,8 @@
 #include <animkiln/hierarchy.h>
 #include <animkiln/skinning.h>
 
+#include <utility>
+
 #include "runtime/src/ecs/world_core.h"
 #include "runtime/src/host/misuse.h"
 #include "runtime/src/systems/character/character_system.h"
@@ -48,12 +50,41 @@ std::span<const Matrix> skinning_matrices(World& world, Entity entity, std::size
     detail::report_missing(world, entity, "skinning_matrices", "model");
     return {};
   }
-  const Skin bones = slot.crowd->model->skin(skin);
-  detail::Vector<Matrix>& matrices =
-      detail::find_system<detail::CharacterSystem>(world)->skinning_scratch();
-  matrices.resize(bones.joints.size());
-  skinning_matrices(bones, slot.matrices(), matrices);
-  return matrices;
+  const detail::Crowd& crowd = *slot.crowd;
+  const Skin bones = crowd.model->skin(skin);
+  if (bones.joints.empty()) return {};
+  const std::span<Matrix> own = slot.chunk->skinning_of(slot.lane, crowd.first_bones.back())
+                                    .subspan(crowd.first_bones[skin], bones.joints.size());
+  skinning_matrices(bones, slot.matrices(), own);
+  return own;
+}
+
+std::size_t write_skinning_matrices(const World& world, std::span<const Entity> entities,
+                                    std::span<Matrix> out, std::size_t skin) {
+  const detail::Crowd* crowd = nullptr;
+  Skin bones;
+  std::size_t count = 0;
+  for (const Entity entity : entities) {
+    const detail::CharacterSlot slot = find_character(world, entity);
+    if (!slot) {
+      detail::report_missing(world, entity, "write_skinning_matrices", "model");
+      continue;
+    }
+    if (std::exchange(crowd, slot.crowd) != slot.crowd) bones = crowd->model->skin(skin);
+    if (count < out.size()) skinning_matrices(bones, slot.matrices(), out.subspan(count));
+    count += bones.joints.size();
+  }
+  return count;
+}
+
+std::span<const Matrix> pose_now(World& world, Entity entity) {
+  const detail::CharacterSlot slot = find_character(world, entity);
+  if (!slot) {
+    detail::report_missing(world, entity, "pose_now", "model");
+    return {};
+  }
+  detail::find_system<detail::CharacterSystem>(world)->pose_now(slot);
+  return slot.matrices();
 }
 
 std::span<const Voice> voices(const World& world) {

@@ -182,8 +182,8 @@ void CharacterSystem::step(const CharacterSlot& slot, Worker& worker, double dt)
   character.fresh = is_due(character, core_.updates);
   if (!character.fresh) return;
   character.at_rest = character.overdue = false;
-  if (character.has_local_pass) [[unlikely]]
-    return queue_with_local_passes(slot, worker, dt);
+  if (character.has_local_pass || character.has_lod) [[unlikely]]
+    return queue_with_passes(slot, worker, dt, character.has_lod);
   worker.queue.add(playback, *slot.crowd->model, slot.matrices(), slot.morphs());
 }
 

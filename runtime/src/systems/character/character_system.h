@@ -32,12 +32,12 @@ class CharacterSystem final : public Characters {
   /// Call it when a pass's `stages_of` the entity has changed.
   void refresh_passes(Entity entity) const;
   void run_model_passes(double dt);
+  void pose_now(const CharacterSlot& slot);
 
   const World& world() const { return world_; }
 
   Binder& binder() { return binder_; }
   std::span<const Voice> voices() const { return voices_; }
-  Vector<Matrix>& skinning_scratch() { return skinning_; }
 
   void update(double dt);
   void on_destroy(Entity entity) override { crowds_.remove(entity); }
@@ -79,7 +79,7 @@ class CharacterSystem final : public Characters {
 
   void run(Task& task, Worker& worker, double dt) const;
   void step(const CharacterSlot& slot, Worker& worker, double dt) const;
-  void queue_with_local_passes(const CharacterSlot& slot, Worker& worker, double dt) const;
+  void queue_with_passes(const CharacterSlot& slot, Worker& worker, double dt, bool with_lod) const;
   Motion run_root_motion_passes(const CharacterSlot& slot, Motion motion, double dt) const;
   void move_entity(Character& character, Motion motion) const;
   void report_early_events(double dt);
@@ -108,7 +108,6 @@ class CharacterSystem final : public Characters {
   Vector<Worker> workers_;  ///< Never empty.
   Vector<Task> tasks_;
   Vector<Voice> voices_;
-  Vector<Matrix> skinning_;
 
   struct RestoreScratch {
     Vector<Entity> entities;

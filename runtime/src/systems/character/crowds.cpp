@@ -24,6 +24,20 @@ void put_at_rest(const CharacterSlot& slot) {
 
 }  // namespace
 
+std::span<Matrix> Chunk::skinning_of(std::size_t lane, std::size_t bones) {
+  Vector<Matrix>* all = skinning_.load();
+  if (all == nullptr) {
+    Owned<Vector<Matrix>> fresh = make_owned<Vector<Matrix>>(size * bones);
+    if (skinning_.compare_exchange_strong(all, fresh.get())) all = fresh.release();
+  }
+  return share(*all, lane);
+}
+
+void Chunk::drop_skinning() {
+  if (Vector<Matrix>* all = skinning_.exchange(nullptr))
+    HookDeleter{sizeof(Vector<Matrix>), alignof(Vector<Matrix>)}(all);
+}
+
 CharacterSlot Crowds::add(Entity entity, AssetId model_id, const Model* model) {
   const auto id = static_cast<std::size_t>(model_id);
   if (id >= by_model_.size()) by_model_.resize(id + 1, nowhere);
@@ -106,7 +120,13 @@ void Crowds::set_model(std::size_t index, const Model* model) {
   crowd.skeleton_hash = model != nullptr ? model->skeleton_hash() : 0;
   crowd.rest_matrices.clear();
   crowd.rest_morphs.clear();
+  crowd.first_bones.assign(1, 0);
+  for (const std::uint32_t chunk : crowd.chunks) chunks_[chunk]->drop_skinning();
   if (model != nullptr) {
+    for (std::size_t skin = 0; skin < model->skin_count(); ++skin) {
+      const auto bones = static_cast<std::uint32_t>(model->skin(skin).joints.size());
+      crowd.first_bones.push_back(crowd.first_bones.back() + bones);
+    }
     Vector<float> values(LocalPose::size_for(*model));
     const LocalPose pose(*model, values);
     rest_pose(*model, pose);

@@ -5,6 +5,7 @@
 #include <animkiln/pose_batch.h>
 
 #include <array>
+#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -31,7 +32,7 @@ struct CharacterState {
   bool advanced : 1 = false;    ///< `advance_early` has done this update's advancing.
   bool has_root_motion_pass : 1 = false;
   bool has_local_pass : 1 = false;
-  std::uint8_t unused : 1 = 0;
+  bool has_lod : 1 = false;
 };
 
 struct Character : CharacterState {
@@ -41,6 +42,10 @@ struct Character : CharacterState {
 struct Chunk {
   static constexpr std::size_t size = pose_batch_size;
 
+  Chunk() = default;
+  Chunk(const Chunk&) = delete;
+  ~Chunk() { drop_skinning(); }
+
   std::array<Character, size> characters;
   Vector<Matrix> matrices;
   Vector<float> morphs;
@@ -49,7 +54,13 @@ struct Chunk {
   std::span<Matrix> matrices_of(std::size_t lane) { return share(matrices, lane); }
   std::span<float> morphs_of(std::size_t lane) { return share(morphs, lane); }
 
+  /// Room for a character's skinning matrices, made at the first call. Any thread may call it.
+  std::span<Matrix> skinning_of(std::size_t lane, std::size_t bones);
+  void drop_skinning();
+
  private:
+  std::atomic<Vector<Matrix>*> skinning_ = nullptr;  ///< Owned.
+
   template <class T>
   static std::span<T> share(Vector<T>& all, std::size_t lane) {
     return std::span(all).subspan(lane * (all.size() / size), all.size() / size);
@@ -63,6 +74,7 @@ struct Crowd {
   std::uint64_t skeleton_hash = 0;
   Vector<Matrix> rest_matrices;
   Vector<float> rest_morphs;
+  Vector<std::uint32_t> first_bones;  ///< For each skin, the bones before it; and then all of them.
   Vector<std::uint32_t> chunks;
   std::size_t size = 0;
 };

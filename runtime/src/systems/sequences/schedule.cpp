@@ -95,7 +95,7 @@ class Scheduler {
     const Result<double> end = lay_out_work(stored, scheduled, start);
     if (!end) return end;
     schedule_.marks.push_back({*end, index, StepPhase::end});
-    schedule_.steps[index] = std::move(scheduled);
+    schedule_.steps[index] = scheduled;
     return end;
   }
 

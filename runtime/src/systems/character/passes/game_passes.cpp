@@ -158,6 +158,13 @@ void GamePasses::edit_model_poses(double dt) {
   }
 }
 
+void GamePasses::edit_pose_now(Entity entity, const CharacterSlot& slot) {
+  for (const Owned<GamePass>& pass : passes_) {
+    std::span<Matrix> pose = slot.matrices();
+    if (pass->type.stage == PassStage::model) run(*pass, pass->row_of(entity), slot, 0, &pose);
+  }
+}
+
 void GamePasses::on_destroy(Entity entity) {
   for (const Owned<GamePass>& pass : passes_) pass->remove(entity);
 }

@@ -67,6 +67,7 @@ class GamePasses final : public Pass {
   void edit_local_pose(Entity entity, const CharacterSlot& slot, LocalPose pose,
                        double dt) override;
   void edit_model_poses(double dt) override;
+  void edit_pose_now(Entity entity, const CharacterSlot& slot) override;
 
   void on_destroy(Entity entity) override;
   void rebind() override;

@@ -14,10 +14,11 @@ void CharacterSystem::refresh_passes(Entity entity) const {
   InlineStages all;
   for_each_pass(core_, [&](const Pass& pass) {
     const InlineStages own = pass.stages_of(entity);
-    all = {all.root_motion || own.root_motion, all.local || own.local};
+    all = {all.root_motion || own.root_motion, all.local || own.local, all.lod || own.lod};
   });
   slot.character().has_root_motion_pass = all.root_motion;
   slot.character().has_local_pass = all.local;
+  slot.character().has_lod = all.lod;
 }
 
 Motion CharacterSystem::run_root_motion_passes(const CharacterSlot& slot, Motion motion,
@@ -27,8 +28,8 @@ Motion CharacterSystem::run_root_motion_passes(const CharacterSlot& slot, Motion
   return motion;
 }
 
-void CharacterSystem::queue_with_local_passes(const CharacterSlot& slot, Worker& worker,
-                                              double dt) const {
+void CharacterSystem::queue_with_passes(const CharacterSlot& slot, Worker& worker, double dt,
+                                        bool with_lod) const {
   const auto run = [](void* context, LocalPose pose) {
     const LocalEdit& edit = *static_cast<const LocalEdit*>(context);
     const Entity entity = edit.system->crowds_.entity_of(edit.slot.character());
@@ -37,8 +38,25 @@ void CharacterSystem::queue_with_local_passes(const CharacterSlot& slot, Worker&
   };
   LocalEdit& edit = worker.local_edits[worker.queue.size()] = {this, slot, dt};
   const PoseStep last{.kind = PoseStep::Kind::edit, .edit = run, .context = &edit};
+  std::span<const std::uint8_t> lod;
+  if (with_lod) {
+    lod = static_cast<const Pass*>(core_.find(system_id(PassId::lod)))
+              ->animated_joints(crowds_.entity_of(slot.character()));
+  }
   worker.queue.add({slot.character().records, binder_.library(), worker.mixer}, *slot.crowd->model,
-                   slot.matrices(), slot.morphs(), &last);
+                   slot.matrices(), slot.morphs(), lod,
+                   slot.character().has_local_pass ? &last : nullptr);
+}
+
+void CharacterSystem::pose_now(const CharacterSlot& slot) {
+  if (slot.character().lost_clips) return;
+  Worker& worker = workers_.front();
+  worker.mixer.invalidate();
+  slot.character().at_rest = false;
+  queue_with_passes(slot, worker, 0, false);
+  worker.queue.flush(*slot.crowd->model);
+  const Entity entity = crowds_.entity_of(slot.character());
+  for_each_pass(core_, [&](Pass& pass) { pass.edit_pose_now(entity, slot); });
 }
 
 void CharacterSystem::run_model_passes(double dt) {

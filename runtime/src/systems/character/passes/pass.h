@@ -16,6 +16,7 @@ enum class PassId : std::uint8_t {
   goals,
   game,  ///< All that a game has registered.
   pose_hook,
+  lod,
   count,
 };
 static_assert(static_cast<std::size_t>(PassId::count) <= max_passes);
@@ -28,6 +29,7 @@ constexpr SystemId system_id(PassId pass) {
 struct InlineStages {
   bool root_motion = false;
   bool local = false;
+  bool lod = false;
 };
 
 /// Edits what a character's graph has made, at any of three stages. `dt` is the update's.
@@ -48,6 +50,13 @@ class Pass : public System {
 
   /// The character has been posed ahead of its first update, for something that starts on a joint.
   virtual void edit_first_pose(Entity /*entity*/) {}
+  /// The character has been posed between updates, so no time passes.
+  virtual void edit_pose_now(Entity entity, const CharacterSlot& /*slot*/) {
+    edit_first_pose(entity);
+  }
+
+  /// For the `lod` stage: see `PoseJob::lod`.
+  virtual std::span<const std::uint8_t> animated_joints(Entity /*entity*/) const { return {}; }
 
  protected:
   static constexpr std::size_t characters_per_task = 128;

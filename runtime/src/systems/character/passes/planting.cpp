@@ -60,6 +60,11 @@ Vec3 normal_in_model(const Matrix& to_world, Vec3 normal) {
                    {0, 1, 0});
 }
 
+void plant_on_footholds(const PlantedFeet& feet, const CharacterSlot& pose) {
+  plant({pose.crowd->model->subtree_ends(), pose.matrices()}, feet.settings, feet.pelvis,
+        std::span(feet.footholds).first(feet.leg_count));
+}
+
 class PlantingPass final : public PassWith<PlantedFeet> {
  public:
   static constexpr SystemId id = system_id(PassId::planting);
@@ -67,6 +72,12 @@ class PlantingPass final : public PassWith<PlantedFeet> {
   explicit PlantingPass(World& world) : PassWith(world) {}
 
   void edit_model_poses(double dt) override;
+  void edit_pose_now(Entity entity, const CharacterSlot& slot) override {
+    PlantedFeet* feet = states_.find(entity);
+    if (feet == nullptr || feet->settings.weight == 0) return;
+    find_footholds(entity, *feet, slot.matrices());
+    plant_on_footholds(*feet, slot);
+  }
 
   GroundQuery ground_query = nullptr;
   void* ground_context = nullptr;
@@ -94,8 +105,7 @@ void PlantingPass::edit_model_poses(double /*dt*/) {
                   const PlantedFeet& feet = states_.components()[row];
                   const CharacterSlot pose = fresh_pose(states_.entities()[row]);
                   if (!pose || feet.settings.weight == 0) continue;
-                  plant({pose.crowd->model->subtree_ends(), pose.matrices()}, feet.settings,
-                        feet.pelvis, std::span(feet.footholds).first(feet.leg_count));
+                  plant_on_footholds(feet, pose);
                 }
               });
 }

@@ -27,6 +27,10 @@ class PoseHookPass final : public Pass {
         call.hook(call.context, entity, *slot.crowd->model, slot.matrices());
     }
   }
+  void edit_pose_now(Entity entity, const CharacterSlot& slot) override {
+    if (const PoseHookCall* call = hooks_.find(entity))
+      call->hook(call->context, entity, *slot.crowd->model, slot.matrices());
+  }
 
  private:
   Pool<PoseHookCall>& hooks_;
