@@ -2,6 +2,8 @@
 
 #include <animkiln/model.h>
 
+#include <algorithm>
+
 #include "importers/process/anatomy.h"
 #include "runtime/src/bundle/flat.h"
 #include "runtime/src/bundle/hash.h"
@@ -32,6 +34,7 @@ struct Hierarchy {
   std::vector<std::int16_t> parents;
   std::vector<std::uint16_t> depths;
   std::vector<std::uint16_t> subtree_ends;
+  std::vector<std::uint16_t> level_order;
   std::vector<std::uint64_t> hashes;
 
   explicit Hierarchy(const std::vector<source::Joint>& joints) {
@@ -39,8 +42,10 @@ struct Hierarchy {
       parents.push_back(static_cast<std::int16_t>(joint.parent));
       depths.push_back(static_cast<std::uint16_t>(joint.parent < 0 ? 0 : depths[joint.parent] + 1));
       subtree_ends.push_back(static_cast<std::uint16_t>(parents.size()));
+      level_order.push_back(static_cast<std::uint16_t>(hashes.size()));
       hashes.push_back(Name(joint.name).hash);
     }
+    std::ranges::stable_sort(level_order, {}, [&](std::size_t joint) { return depths[joint]; });
     for (std::size_t joint = joints.size(); joint-- > 0;) {
       if (parents[joint] < 0) continue;
       subtree_ends[parents[joint]] = std::max(subtree_ends[parents[joint]], subtree_ends[joint]);
@@ -110,7 +115,11 @@ EncodedAsset encode_model(const source::Model& model) {
   const auto parents = builder.CreateVector(hierarchy.parents);
   const auto depths = builder.CreateVector(hierarchy.depths);
   const auto subtree_ends = builder.CreateVector(hierarchy.subtree_ends);
-  const auto rest = builder.CreateVector(rest_values(model));
+  const auto level_order = builder.CreateVector(hierarchy.level_order);
+  // A negative zero would let a sign in the pose depend on which joints a kernel skips.
+  std::vector<float> values = rest_values(model);
+  for (float& value : values) value += 0.0F;
+  const auto rest = builder.CreateVector(values);
   const auto roles = write_roles(builder, model);
   const auto write_lod = [&](const source::JointLod& lod) {
     return schema::CreateJointLodDirect(builder, lod.name.c_str(), &lod.animated);
@@ -120,7 +129,7 @@ EncodedAsset encode_model(const source::Model& model) {
       builder,
       schema::CreateModel(builder, skeleton_hash(model), joint_names, hashes, parents, depths,
                           subtree_ends, morph_names, rest, skins, masks, roles, model.shares_rig,
-                          lods),
+                          lods, level_order),
       Model::asset_kind);
 }
 

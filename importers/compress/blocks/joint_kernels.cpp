@@ -107,7 +107,7 @@ float compose_joint_lanes(const JointRows& rows, Rows out) {
         {{splat<V>(rest.x), splat<V>(rest.y), splat<V>(rest.z), splat<V>(rest.w)},
          spread(joint.rest.position),
          spread(joint.rest.scale)},
-        JointLanes<V>{unproject(change.rotation, splat<V>(1), rows.spins), change.position,
+        JointLanes<V>{times(unproject(change.rotation, splat<V>(1), rows.spins)), change.position,
                       each_times(change.scale, spread(joint.scale_unit))});
     if (rows.parent_decoded.first != nullptr)
       matrix = under(rows.parent_decoded[0] + at, rows.parent_decoded.stride, matrix);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runtime/src/codec/rows/format.h"
+
 namespace animkiln::importers {
 namespace {
 
@@ -21,6 +23,14 @@ source::Pose on_line(source::Pose from, const source::Pose& to, double fraction)
   for (std::size_t m = 0; m < from.morphs.size(); ++m)
     from.morphs[m] = glm::mix(from.morphs[m], to.morphs[m], fraction);
   return from;
+}
+
+bool turns_too_far(const source::Pose& from, const source::Pose& to) {
+  const double least_dot = std::cos(detail::largest_row_turn / 2);
+  for (std::size_t j = 0; j < from.joints.size(); ++j) {
+    if (std::abs(glm::dot(from.joints[j].rotation, to.joints[j].rotation)) < least_dot) return true;
+  }
+  return false;
 }
 
 bool is_near(const Rig& rig, const source::Pose& pose, const source::Pose& truth,
@@ -48,9 +58,9 @@ bool holds(const Rig& rig, const RowSpan& rows, std::span<const double> off_grid
     if (exact) fractions.insert(fractions.end(), {0.25, 0.75});
     for (; key != off_grid.end() && *key < end; ++key)
       fractions.push_back((*key - start) / (end - start));
-    if (fractions.empty()) continue;
     const source::Pose from = rig.whole_pose(start);
     const source::Pose to = rig.whole_pose(rows.source_time(line + 1));
+    if (turns_too_far(from, to)) return false;
     for (const double fraction : fractions) {
       const source::Pose truth = rig.whole_pose(glm::mix(start, end, fraction));
       if (!is_near(rig, on_line(from, to, fraction), truth, tolerance)) return false;

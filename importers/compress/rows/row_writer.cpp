@@ -201,7 +201,8 @@ void RowWriter::write_tracks(const Layout& layout, const source::Pose& row, bool
         std::memcpy(at + i * sizeof stored, &stored, sizeof stored);
       } else {
         const auto narrow = static_cast<std::int16_t>(std::lround(stored * detail::int16_unit));
-        std::memcpy(at + i * sizeof narrow, &narrow, sizeof narrow);
+        std::memcpy(at + detail::int16_place(i % octet_joints, i / octet_joints) * sizeof narrow,
+                    &narrow, sizeof narrow);
       }
     }
   }

@@ -87,6 +87,7 @@ class ANIMKILN_API Model : public Asset {
   std::size_t morph_count_ = 0;
   std::uint64_t skeleton_hash_ = 0;
   std::size_t max_depth_ = 0;
+  std::span<const std::uint16_t> level_order_;
 };
 
 }  // namespace animkiln

@@ -7,8 +7,7 @@
 #include <cstdint>
 #include <span>
 
-// The kernel for characters of one skeleton, from clips to matrices. It picks its own way through
-// them: one to a SIMD lane, or one at a time.
+// The kernel for characters of one skeleton, from clips to matrices.
 namespace animkiln {
 
 /// One step of making a pose. Steps work on numbered slots, each a weighted sum of poses that is

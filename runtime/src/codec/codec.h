@@ -18,10 +18,11 @@ struct Clip;
 // its difference from the rest pose.
 namespace animkiln::detail {
 
-/// A clip at a time in seconds, which is clamped to the clip. NaN counts as 0.
-struct ClipSample {
-  const ClipKeys* keys = nullptr;
-  double time = 0;
+/// Where a time lies among a clip's keyframes.
+struct KeyCursor {
+  const std::byte* at;
+  std::uint32_t bytes;  ///< How much is worth prefetching from there.
+  float fraction;       ///< From 0 to 1.
 };
 
 /// One character's sum of weighted differences, laid out as a `LocalPose`.
@@ -38,12 +39,10 @@ struct Codec {
   /// Nothing if decoding could leave the clip or the pose, or give a number that is not finite.
   /// The rest of the clip has been checked.
   std::optional<ClipKeys> (*validate)(const schema::Clip& clip, ChannelLayout layout);
-  /// Adds the clip at a time to a sum. Its rotations have the length `weight`.
-  void (*sample)(const Clip& clip, double time, float weight, const WeightedSum& sum);
-  /// Optional: decodes a batch into `buffer[channel * lanes + lane]`, with rotations as `unproject`
-  /// takes them. It leaves the channels that a clip does not store. There is a sample for each lane
-  /// of the chosen SIMD target, up to `pose_batch_size`. One without keys is skipped.
-  void (*decode_lanes)(const ClipSample* samples, float* buffer);
+  /// The time is in seconds, and is clamped to the clip. NaN counts as 0.
+  KeyCursor (*locate)(const ClipKeys& keys, double time);
+  /// Adds the clip to a sum, with rotations of the length `weight`.
+  void (*sample)(const Clip& clip, KeyCursor cursor, float weight, const WeightedSum& sum);
 };
 
 extern const Codec blocks_codec;

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 #include "runtime/src/simd/channels.h"
 
@@ -12,12 +13,23 @@ struct JointSet {
   std::uint64_t words[2] = {};
 
   bool has(std::size_t joint) const { return (words[joint / 64 % 2] >> joint % 64 & 1) != 0; }
+  bool empty() const { return (words[0] | words[1]) == 0; }
+  /// A bit for each joint of the group that starts at `first`.
+  unsigned group_from(std::size_t first) const {
+    std::uint16_t bits = 0;
+    std::memcpy(&bits, reinterpret_cast<const std::byte*>(words) + first / 8 % sizeof words,
+                sizeof bits);
+    return bits;
+  }
   /// Whether it has any of the octet that holds this joint.
   bool touches(std::size_t joint) const {
     return reinterpret_cast<const std::uint8_t*>(words)[joint / octet_joints % sizeof words] != 0;
   }
   void add(std::size_t joint) { words[joint / 64 % 2] |= std::uint64_t{1} << joint % 64; }
-  void add_octet(std::size_t first) { words[first / 64 % 2] |= std::uint64_t{0xff} << first % 64; }
+  /// `bits` has one for each joint of the octet.
+  void add_octet(std::size_t first, std::uint64_t bits) {
+    words[first / 64 % 2] |= bits << first % 64;
+  }
   void keep(const JointSet& other) {
     words[0] &= other.words[0];
     words[1] &= other.words[1];
@@ -44,6 +56,12 @@ struct Activity {
     changed.add(other.changed);
     moved.add(other.moved);
     scaled.add(other.scaled);
+  }
+
+  void keep(const JointSet& joints) {
+    changed.keep(joints);
+    moved.keep(joints);
+    scaled.keep(joints);
   }
 
   void add_channel(std::size_t channel) {

@@ -5,18 +5,18 @@
 
 namespace animkiln::detail {
 
-void edit_lane(const Model& model, const PoseStep& step, float* lane, std::size_t stride,
-               float total, std::span<float> scratch) {
+void edit_sum(const Model& model, const PoseStep& step, float* sums, float total,
+              std::span<float> scratch) {
   const ChannelLayout layout = PoseAccess::layout(model);
   const std::span<const float> rest_values = model.rest_values();
   LocalPose pose(model, scratch);
   for (std::size_t channel = 0; channel < layout.end(); ++channel) {
-    lane[channel * stride] = total > 0 ? lane[channel * stride] / total : 0;
-    scratch[channel] = lane[channel * stride] + rest_values[channel];
+    sums[channel] = total > 0 ? sums[channel] / total : 0;
+    scratch[channel] = sums[channel] + rest_values[channel];
   }
   for (std::size_t joint = 0; joint < layout.joints; ++joint) {
-    float* turn = lane + channel_of(joint) * stride;
-    const std::size_t next = group_joints * stride;
+    float* turn = sums + channel_of(joint);
+    constexpr std::size_t next = group_joints;
     if (total == 0) turn[rotation_w * next] = 1;
     Transform local = pose.joint(joint);
     local.rotation = model.rest(joint).rotation *
@@ -34,11 +34,11 @@ void edit_lane(const Model& model, const PoseStep& step, float* lane, std::size_
         joint, {local.position - rest.position, inverse(rest.rotation) * normalize(local.rotation),
                 local.scale - rest.scale});
     for (std::size_t component = 0; component < component_count; ++component) {
-      lane[channel_of(joint, component) * stride] = scratch[channel_of(joint, component)];
+      sums[channel_of(joint, component)] = scratch[channel_of(joint, component)];
     }
   }
   for (std::size_t morph = layout.first_morph(); morph < layout.end(); ++morph) {
-    if (std::isfinite(scratch[morph])) lane[morph * stride] = scratch[morph] - rest_values[morph];
+    if (std::isfinite(scratch[morph])) sums[morph] = scratch[morph] - rest_values[morph];
   }
 }
 

@@ -4,9 +4,9 @@
 
 namespace animkiln::detail {
 
-/// Runs an `edit` step on one lane of a slot, whose channels lie `stride` apart and sum to the
-/// weight `total`. Leaves it normalised, and keeps whatever the edit made not finite as it was.
-void edit_lane(const Model& model, const PoseStep& step, float* lane, std::size_t stride,
-               float total, std::span<float> scratch);
+/// Runs an `edit` step on a slot whose channels sum to the weight `total`. Leaves it normalised,
+/// and keeps whatever the edit made not finite as it was.
+void edit_sum(const Model& model, const PoseStep& step, float* sums, float total,
+              std::span<float> scratch);
 
 }  // namespace animkiln::detail

@@ -37,6 +37,20 @@ bool is_depth_first(std::span<const std::int16_t> parents, std::span<const std::
   return true;
 }
 
+bool is_level_order(std::span<const std::uint16_t> order, std::span<const std::uint16_t> depths) {
+  int last = -1;
+  for (const std::uint16_t joint : order) {
+    if (joint >= depths.size() || (depths[joint] << 16 | joint) <= last) return false;
+    last = depths[joint] << 16 | joint;
+  }
+  return order.empty() || order.size() == depths.size();
+}
+
+bool is_valid(const JointLod& lod, std::size_t joints) {
+  return lod.animated.size() == joints &&
+         std::all_of(lod.animated.begin(), lod.animated.end(), [](auto flag) { return flag <= 1; });
+}
+
 bool is_valid(const Skin& skin, std::size_t joints) {
   return skin.joints.size() == skin.inverse_binds.size() &&
          std::all_of(skin.joints.begin(), skin.joints.end(), [&](auto j) { return j < joints; }) &&
@@ -76,6 +90,7 @@ Result<Model> Model::from(const Asset& asset) {
   model.parents_ = array<std::int16_t>(stored.parents());
   model.subtree_ends_ = array<std::uint16_t>(stored.subtree_ends());
   model.depths_ = array<std::uint16_t>(stored.depths());
+  model.level_order_ = array<std::uint16_t>(stored.level_order());
   model.rest_values_ = array<float>(stored.rest());
   model.morph_count_ = count(stored.morph_names());
   model.skeleton_hash_ = stored.skeleton_hash();
@@ -86,7 +101,8 @@ Result<Model> Model::from(const Asset& asset) {
   }
   if (count(stored.joint_names()) != joints ||
       array<std::uint64_t>(stored.joint_hashes()).size() != joints ||
-      !is_depth_first(model.parents_, model.depths_, model.subtree_ends_)) {
+      !is_depth_first(model.parents_, model.depths_, model.subtree_ends_) ||
+      !is_level_order(model.level_order_, model.depths_)) {
     return asset.error("has a damaged hierarchy");
   }
   if (model.rest_values_.size() != detail::ChannelLayout{joints, model.morph_count_}.size() ||
@@ -108,7 +124,7 @@ Result<Model> Model::from(const Asset& asset) {
     if (!is_valid(model.mask(mask), joints)) return asset.error("has a damaged mask");
   }
   for (std::size_t lod = 0; lod < model.lod_count(); ++lod) {
-    if (model.lod(lod).animated.size() != joints) return asset.error("has a damaged LOD");
+    if (!is_valid(model.lod(lod), joints)) return asset.error("has a damaged LOD");
   }
   return model;
 }

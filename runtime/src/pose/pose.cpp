@@ -33,22 +33,32 @@ constexpr std::array<float, group_channels> identity_group = [] {
 
 void sample(const Model& model, const Clip& clip, double time, float* out) {
   const ChannelLayout layout = PoseAccess::layout(model);
-  const Activity parts = PoseAccess::activity(clip);
-  codecs[PoseAccess::codec(clip)]->sample(clip, time, 1, {layout, &parts, out});
+  const Activity& parts = PoseAccess::activity(clip);
+  const Codec& codec = *codecs[PoseAccess::codec(clip)];
+  codec.sample(clip, codec.locate(PoseAccess::keys(clip), time), 1, {layout, &parts, out});
 
   const float* rest = model.rest_values().data();
   const bool additive = clip.additive();
-  for (std::size_t joint = 0; channel_of(joint) < layout.first_morph(); joint += lanes) {
-    const float* base = additive ? identity_group.data() : rest + channel_of(joint);
-    JointLanes<V> local = load_joint(Tag(), base, group_joints);
-    if (joint < layout.joints && parts.changed.touches(joint)) {
-      local.rotation = multiply(local.rotation, rotations_at(out, joint));
-      if (parts.moved.touches(joint))
-        local.position = add(local.position, vectors_at(out, joint, position_x));
-      if (parts.scaled.touches(joint))
-        local.scale = add(local.scale, vectors_at(out, joint, scale_x));
+  for (std::size_t group = 0; group < layout.first_morph(); group += group_channels) {
+    const float* base = additive ? identity_group.data() : rest + group;
+    const std::size_t first = joint_of(group);
+    HWY_UNROLL(2)
+    for (std::size_t i = 0; i < group_joints; i += lanes) {
+      const JointRun from{first + i, i}, to{first + i, group + i};
+      const auto has = [&](const JointSet& set) {
+        return to.first < layout.joints && set.touches(to.first);
+      };
+      const auto put_vectors = [&](const JointSet& set, Component component) HWY_ATTR {
+        const Vec3Lanes<V> v = vectors_at(base, from, component);
+        has(set) ? set_vectors(add(v, vectors_at(out, to, component)), out, to, component)
+                 : set_vectors(v, out, to, component);
+      };
+      const QuatLanes<V> q = rotations_at(base, from);
+      has(parts.changed) ? set_rotations(multiply(q, rotations_at(out, to)), out, to)
+                         : set_rotations(q, out, to);
+      put_vectors(parts.moved, position_x);
+      put_vectors(parts.scaled, scale_x);
     }
-    store_joint(local, out + channel_of(joint), group_joints);
   }
   for (std::size_t morph = layout.first_morph(); morph < layout.size(); morph += lanes) {
     const V change = morph < layout.end() ? load_joints(out + morph) : splat<V>(0);
@@ -72,8 +82,8 @@ void combine(LocalPose pose, LocalPose other, float weight, std::span<const floa
 }
 
 void compose(const Model& model, const float* values, Matrix* out) {
-  const auto local_matrices = [values](std::size_t joint) HWY_ATTR {
-    const JointLanes<V> local = load_joint(Tag(), values + channel_of(joint), group_joints);
+  const auto local_matrices = [values](JointRun run) HWY_ATTR {
+    const JointLanes<V> local = load_joint(Tag(), values + run.channel, group_joints);
     return to_matrix(local, matrix_factor(local.rotation));
   };
   compose_joints(model, local_matrices, out);

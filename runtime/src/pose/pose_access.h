@@ -13,6 +13,10 @@ struct PoseAccess {
     return {model.joint_count(), model.morph_count()};
   }
   static std::span<const std::uint16_t> depths(const Model& model) { return model.depths_; }
+  /// The joints by depth. Empty in an older bundle.
+  static std::span<const std::uint16_t> level_order(const Model& model) {
+    return model.level_order_;
+  }
   static std::size_t max_depth(const Model& model) { return model.max_depth_; }
   static const Activity& activity(const Clip& clip) {
     return *static_cast<const Activity*>(clip.activity_);

@@ -113,7 +113,7 @@ void bind_bones(const Skin& skin, const Matrix* joints, Matrix* out) {
   const std::uint16_t* indices = skin.joints.data();
   const Matrix* binds = skin.inverse_binds.data();
   for (std::size_t bone = 0, count = skin.joints.size(); bone < count; ++bone)
-    multiply_rows(joints[indices[bone]], binds[bone].rows[0], 4, out[bone]);
+    multiply_rows(joints[indices[bone]], binds[bone], out[bone]);
 }
 
 /// Returns how many vertices it did. It leaves a few at the end.

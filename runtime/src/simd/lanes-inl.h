@@ -82,11 +82,35 @@ HWY_INLINE QuatLanes<V> with_length(const QuatLanes<V>& q, V length) {
   return times(q, length / hn::Sqrt(dot(q, q) + splat<V>(least_squared_length)));
 }
 
+/// A rotation times a factor that is not negative. Apart, the two can be worked on side by side.
+template <class V>
+struct ScaledQuat {
+  QuatLanes<V> rotation;
+  V factor;
+};
+
+/// Member by member, since g++ copies a whole struct of vectors through the stack, in halves.
+template <class V>
+HWY_INLINE ScaledQuat<V> scaled(const QuatLanes<V>& q, V factor) {
+  return {{q.x, q.y, q.z, q.w}, factor};
+}
+
 /// `sum + q` or `sum - q`, whichever lies on the short arc.
 template <class V>
 HWY_INLINE QuatLanes<V> add_nearer(const QuatLanes<V>& sum, const QuatLanes<V>& q) {
   const V sign = hn::IfThenElseZero(dot(sum, q) < splat<V>(0), splat<V>(-0.0F));
   return add(sum, {hn::Xor(q.x, sign), hn::Xor(q.y, sign), hn::Xor(q.z, sign), hn::Xor(q.w, sign)});
+}
+
+template <class V>
+HWY_INLINE QuatLanes<V> add_nearer(const QuatLanes<V>& sum, const ScaledQuat<V>& q) {
+  const V sign = hn::IfThenElseZero(dot(sum, q.rotation) < splat<V>(0), splat<V>(-0.0F));
+  return add(sum, times(q.rotation, hn::Xor(q.factor, sign)));
+}
+
+template <class V>
+HWY_INLINE QuatLanes<V> times(const ScaledQuat<V>& q) {
+  return times(q.rotation, q.factor);
 }
 
 template <class V>
@@ -100,7 +124,7 @@ HWY_INLINE QuatLanes<V> multiply(const QuatLanes<V>& a, const QuatLanes<V>& b) {
 /// The rotation that a clip's four channels stand for (see blocks/format.h), times `weight`. Unless
 /// it `may_spin`, the fourth is taken as 0, and the length is known without a square root.
 template <class V>
-HWY_INLINE QuatLanes<V> unproject(const QuatLanes<V>& p, V weight, bool may_spin) {
+HWY_INLINE ScaledQuat<V> unproject(const QuatLanes<V>& p, V weight, bool may_spin) {
   const V half = splat<V>(0.5F);
   const V half_squared = (p.x * p.x + p.y * p.y + p.z * p.z) * half;
   QuatLanes<V> q{p.x, p.y, p.z, half - half_squared};
@@ -110,17 +134,21 @@ HWY_INLINE QuatLanes<V> unproject(const QuatLanes<V>& p, V weight, bool may_spin
     length = hn::IfThenElse(p.w == splat<V>(0), length,
                             hn::Sqrt(dot(q, q) + splat<V>(least_squared_length)));
   }
-  return times(q, weight / length);
+  return scaled(q, weight / length);
 }
 
 /// Moves `from` toward `to` by normalised lerp.
 template <class V>
+HWY_INLINE QuatLanes<V> blend(const QuatLanes<V>& from, const QuatLanes<V>& to, V weight) {
+  return with_length(add_nearer(times(from, splat<V>(1) - weight), times(to, weight)), splat<V>(1));
+}
+
+template <class V>
 HWY_INLINE JointLanes<V> blend(const JointLanes<V>& from, const JointLanes<V>& to, V weight) {
   const V keep = splat<V>(1) - weight;
-  return {
-      with_length(add_nearer(times(from.rotation, keep), times(to.rotation, weight)), splat<V>(1)),
-      add(times(from.position, keep), times(to.position, weight)),
-      add(times(from.scale, keep), times(to.scale, weight))};
+  return {blend(from.rotation, to.rotation, weight),
+          add(times(from.position, keep), times(to.position, weight)),
+          add(times(from.scale, keep), times(to.scale, weight))};
 }
 
 /// Applies a share of an additive difference, whose scale is a factor.
@@ -135,18 +163,6 @@ HWY_INLINE JointLanes<V> apply(const JointLanes<V>& pose, const JointLanes<V>& d
       multiply(pose.rotation, share.rotation),
       add(pose.position, share.position),
       {pose.scale.x * share.scale.x, pose.scale.y * share.scale.y, pose.scale.z * share.scale.z}};
-}
-
-/// The same where both scales are differences from rest. The factor multiplies the whole scale.
-template <class V>
-HWY_INLINE JointLanes<V> apply_to_change(const JointLanes<V>& pose, const JointLanes<V>& change,
-                                         V weight, const Vec3Lanes<V>& rest_scale) {
-  const Vec3Lanes<V> whole = add(pose.scale, rest_scale);
-  const Vec3Lanes<V> growth = times(change.scale, weight);
-  JointLanes<V> result = apply(pose, change, weight);
-  result.scale =
-      add(pose.scale, Vec3Lanes<V>{whole.x * growth.x, whole.y * growth.y, whole.z * growth.z});
-  return result;
 }
 
 template <class M, class V>
@@ -177,8 +193,7 @@ HWY_INLINE V matrix_factor(const QuatLanes<V>& q) {
 
 /// `k` is the rotation's `matrix_factor`.
 template <class V>
-HWY_INLINE MatrixLanes<V> to_matrix(const JointLanes<V>& joint, V k) {
-  const auto& [q, p, s] = joint;
+HWY_INLINE MatrixLanes<V> to_matrix(const QuatLanes<V>& q, V k, const Vec3Lanes<V>& p) {
   const V one = splat<V>(1);
   const V x = q.x * k;
   const V y = q.y * k;
@@ -186,9 +201,26 @@ HWY_INLINE MatrixLanes<V> to_matrix(const JointLanes<V>& joint, V k) {
   const V xx = x * q.x, yy = y * q.y, zz = z * q.z;
   const V xy = x * q.y, xz = x * q.z, yz = y * q.z;
   const V wx = x * q.w, wy = y * q.w, wz = z * q.w;
-  return {{{(one - (yy + zz)) * s.x, (xy - wz) * s.y, (xz + wy) * s.z, p.x},
-           {(xy + wz) * s.x, (one - (xx + zz)) * s.y, (yz - wx) * s.z, p.y},
-           {(xz - wy) * s.x, (yz + wx) * s.y, (one - (xx + yy)) * s.z, p.z}}};
+  return {{{one - (yy + zz), xy - wz, xz + wy, p.x},
+           {xy + wz, one - (xx + zz), yz - wx, p.y},
+           {xz - wy, yz + wx, one - (xx + yy), p.z}}};
+}
+
+template <class V>
+HWY_INLINE void scale_axes(MatrixLanes<V>& m, const Vec3Lanes<V>& scale) {
+  HWY_UNROLL(3)
+  for (auto& row : m.rows) {
+    row[0] = row[0] * scale.x;
+    row[1] = row[1] * scale.y;
+    row[2] = row[2] * scale.z;
+  }
+}
+
+template <class V>
+HWY_INLINE MatrixLanes<V> to_matrix(const JointLanes<V>& joint, V k) {
+  MatrixLanes<V> matrix = to_matrix(joint.rotation, k, joint.position);
+  scale_axes(matrix, joint.scale);
+  return matrix;
 }
 
 /// A rest rotation with a difference applied, of any length, and its `matrix_factor`.

@@ -167,13 +167,12 @@ class StreamDecoder {
   };
 };
 
-template <std::size_t Stride>
 HWY_INLINE void scatter(const std::byte* channels, const float* values, std::size_t count,
                         float* HWY_RESTRICT out) {
   constexpr std::size_t run = 8;
   if (count < run) {
     for (std::size_t i = 0; i < count; ++i)
-      out[read_unaligned<std::uint16_t>(channels, i) * Stride] = values[i];
+      out[read_unaligned<std::uint16_t>(channels, i)] = values[i];
     return;
   }
   // The last run overlaps the one before, which costs less than a loop of its own would.
@@ -188,15 +187,14 @@ HWY_INLINE void scatter(const std::byte* channels, const float* values, std::siz
       batch[i] = values[first + i];
     }
     HWY_UNROLL(8)
-    for (std::size_t i = 0; i < run; ++i) out[places[i] * Stride] = batch[i];
+    for (std::size_t i = 0; i < run; ++i) out[places[i]] = batch[i];
   }
 }
 
-/// Writes each channel that the block holds to `out[channel * Stride]`, and leaves the others.
-template <std::size_t Stride>
-HWY_INLINE void decode_block(BlockCursor cursor, float* out) {
+/// Writes each channel that the block holds to `out[channel]`, and leaves the others.
+HWY_INLINE void decode_block(KeyCursor cursor, float* out) {
   HWY_ALIGN float values[max_part_channels + StreamDecoder::lanes];
-  const std::byte* at = cursor.block;
+  const std::byte* at = cursor.at;
   for (bool more = true; more;) {
     const auto header = read_unaligned<PartHeader>(at);
     const auto& [linear, arches, coarse, fine] = header.streams;
@@ -209,7 +207,7 @@ HWY_INLINE void decode_block(BlockCursor cursor, float* out) {
     next += coarse.channels;
     StreamDecoder::decode<fine_spline_stream>(at, fine, cursor.fraction, next);
     StreamDecoder::constants(at, header.constants, next + fine.channels);
-    scatter<Stride>(channels, values, header.channels(), out);
+    scatter(channels, values, header.channels(), out);
     more = header.more_parts != 0;
   }
 }

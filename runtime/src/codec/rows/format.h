@@ -7,7 +7,7 @@
 
 // The `rows` codec, which users know as "fast". A row is a pose that needs no decoding, and a
 // sample lies on the line between two rows. As in any codec, it holds differences from the rest
-// pose; a rotation is a whole quaternion, with the sign that is nearer to the row before.
+// pose; a rotation is a whole quaternion, within `largest_row_turn` of the row before.
 //
 // A track is one part of an octet of joints, component after component, or an octet of morph
 // weights. The clip's `data` holds:
@@ -21,6 +21,12 @@ namespace animkiln::detail {
 
 enum class RotationFormat : std::uint32_t { int16, float32 };
 
+/// Where a joint's component lies in a track of 16-bit rotations: x and y of four joints, then of
+/// the other four, and the same for z and w. So interleaving two rows sorts the components out.
+constexpr std::size_t int16_place(std::size_t lane, std::size_t component) {
+  return component / 2 * 16 + lane / 4 * 8 + component % 2 * 4 + lane % 4;
+}
+
 /// A 16-bit rotation's value for 1.
 inline constexpr float int16_unit = 32767;
 
@@ -30,6 +36,9 @@ struct RowsHeader {
   std::uint32_t row_count = 0;
   RotationFormat rotations{};
 };
+
+/// In radians. Up to here, a short series brings a sample back to unit length.
+inline constexpr double largest_row_turn = 0.8;
 
 inline constexpr std::size_t track_alignment = 32;
 inline constexpr std::size_t max_rows = std::size_t{1} << 30;

@@ -11,14 +11,8 @@ inline const RowsHeader& rows_header(const ClipKeys& keys) {
   return *reinterpret_cast<const RowsHeader*>(keys.data);
 }
 
-/// A time in a clip: the offset of the row before it, and how far it is to the next, from 0 to 1.
-struct RowCursor {
-  std::size_t row_at = 0;
-  float fraction = 0;
-};
-
-/// Clamps the time, and takes NaN as 0.
-inline RowCursor locate_row(const ClipKeys& keys, double time) {
+/// The row before the time, and how far it is from there to the next.
+inline KeyCursor locate_row(const ClipKeys& keys, double time) {
   const RowsHeader& header = rows_header(keys);
   const BlockEntry* interval = entry_at(keys, time);
   const bool is_last = interval + 1 == static_cast<const BlockEntry*>(keys.index) + keys.count;
@@ -28,8 +22,8 @@ inline RowCursor locate_row(const ClipKeys& keys, double time) {
       std::min(static_cast<double>(last),
                std::max(0.0, (time - interval->start) * interval->inverse_duration));
   const int before = std::min(static_cast<int>(position), last - 1);
-  return {header.rows_at + std::size_t{interval->offset + before} * header.row_bytes,
-          static_cast<float>(position - before)};
+  return {keys.data + header.rows_at + std::size_t{interval->offset + before} * header.row_bytes,
+          2 * header.row_bytes, static_cast<float>(position - before)};
 }
 
 std::optional<ClipKeys> validate_rows(const schema::Clip& clip, ChannelLayout layout);
