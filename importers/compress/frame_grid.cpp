@@ -112,6 +112,17 @@ bool frames_in_doubt(const source::Clip& clip) {
   return grid.origin != 0 || (clip.rate == 0 && sparse && !follows(keys, grid.rate, near_frame));
 }
 
+int keys_a_frame(const source::Clip& clip) {
+  const FrameGrid grid = frame_grid(clip);
+  const std::vector<double> keys = inner_keys(clip);
+  for (int count = 1; grid.origin == 0 && count <= 8; ++count) {
+    if (!follows(keys, grid.rate * count, 0)) continue;
+    const double places = clip.duration * grid.rate * count;
+    return static_cast<double>(keys.size()) > 0.75 * places ? count : 1;
+  }
+  return 1;
+}
+
 std::vector<double> keyed_frames(const source::Clip& clip) {
   std::vector<double> keys = inner_keys(clip);
   if (clip.rate == 0) return keys;

@@ -31,6 +31,10 @@ std::vector<double> inner_keys(const source::Clip& clip);
 /// Whether each key lies within that share of a frame of a grid from time 0.
 bool follows(const std::vector<double>& keys, double rate, double within_frames);
 
+/// How many keys lie evenly in each frame, as when a 60 Hz capture is saved in a file that states
+/// 30. It is 1 unless most of those places have a key, and no key lies elsewhere.
+int keys_a_frame(const source::Clip& clip);
+
 /// The keys that may be frames of the source, whatever its grid: all of them if it states no rate,
 /// or else those that lie one frame apart.
 std::vector<double> keyed_frames(const source::Clip& clip);

@@ -22,6 +22,7 @@ class Planner {
     const double off = std::abs(clip.duration * rate_ - frames);
     const bool keys_agree = !keys_.empty() && follows(keys_, frames / clip.duration, 0);
     if (frames > 0 && (off < 1e-3 || (off < 0.05 && keys_agree))) rate_ = frames / clip.duration;
+    if (exact) rate_ *= keys_a_frame(clip);
   }
 
   /// Adds the interval between two steps.

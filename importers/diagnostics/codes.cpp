@@ -75,6 +75,7 @@ std::span<const std::string_view> diagnostic_codes() {
       "tolerance-not-met",
       "too-deep",
       "too-large",
+      "too-large-for-fast",
       "too-many-frames",
       "too-many-joints",
       "truncated-file",

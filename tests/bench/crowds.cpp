@@ -134,7 +134,7 @@ auto crowd_with(std::size_t count) {
 
 /// Drops the joints that move the least of the body, such as fingers, until half are left. The
 /// peers play the whole crowd in every update.
-Workload far_crowd(const Subject& subject) {
+Workload far_crowd(const Subject& subject, bool interpolate) {
   source::Model model = *subject.source;
   const std::vector<glm::dmat4> rest = model_matrices(model, source::rest_pose(model));
   std::vector<double> reach(rest.size());
@@ -155,7 +155,7 @@ Workload far_crowd(const Subject& subject) {
   workload.baseline_is = "the crowd in full";
   workload.baseline = workload.ours;
   workload.ours = world_crowd(make_subject(std::move(model), subject.codec), crowd, 1,
-                              {.joints = "half", .interval = 2})
+                              {.joints = "half", .interval = 2, .interpolate = interpolate})
                       .run;
   return workload;
 }
@@ -195,7 +195,8 @@ const WithEachCodec casts[] = {
     {"crowd", crowd_with(usual_count)},
     {"crowd_10k", crowd_with(10'000)},
     {"crowd_skinning", crowd_with(usual_count, [](Crowd& crowd) { crowd.skinning = true; })},
-    {"crowd_lod", far_crowd},
+    {"crowd_lod", [](const Subject& s) { return far_crowd(s, false); }},
+    {"crowd_lod_smooth", [](const Subject& s) { return far_crowd(s, true); }},
 };
 
 const Registration crowds[] = {

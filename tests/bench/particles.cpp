@@ -105,9 +105,14 @@ void play_frame(Storm& storm) {
 
 Workload against_streaming(std::size_t threads, void (*ours)(Storm&), std::string unit) {
   const auto storm = std::make_shared<Storm>(1, threads);
-  return {std::move(unit), population, [=] { ours(*storm); },
+  return {std::move(unit),
+          population,
+          [=] { ours(*storm); },
           threads == 1 ? "streaming the same bytes" : "streaming the same bytes, on two threads",
-          [=] { storm->stream<pass_through>(); }};
+          [=] { storm->stream<pass_through>(); },
+          {},
+          {},
+          threads > 1};
 }
 
 const Registration particles("particles", [](const Subject&) {

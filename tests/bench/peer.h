@@ -82,7 +82,7 @@ std::unique_ptr<Peer> ozz_peer(const Subject& subject);
 /// Null in a build without ACL.
 std::unique_ptr<Peer> acl_peer(const Subject& subject);
 
-/// Each joint at each frame of a clip's source.
+/// Each joint at each frame of a clip's source, or at each key where those come more often.
 std::vector<std::vector<Transform>> source_frames(const Subject& subject, std::size_t clip);
 
 /// A clip's source at a time.

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "importers/compress/frame_grid.h"
 #include "importers/source/model.h"
 #include "tests/bench/race.h"
 
@@ -20,6 +21,10 @@ void compose(const Model& model, std::span<const Transform> pose, Matrix* out) {
     const int parent = model.parents()[j];
     out[j] = parent < 0 ? to_matrix(pose[j]) : out[parent] * to_matrix(pose[j]);
   }
+}
+
+const source::Clip& source_of(const Subject& subject, std::size_t clip) {
+  return *std::ranges::find(subject.source->clips, subject.clips[clip].name(), &source::Clip::name);
 }
 
 class PlainPeer final : public Peer {
@@ -127,10 +132,8 @@ std::vector<Vec3> joint_positions(const Model& model, std::span<const Transform>
 }
 
 Pose source_pose(const Subject& subject, ClipTime at) {
-  const auto clip =
-      std::ranges::find(subject.source->clips, subject.clips[at.clip].name(), &source::Clip::name);
   source::Pose pose = source::rest_pose(*subject.source);
-  clip->sample(at.time, pose);
+  source_of(subject, at.clip).sample(at.time, pose);
   Pose joints;
   for (const source::Transform& joint : pose.joints) joints.push_back(to_runtime(joint));
   return joints;
@@ -138,7 +141,9 @@ Pose source_pose(const Subject& subject, ClipTime at) {
 
 std::vector<Pose> source_frames(const Subject& subject, std::size_t clip) {
   const double duration = subject.clips[clip].duration();
-  const long last = std::max(1L, std::lround(duration * subject.clips[clip].rate()));
+  const double rate =
+      subject.clips[clip].rate() * importers::keys_a_frame(source_of(subject, clip));
+  const long last = std::max(1L, std::lround(duration * rate));
   std::vector<Pose> frames(last + 1);
   for (long frame = 0; frame <= last; ++frame) {
     frames[frame] = source_pose(

@@ -6,6 +6,19 @@
 
 namespace animkiln::test {
 
+TEST_CASE_FIXTURE(RigProject, "bake: the codec is a clip's, else its model's, else the command's") {
+  write("game.json", R"({"models": {"rig": {"file": "rig.gltf", "lods": {"far": "t*"},
+                         "clips": {"hop": {"codec": "compact"}}}}})");
+  const std::string dump = ok(
+      "animkiln bake game.json --codec fast --shell mesh -o a.akb && animkiln dump a.akb --json");
+  CHECK(from(from(dump, R"("name":"hop")"), "\"codec\"").starts_with(R"("codec":"compact")"));
+  CHECK(from(from(dump, R"("name":"rise")"), "\"codec\"").starts_with(R"("codec":"fast")"));
+  CHECK(contains(dump, R"("lods":["far"])"));
+  CHECK(numbers_after(dump, "any_time_error_mm").at(0) <= 0.1);
+  CHECK(run("animkiln bake game.json --codec quick -o a.akb").status == 2);
+  CHECK(run("animkiln bake game.json --shell skin -o a.akb").status == 2);
+}
+
 TEST_CASE_FIXTURE(RigProject, "bake: a summary goes to standard error, unless it is quiet") {
   const Run plain = run("animkiln bake rig.gltf -o rig.akb");
   CHECK(plain.status == 0);

@@ -61,7 +61,7 @@ TEST_CASE("golden: a version 1 clip with full turns, scale and blocks of several
   const Model model = must(bundle.model("wide"));
   const Clip clip = must(model.clip("whirl"));
   CHECK(detail::PoseAccess::spins(clip));
-  const std::byte* block = detail::locate_block(detail::PoseAccess::keys(clip), 0).block;
+  const std::byte* block = detail::locate_block(detail::PoseAccess::keys(clip), 0).at;
   CHECK(detail::read_unaligned<detail::PartHeader>(block).more_parts != 0);
 
   std::vector<float> values(LocalPose::size_for(model));

@@ -67,6 +67,10 @@ EncodedAsset encode_model(const TestRig& rig) {
   for (std::size_t i = 0; i < masks.size(); ++i) {
     masks[i] = schema::CreateMaskDirect(builder, rig.masks[i].name.c_str(), &rig.masks[i].weights);
   }
+  std::vector<Offset<schema::JointLod>> lods(rig.lods.size());
+  for (std::size_t i = 0; i < lods.size(); ++i)
+    lods[i] =
+        schema::CreateJointLodDirect(builder, rig.lods[i].name.c_str(), &rig.lods[i].animated);
   const std::vector skins{
       schema::CreateSkin(builder, 0, builder.CreateVector(bones),
                          detail::write_structs<schema::Matrix>(builder, inverse_binds))};
@@ -74,7 +78,7 @@ EncodedAsset encode_model(const TestRig& rig) {
   return detail::finish_asset(
       builder,
       schema::CreateModelDirect(builder, skeleton_hash(rig), &names, &hashes, &parents, &depths,
-                                &ends, &morphs, &rest, &skins, &masks),
+                                &ends, &morphs, &rest, &skins, &masks, nullptr, false, &lods),
       Model::asset_kind);
 }
 

@@ -20,6 +20,11 @@ struct RigMask {
   std::vector<float> weights;
 };
 
+struct RigLod {
+  std::string name;
+  std::vector<std::uint8_t> animated;
+};
+
 /// Starts as the rest pose; for an additive clip, as identities and zeros.
 struct RigPose {
   std::vector<Transform> joints;
@@ -46,6 +51,7 @@ struct TestRig {
   std::vector<std::string> morphs;
   std::vector<RigMask> masks;
   std::vector<RigClip> clips;
+  std::vector<RigLod> lods;
 
   void add_to(BundleBuilder& builder) const;
   Bundle bundle() const;

@@ -4,6 +4,7 @@
 
 #include "importers/compress/blocks/block_writer.h"
 #include "importers/compress/blocks/span_encoder.h"
+#include "importers/compress/frame_grid.h"
 #include "importers/compress/measure.h"
 
 namespace animkiln::importers {
@@ -11,10 +12,17 @@ namespace {
 
 constexpr int most_attempts = 4;
 
+struct Plan {
+  std::vector<Span> spans;
+  int most_doublings = 0;  ///< Of a span's segments. Only an exact bake has any.
+  bool keyed_half_frames = false;
+};
+
 /// Encodes spans side by side, a wave at a time so that memory stays bounded. Returns the least
 /// errors of all their blocks.
-TrackErrors write_blocks(const Rig& rig, std::span<const Span> spans, bool exact,
-                         Tolerance tolerance, const ForEach& for_each, BlockWriter& writer) {
+TrackErrors write_blocks(const Rig& rig, const Plan& plan, Tolerance tolerance,
+                         const ForEach& for_each, BlockWriter& writer) {
+  std::span<const Span> spans = plan.spans;
   const std::size_t tracks = rig.layout.joints + rig.layout.morphs;
   TrackErrors least(tracks);
   while (!spans.empty()) {
@@ -24,8 +32,10 @@ TrackErrors write_blocks(const Rig& rig, std::span<const Span> spans, bool exact
 
     std::vector<std::vector<EncodedBlock>> wave(count);
     for_each(count, [&](std::size_t index) {
-      wave[index] = exact ? encode_span_exactly(rig, spans[index], tolerance)
-                          : encode_span(rig, spans[index], tolerance, for_each);
+      wave[index] =
+          plan.most_doublings > 0
+              ? encode_span_exactly(rig, spans[index], tolerance, plan.most_doublings)
+              : encode_span(rig, spans[index], plan.keyed_half_frames, tolerance, for_each);
     });
     for (std::vector<EncodedBlock>& blocks : wave) {
       for (EncodedBlock& block : blocks) {
@@ -59,34 +69,58 @@ double fixable_error(const ClipMeasurement& measured, const TrackErrors& least, 
   return largest;
 }
 
-}  // namespace
+bool has_keyed_half_frames(const source::Clip& clip) { return keys_a_frame(clip) % 2 == 0; }
 
-std::vector<Span> plan_block_spans(const source::Model& model, const source::Clip& clip,
-                                   bool exact) {
-  // The search keeps every joint at every sample of a span in memory.
-  const bool is_large = model.joints.size() + model.morphs.size() / 16 > 512;
-  return plan_spans(clip, exact, exact || is_large ? 32 : 240);
-}
-
-ClipErrors encode_blocks(const Rig& rig, const CompressSettings& settings, const ForEach& for_each,
-                         EncodedMotion& motion) {
-  const std::vector<Span> spans = plan_block_spans(rig.model, rig.clip, settings.exact);
-  const std::vector<double> keys = keys_between_samples(rig.clip, spans, settings.exact);
+ClipErrors encode_plan(const Rig& rig, const CompressSettings& settings, const Plan& plan,
+                       const ForEach& for_each, EncodedMotion& motion) {
+  const std::vector<double> keys = keys_between_samples(rig.clip, plan.spans, settings.exact);
   const double tolerance = settings.tolerance_mm / 1000;
   // The runtime rounds a little otherwise than the search, and between samples error can grow.
   double margin = settings.exact ? 0.85 : 0.995;
   for (int attempt = 1;; ++attempt) {
     BlockWriter writer(rig.layout);
     const TrackErrors least = write_blocks(
-        rig, spans, settings.exact,
-        {static_cast<float>(tolerance * margin), static_cast<float>(tolerance)}, for_each, writer);
+        rig, plan, {static_cast<float>(tolerance * margin), static_cast<float>(tolerance)},
+        for_each, writer);
     writer.finish(motion);
-    const ClipMeasurement measured = measure_clip(
-        rig, settings, encode_clip(rig.model, rig.clip, motion), writer.spans(), keys, for_each);
+    const ClipMeasurement measured =
+        measure_clip(rig, settings, encode_clip(rig.model, rig.clip, motion),
+                     settings.exact ? writer.spans() : plan.spans, keys, for_each);
     const double error = fixable_error(measured, least, tolerance);
     if (error <= 1 || attempt == most_attempts) return measured.errors();
     margin *= std::max(0.5, 1 - (attempt + 1) * (error - 0.99));
   }
+}
+
+}  // namespace
+
+std::vector<Span> plan_block_spans(const source::Model& model, const source::Clip& clip,
+                                   bool exact) {
+  // The search keeps every joint at every sample of a span in memory.
+  const bool is_large = model.joints.size() + model.morphs.size() / 16 > 512;
+  return plan_spans(clip, exact, exact || is_large ? 32 : has_keyed_half_frames(clip) ? 120 : 240);
+}
+
+ClipErrors encode_blocks(const Rig& rig, const CompressSettings& settings, const ForEach& for_each,
+                         EncodedMotion& motion) {
+  const Plan plan{plan_block_spans(rig.model, rig.clip, settings.exact), settings.exact ? 12 : 0,
+                  has_keyed_half_frames(rig.clip)};
+  const ClipErrors errors = encode_plan(rig, settings, plan, for_each, motion);
+  if (!settings.exact) return errors;
+
+  // A block that ends at each key off the frames is sure to hold, but repeats every channel's
+  // header. Where there are many, finer frames may hold too, for far less.
+  const Plan by_frames{plan_spans(rig.clip, false, 32), 6};
+  if (plan.spans.size() < 2 * by_frames.spans.size() + 8) return errors;
+  EncodedMotion other = motion;
+  const ClipErrors other_errors = encode_plan(rig, settings, by_frames, for_each, other);
+  if (other.data.size() >= motion.data.size() ||
+      other_errors.joint.amount > settings.tolerance_mm / 1000 ||
+      other_errors.morph.amount > morph_tolerance) {
+    return errors;
+  }
+  motion = std::move(other);
+  return other_errors;
 }
 
 }  // namespace animkiln::importers

@@ -148,16 +148,18 @@ void BlockSearch::choose_morph(std::size_t channel) {
   }
 }
 
-void BlockSearch::minimize(bool thorough) {
+void BlockSearch::minimize(Effort effort) {
+  const bool thorough = effort == Effort::thorough;
+  const bool quick = effort == Effort::quick;
   const std::size_t joint_channels = joints_ * component_count;
   for (std::size_t channel = joint_channels; channel < codings_.size(); ++channel)
     choose_morph(channel);
 
   float share = find_passing_share();
-  effort_left_ = joints_ * (thorough ? 600 : 30);
+  effort_left_ = joints_ * (thorough ? 600 : quick ? 30 : 120);
   // All channels loosen together, a little at a time, so that none takes the others' room.
   while (share < 1.2F) {
-    share *= thorough ? 1.15F : 1.6F;
+    share *= thorough ? 1.15F : quick ? 1.6F : 1.4F;
     for (std::size_t channel = 0; channel < joint_channels; ++channel) {
       try_coding(channel, source_.choose(channel, share).coding);
     }

@@ -6,6 +6,9 @@
 
 namespace animkiln::importers {
 
+/// Each takes about twice as long as the one before, for fewer bytes.
+enum class Effort : std::uint8_t { quick, moderate, thorough };
+
 /// Looks for the cheapest codings of a block's channels that keep every joint within the tolerance.
 /// It encodes parent first, against the decoded parent, and judges by the true error alone.
 class BlockSearch {
@@ -17,8 +20,7 @@ class BlockSearch {
   /// The least errors that the block's segments allow.
   const TrackErrors& least_errors() const { return least_errors_; }
 
-  /// A `thorough` search takes several times as long, for a few percent fewer bytes.
-  void minimize(bool thorough);
+  void minimize(Effort effort);
 
   BlockContent content();
 

@@ -48,10 +48,10 @@ ChannelCoder::ChannelCoder(std::size_t segments, std::size_t per_segment, Spline
       scratch_(samples_),
       trend_(samples_),
       detail_(samples_),
-      halfway_(segments + 3),
-      knots_(segments + 3),
+      halfway_(std::max(linear_.knots(), fine_.knots())),
+      knots_(std::max(linear_.knots(), fine_.knots())),
       arches_(segments),
-      stored_(segments + 3) {}
+      stored_(std::max(linear_.knots(), fine_.knots())) {}
 
 float ChannelCoder::bits(Coding coding) const {
   if (coding.shape == Shape::absent) return 0;
@@ -142,7 +142,7 @@ std::vector<CodingOption> ChannelCoder::options(const float* values, float enoug
   std::vector<CodingOption> options{{{}, 0, std::max(-range.low, range.high)},
                                     {{Shape::constant}, header_bits, (range.high - range.low) / 2}};
   if (options.back().error > enough) {
-    offer_arches(values, enough, options);
+    if (per_segment_ > 1) offer_arches(values, enough, options);
     offer_spline({Shape::linear}, values, enough, options);
     offer_spline({Shape::fine_spline}, values, enough, options);
     const float smoothness = offer_spline({Shape::coarse_spline}, values, enough, options);

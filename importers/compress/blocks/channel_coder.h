@@ -50,7 +50,7 @@ struct CodedChannel {
 
 using BlockContent = std::vector<CodedChannel>;
 
-/// How many of a block's segments one segment of each spline stream spans.
+/// How many of a block's segments one segment of each spline stream spans. `fine` is the fewer.
 struct SplineSpacing {
   float fine = 2;
   float coarse = 5;

@@ -12,7 +12,8 @@ namespace {
 /// About how much of the tolerance one channel ends up using.
 constexpr float usual_share = 0.4F;
 constexpr std::size_t shortest_block = 6;
-constexpr SplineSpacing spacings[] = {{1.3F, 2.5F}, {1.5F, 4}, {2, 5}, {2, 8}, {4, 14}};
+constexpr SplineSpacing spacings[] = {{1.3F, 2.5F}, {1.5F, 4}, {2, 5},
+                                      {2, 8},       {4, 14},   {1.15F, 3.2F}};
 constexpr SplineSpacing usual_spacing = spacings[2];
 
 struct Cut {
@@ -55,8 +56,8 @@ struct Cutter {
   }
 };
 
-EncodedBlock finish_block(const BlockSource& source, BlockSearch& search, bool thorough) {
-  search.minimize(thorough);
+EncodedBlock finish_block(const BlockSource& source, BlockSearch& search, Effort effort) {
+  search.minimize(effort);
   return {source.span(), search.content(), search.least_errors()};
 }
 
@@ -77,7 +78,8 @@ struct Trial {
 /// bytes and time, for nothing.
 class Refiner {
  public:
-  Refiner(const Rig& rig, Tolerance tolerance) : rig_(rig), tolerance_(tolerance) {}
+  Refiner(const Rig& rig, Tolerance tolerance, int most_doublings)
+      : rig_(rig), tolerance_(tolerance), most_doublings_(most_doublings) {}
 
   std::vector<EncodedBlock> encode(const Span& span) {
     refine(span, 0, {});
@@ -91,7 +93,6 @@ class Refiner {
     coarse,
   };
 
-  static constexpr int most_doublings = 12;
   /// Coded channels are off by up to this many times their `rounding_errors`.
   static constexpr float usual_noise = 4;
   /// Up to this many times, an error that doubling does not halve is rounding too.
@@ -103,7 +104,7 @@ class Refiner {
   Fit judge(const Trial& trial, int doublings, const TrackErrors& before) const {
     const Span span = trial.source.span();
     const double segment = (span.end - span.start) / static_cast<double>(span.segments);
-    if (doublings == most_doublings || !(segment > 8 * time_epsilon)) return Fit::close;
+    if (doublings == most_doublings_ || !(segment > 8 * time_epsilon)) return Fit::close;
 
     const TrackErrors& errors = trial.search.least_errors();
     const float far_noise = trial.motion.extent() * 6e-7F / tolerance_.target;
@@ -144,9 +145,10 @@ class Refiner {
     std::vector<Span> parts;
     std::size_t budget = patience * span.segments;
     if (fit == Fit::noisy && find_close_parts(span, doublings + 1, errors, budget, parts)) {
-      for (const Span& part : parts) add(*std::make_unique<Trial>(rig_, part, tolerance_));
+      for (const Span& part : parts)
+        add(*std::make_unique<Trial>(rig_, part, tolerance_), doublings + 1);
     } else {
-      add(*trial);
+      add(*trial, doublings);
     }
   }
 
@@ -169,18 +171,40 @@ class Refiner {
     return true;
   }
 
-  void add(Trial& trial) { blocks_.push_back(finish_block(trial.source, trial.search, false)); }
+  /// Few channels need the doubled segments. The splines of the others keep their spacing in time.
+  void add(const Trial& trial, int doublings) {
+    const Cutter cutter{trial.motion, tolerance_.target};
+    const std::size_t segments = trial.source.span().segments;
+    const auto stretch = static_cast<float>(1 << doublings);
+    SplineSpacing best = usual_spacing;
+    float least = trial.source.score(usual_share);
+    for (const SplineSpacing spacing :
+         {SplineSpacing{0.25F, 1}, {0.5F, 1.5F}, {1, 3}, {0.125F, 0.5F}}) {
+      const SplineSpacing wider{std::max(spacing.fine * stretch, 0.5F),
+                                std::max(spacing.coarse * stretch, 1.0F)};
+      const float score = cutter.score(0, segments, wider);
+      if (score >= least) continue;
+      least = score;
+      best = wider;
+    }
+    BlockSource source(trial.motion, 0, segments, best, tolerance_.target);
+    BlockSearch search(source, tolerance_.ceiling);
+    blocks_.push_back(
+        finish_block(source, search, doublings > 0 ? Effort::moderate : Effort::quick));
+  }
 
   const Rig& rig_;
   Tolerance tolerance_;
+  int most_doublings_;
   std::vector<EncodedBlock> blocks_;
 };
 
 }  // namespace
 
-std::vector<EncodedBlock> encode_span(const Rig& rig, const Span& span, Tolerance tolerance,
-                                      const ForEach& for_each) {
-  const Motion motion(rig, span, samples_per_segment(false));
+std::vector<EncodedBlock> encode_span(const Rig& rig, Span span, bool keyed_half_frames,
+                                      Tolerance tolerance, const ForEach& for_each) {
+  if (keyed_half_frames) span.segments *= 2;
+  const Motion motion(rig, span, keyed_half_frames ? 1 : samples_per_segment(false));
   const Cutter cutter{motion, tolerance.target};
   const std::vector<Cut> cuts = cutter.best_cuts(0, span.segments);
   std::vector<EncodedBlock> blocks(cuts.size());
@@ -188,14 +212,14 @@ std::vector<EncodedBlock> encode_span(const Rig& rig, const Span& span, Toleranc
     const Cut& cut = cuts[index];
     BlockSource source(motion, cut.first, cut.segments, cutter.best_spacing(cut), tolerance.target);
     BlockSearch search(source, tolerance.ceiling);
-    blocks[index] = finish_block(source, search, true);
+    blocks[index] = finish_block(source, search, Effort::thorough);
   });
   return blocks;
 }
 
-std::vector<EncodedBlock> encode_span_exactly(const Rig& rig, const Span& span,
-                                              Tolerance tolerance) {
-  return Refiner(rig, tolerance).encode(span);
+std::vector<EncodedBlock> encode_span_exactly(const Rig& rig, const Span& span, Tolerance tolerance,
+                                              int most_doublings) {
+  return Refiner(rig, tolerance, most_doublings).encode(span);
 }
 
 }  // namespace animkiln::importers

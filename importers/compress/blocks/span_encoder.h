@@ -22,13 +22,14 @@ struct EncodedBlock {
 };
 
 /// Cuts a span into blocks that hold the tolerance at the ends and the middles of its
-/// segments.
-std::vector<EncodedBlock> encode_span(const Rig& rig, const Span& span, Tolerance tolerance,
-                                      const ForEach& for_each);
+/// segments. Keys on those middles are a capture's own frames, too noisy for arches, so each then
+/// ends a segment.
+std::vector<EncodedBlock> encode_span(const Rig& rig, Span span, bool keyed_half_frames,
+                                      Tolerance tolerance, const ForEach& for_each);
 
 /// Adds segments until arches can follow the motion all the way through them, or until only
 /// rounding is left.
-std::vector<EncodedBlock> encode_span_exactly(const Rig& rig, const Span& span,
-                                              Tolerance tolerance);
+std::vector<EncodedBlock> encode_span_exactly(const Rig& rig, const Span& span, Tolerance tolerance,
+                                              int most_doublings);
 
 }  // namespace animkiln::importers

@@ -108,11 +108,8 @@ class Flattener {
   }
 
   PoseStep& push(PoseStep::Kind kind, std::size_t slot, float weight) {
-    PoseStep& step = queue_.steps_.emplace_back();
-    step.kind = kind;
-    step.slot = static_cast<std::uint8_t>(slot);
-    step.weight = weight;
-    return step;
+    queue_.steps_.push_back({kind, static_cast<std::uint8_t>(slot), weight});
+    return queue_.steps_.back();
   }
 
   const Playback& playback;

@@ -38,6 +38,14 @@ HWY_INLINE V share(W word) {
   return hn::ConvertTo(Floats(), hn::BitCast(Ints(), bits)) * all(1.0F / (1 << Bits));
 }
 
+// Adding this rounds a float of less than 2^22 to a whole number, which its low bits then hold. A
+// conversion would take four more steps, to clamp what cannot be out of range here.
+constexpr float rounder = 0x1.8p23F;
+
+HWY_INLINE hn::Vec<Ints> low_bits(V rounded) {
+  return hn::BitCast(Ints(), rounded) - hn::BitCast(Ints(), all(rounder));
+}
+
 struct Spread {
   float min;
   float width;
@@ -57,8 +65,9 @@ HWY_INLINE DragFactors drag_factors(float drag, float inverse_drag, V time) {
   if (drag == 0) return {one, time, time * time * all(0.5F)};
   const V x = time * all(drag);
   const V bounded = hn::Min(x, all(80));
-  const auto halvings = hn::NearestInt(bounded * all(1.44269504F));
-  const V r = bounded - hn::ConvertTo(Floats(), halvings) * all(0.693147181F);
+  const V rounded = bounded * all(1.44269504F) + all(rounder);
+  const auto halvings = low_bits(rounded);
+  const V r = bounded - (rounded - all(rounder)) * all(0.693147181F);
   const V r2 = r * r;
   const V series =
       (all(1.0F / 2) - r * all(1.0F / 6)) +
@@ -136,11 +145,11 @@ class RunWriter {
     const V life = lifetime_.at(share<16, 16>(group.keys()));
     const V place = hn::Min(age / life, all(1)) * all(life_steps);
     // The nudge counts a step of a curve as reached when only rounding falls short of it.
-    const auto row = hn::ConvertTo(Ints(), hn::Min(place + all(1e-4F), all(life_steps - 1)));
+    const V row = hn::Floor(hn::Min(place + all(1e-4F), all(life_steps - 1)));
     hn::Store(age, d, age_ + at);
     hn::Store(life, d, life_ + at);
-    hn::Store(row * hn::Set(Ints(), sizeof(LookRow)), Ints(), row_offset_ + at);
-    hn::Store(hn::Max(place - hn::ConvertTo(d, row), all(0)), d, within_ + at);
+    hn::Store(low_bits(row * all(sizeof(LookRow)) + all(rounder)), Ints(), row_offset_ + at);
+    hn::Store(hn::Max(place - row, all(0)), d, within_ + at);
 
     const V launch_age = group.load(d, [](const ParticleBlock& block) { return block.launch_age; });
     const DragFactors drag =

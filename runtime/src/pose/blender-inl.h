@@ -167,7 +167,7 @@ class Blender {
     if (mask.empty()) return splat<Joints>(1);
     if (joint + joint_lanes <= mask.size()) return load_joints(&mask[joint]);
     float last[joint_lanes] = {};
-    std::copy(mask.begin() + static_cast<std::ptrdiff_t>(joint), mask.end(), last);
+    for (std::size_t i = joint; i < mask.size(); ++i) last[i - joint] = mask[i];
     return load_joints(last);
   }
 

@@ -21,6 +21,19 @@ HWY_INLINE hn::Vec<hn::Full128<float>> low_block(V v) {
     return hn::LowerHalf(v);
   }
 }
+
+/// Each block of `rows` is a row of the left matrix. The others repeat a row of the right one.
+template <class V>
+HWY_INLINE V product_rows(V rows, V x, V y, V z) {
+  const hn::DFromV<V> d;
+  const hn::RebindToUnsigned<decltype(d)> words;
+  HWY_ALIGN static constexpr std::uint32_t last_lane[4] = {0, 0, 0, ~0U};
+  // Adding a negative zero changes nothing, not even another zero's sign.
+  const V position = hn::IfThenElse(
+      hn::MaskFromVec(hn::BitCast(d, hn::LoadDup128(words, last_lane))), rows, splat<V>(-0.0F));
+  return hn::Broadcast<0>(rows) * x + hn::Broadcast<1>(rows) * y + hn::Broadcast<2>(rows) * z +
+         position;
+}
 #endif
 
 /// `out = parent * child`, which may be the child. It sums in the order
@@ -36,27 +49,15 @@ HWY_INLINE void multiply_rows(const Matrix& parent, const Matrix& child, Matrix&
   }
   out = product;
 #else
-  const hn::Full128<float> quad;
   const Joints x = hn::LoadDup128(JointTag(), child.rows[0]);
   const Joints y = hn::LoadDup128(JointTag(), child.rows[1]);
   const Joints z = hn::LoadDup128(JointTag(), child.rows[2]);
-  // Adding a negative zero changes nothing, not even another zero's sign.
-  HWY_ALIGN static constexpr float signs[4] = {-0.0F, -0.0F, -0.0F, 0};
-  HWY_ALIGN static constexpr std::uint32_t last_lane[4] = {0, 0, 0, ~0U};
-  const Joints zeros = hn::LoadDup128(JointTag(), signs);
-  const Joints position =
-      hn::BitCast(JointTag(), hn::LoadDup128(hn::RebindToUnsigned<JointTag>(), last_lane));
-  const auto whole_rows = [&](std::size_t row) HWY_ATTR {
-    const Joints p = load_joints(parent.rows[row]);
-    return hn::Broadcast<0>(p) * x + hn::Broadcast<1>(p) * y + hn::Broadcast<2>(p) * z +
-           hn::Or(hn::And(p, position), zeros);
-  };
-  const Joints first = whole_rows(0);
-  const float* p = parent.rows[2];
-  const auto last = hn::Set(quad, p[0]) * low_block(x) + hn::Set(quad, p[1]) * low_block(y) +
-                    hn::Set(quad, p[2]) * low_block(z) +
-                    hn::Or(hn::And(hn::Load(quad, p), low_block(position)), low_block(zeros));
-  if constexpr (joint_lanes == 4) store_joints(whole_rows(1), out.rows[1]);
+  const hn::Full128<float> quad;
+  const Joints first = product_rows(load_joints(parent.rows[0]), x, y, z);
+  const auto last =
+      product_rows(hn::Load(quad, parent.rows[2]), low_block(x), low_block(y), low_block(z));
+  if constexpr (joint_lanes == 4)
+    store_joints(product_rows(load_joints(parent.rows[1]), x, y, z), out.rows[1]);
   store_joints(first, out.rows[0]);
   hn::Store(last, quad, out.rows[2]);
 #endif

@@ -8,101 +8,13 @@
 #include <atomic>
 
 #include "importers/bake/check_tolerance.h"
+#include "importers/compress/mesh_meter.h"
 #include "importers/write/model_writer.h"
-#include "tests/support/near.h"
+#include "tests/importers/compress/baked.h"
 #include "tests/support/simd.h"
 
 namespace animkiln::importers {
 namespace {
-
-using test::must;
-using Motion = std::function<void(double, source::Pose&)>;
-
-glm::dquat turn(double angle, glm::dvec3 axis) {
-  return glm::angleAxis(angle, glm::normalize(axis));
-}
-
-source::Model chain(int joints, double bone = 0.3) {
-  source::Model model{.morphs = {{"face/smile", 0.25}}};
-  for (int j = 0; j < joints; ++j)
-    model.joints.push_back(
-        {std::to_string(j), j - 1, {{0, bone, 0}, turn(0.1 * (j % 7), {1, 2, 3})}});
-  return model;
-}
-
-source::Clip clip_of(const source::Model& model, double duration, const Motion& motion) {
-  return {.duration = duration,
-          .rate = 30,
-          .sample = [rest = source::rest_pose(model), motion](double time, source::Pose& pose) {
-            pose = rest;
-            motion(time, pose);
-          }};
-}
-
-/// A slow sway, a quick one, and one with a corner at each frame.
-void sway(double time, source::Pose& pose) {
-  for (std::size_t j = 0; j < std::min<std::size_t>(pose.joints.size(), 100); ++j) {
-    const double angles[] = {std::sin(time + j), 0.5 * std::sin(9 * time + j),
-                             0.2 * std::abs(std::fmod(30 * time, 2) - 1)};
-    pose.joints[j].rotation *= turn(angles[j % 3], {1, j, -1});
-  }
-  pose.joints[0].position += glm::dvec3(2 * time, 0.5, std::cos(3 * time));
-  pose.morphs[0] = std::sin(5 * time);
-}
-
-/// A clip as the runtime plays it, held to the contract's metric.
-struct Baked {
-  Baked(source::Model from, source::Clip motion, const CompressSettings& settings = {})
-      : source_model(std::move(from)), source_clip(std::move(motion)), bundle(build(settings)) {}
-
-  Bundle build(const CompressSettings& settings) const {
-    BundleBuilder builder;
-    builder.add("model", encode_model(source_model));
-    builder.add("clip", compress_clip(source_model, source_clip, settings), "model");
-    return must(builder.finish());
-  }
-
-  double error_mm(double time, double shell = 0.03, std::size_t joints = max_joints) const {
-    source::Pose pose = source::rest_pose(source_model);
-    const auto rest = source::model_matrices(source_model, pose);
-    source_clip.sample(time, pose);
-    const auto truth = source::model_matrices(source_model, pose);
-
-    std::vector<Matrix> matrices(model.joint_count());
-    std::vector<float> scratch(pose_scratch_size(model, 1));
-    float morph = 0;
-    const PoseStep step{.clip = &clip, .time = time};
-    const PoseJob job{{&step, 1}, matrices, {&morph, 1}};
-    REQUIRE(pose_batch(model, {&job, 1}, scratch));
-    REQUIRE(std::abs(morph - pose.morphs[0]) <= 0.001);
-    double worst = 0;
-    for (std::size_t j = 0; j < std::min(joints, matrices.size()); ++j) {
-      for (int axis = 0; axis < 3; ++axis) {
-        const double reach = shell / glm::length(rest[j][axis]);
-        const Vec3 got = matrices[j].position() + matrices[j].column(axis) * reach;
-        worst = std::max(worst, glm::distance(glm::dvec3(got.x, got.y, got.z),
-                                              glm::dvec3(truth[j][3] + truth[j][axis] * reach)));
-      }
-    }
-    return worst * 1000;
-  }
-
-  double worst_mm(double checks_a_second = 60, double shell = 0.03) const {
-    double worst = error_mm(source_clip.duration, shell);
-    for (int i = 0; i / checks_a_second < source_clip.duration; ++i)
-      worst = std::max(worst, error_mm(i / checks_a_second, shell));
-    return worst;
-  }
-
-  source::Model source_model;
-  source::Clip source_clip;
-  Bundle bundle;
-  Model model = must(bundle.model("model"));
-  Clip clip = must(bundle.clip("clip"));
-};
-
-/// The test's own float sums add this much.
-constexpr double noise_mm = 0.001;
 
 TEST_CASE("compress: the tolerance holds at frames and half frames, and a looser one is smaller") {
   const source::Model model = chain(6);
@@ -150,6 +62,41 @@ TEST_CASE("compress: exact holds between frames, at corners off the grid and thr
   const Baked baked(model, clip, {.tolerance_mm = 0.02, .exact = true});
   CHECK(baked.worst_mm(3001) <= 0.02 + noise_mm);
   CHECK(baked.error_mm(0.2137) <= 0.02 + noise_mm);
+}
+
+/// A capture at 60 Hz, with noise on each key, in a file that states 30.
+source::Clip capture(const source::Model& model) {
+  source::Clip clip = clip_of(model, 4, [](double time, source::Pose& pose) {
+    const double key = std::floor(60 * time);
+    const auto angle = [](double at) { return std::sin(at / 20) + 0.002 * std::sin(at * at); };
+    for (source::Transform& joint : pose.joints)
+      joint.rotation *= turn(std::lerp(angle(key), angle(key + 1), 60 * time - key), {1, 2, 0});
+  });
+  for (int key = 0; key <= 240; ++key) clip.keys.push_back(key / 60.0);
+  return clip;
+}
+
+TEST_CASE("compress: keys on half frames hold, and exact does not cost a block for each") {
+  const source::Model model = chain(5);
+  const Baked usual(model, capture(model));
+  const Baked exact(model, capture(model), {.exact = true});
+  CHECK(usual.worst_mm(60) <= 0.1 + noise_mm);
+  CHECK(exact.worst_mm(997) <= 0.1 + noise_mm);
+  CHECK(exact.clip.stored_size() < 3 * usual.clip.stored_size());
+}
+
+TEST_CASE("compress: a clip records its error between frames, and on the mesh") {
+  source::Model model = chain(1);
+  model.meshes.push_back({.positions = {{3, 0, 0}}});
+  // No frame or half frame sees this swing.
+  const source::Clip clip = clip_of(model, 1, [](double time, source::Pose& pose) {
+    pose.joints[0].rotation *= turn(0.1 * std::sin(60 * 3.14159265358979 * time), {0, 1, 0});
+  });
+  const MeshMeter meshes(model);
+  const ClipErrors errors = compress_clip(model, clip, {.meshes = &meshes}).errors;
+  CHECK(errors.joint.amount <= 1e-4);
+  CHECK(errors.any_time == doctest::Approx(0.03 * 0.1).epsilon(0.05).scale(0));
+  CHECK(errors.mesh == doctest::Approx(3 * 0.1).epsilon(0.05).scale(0));
 }
 
 TEST_CASE("compress: steps stay steps, on a frame, between frames and at the end") {

@@ -66,7 +66,7 @@ struct Actor {
 inline constexpr int cuts[] = {1, 2, 7, 10, 60};
 
 /// The same numbers with every standard library.
-struct Dice {
+struct Draws {
   std::uint64_t state;
 
   double between(double low, double high) {

@@ -135,7 +135,7 @@ TEST_CASE("blends: no footstep is doubled or lost while parameters sweep") {
     const TestRig rig = rig_with_steps(gaits.walk, gaits.run);
     for (std::uint64_t seed = 1; seed <= 6; ++seed) {
       INFO("walk's first step at ", gaits.walk[0], ", seed ", seed);
-      Dice dice{seed};
+      Draws dice{seed};
       Actor actor(blend, rig);
       actor.animator.set_pose_interval(0);
       actor.animator.set_speed(seed % 2 == 0 ? 1 : -1);
@@ -165,7 +165,7 @@ TEST_CASE("blends: with unequal counts of steps, only near ones stand for each o
   CHECK(actor.events[1].time == 0.25);
 }
 
-BlendTree random_tree(Dice& dice, int depth) {
+BlendTree random_tree(Draws& dice, int depth) {
   const Vec2 at{dice.real(-2, 2), dice.real(-2, 2)};
   if (depth == 0) return {"idle", at};
   BlendTree space{
@@ -178,7 +178,7 @@ BlendTree random_tree(Dice& dice, int depth) {
 
 TEST_CASE("blends: the weights of any tree sum to 1, anywhere") {
   for (std::uint64_t seed = 1; seed <= 60; ++seed) {
-    Dice dice{seed};
+    Draws dice{seed};
     BundleBuilder builder;
     builder.add("it", encode(BlendDesc{random_tree(dice, 3)}));
     const Bundle bundle = must(builder.finish());

@@ -41,7 +41,7 @@ struct Game : Actor {
   double play_frames(int first, int end) {
     double digest = 0;
     for (int frame = first; frame < end; ++frame) {
-      Dice dice{static_cast<std::uint64_t>(frame)};
+      Draws dice{static_cast<std::uint64_t>(frame)};
       world.each<Animator>([&](Entity each, Animator& animator) {
         animator.set("speed", dice.real(0, 2));
         if (dice.below(4) == 0) animator.trigger("jump");

@@ -228,7 +228,7 @@ TEST_CASE("graph: poses stay finite and do not jump under random interrupted fad
   constexpr double dt = 0.002;
   constexpr double shortest_fade = 0.2;
   for (std::uint64_t seed = 1; seed <= 8; ++seed) {
-    Dice dice{seed};
+    Draws dice{seed};
     Actor actor(jumper(shortest_fade));
     for (int update = 0; update < 2000; ++update) {
       const PlayOptions options{.fade = dice.between(shortest_fade, 0.4),
@@ -256,7 +256,7 @@ TEST_CASE("graph: poses stay finite and do not jump under random interrupted fad
 TEST_CASE("graph: any order of edits leaves a sound graph") {
   const char* const names[] = {"walk", "veer", "lean", "move", "it"};
   for (std::uint64_t seed = 1; seed <= 20; ++seed) {
-    Dice dice{seed};
+    Draws dice{seed};
     Actor actor(jumper(0.3));
     register_node<Stretcher>(actor.world, "stretcher");
     Graph graph = actor.graph;

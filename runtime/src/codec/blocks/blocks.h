@@ -10,7 +10,7 @@ namespace animkiln::detail {
 inline KeyCursor locate_block(const ClipKeys& keys, double time) {
   const BlockEntry* block = entry_at(keys, time);
   const float fraction = static_cast<float>((time - block->start) * block->inverse_duration);
-  return {keys.data + block->offset, 512, std::min(1.0F, std::max(0.0F, fraction))};
+  return {keys.data + block->offset, 128, std::min(1.0F, std::max(0.0F, fraction))};
 }
 
 std::optional<ClipKeys> validate_blocks(const schema::Clip& clip, ChannelLayout layout);

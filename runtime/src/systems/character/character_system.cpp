@@ -172,7 +172,7 @@ void CharacterSystem::step(const CharacterSlot& slot, Worker& worker, double dt)
     character.motion = advance(playback, 0, dt, worker.scratch);
     if (character.has_root_motion_pass) [[unlikely]]
       character.motion = run_root_motion_passes(slot, character.motion, dt);
-    move_entity(character, character.motion);
+    if (character.motion.moves()) move_entity(character, character.motion);
     for (const FiredEvent& fired : worker.scratch.events) {
       worker.events.push_back(event_of(fired, library, crowds_.entity_of(character), dt));
     }
