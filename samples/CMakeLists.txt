@@ -25,8 +25,15 @@ foreach(file IN LISTS programs)
   if(TARGET bake-${bundle})
     add_dependencies(sample-${name} bake-${bundle})
   endif()
-  add_test(NAME sample-${name} COMMAND sample-${name})
+  if(NOT name STREQUAL late_join)
+    add_test(NAME sample-${name} COMMAND sample-${name})
+  endif()
 endforeach()
+
+add_dependencies(sample-late_join bake-combo)
+add_test(NAME sample-late_join COMMAND ${CMAKE_COMMAND} "-DEMULATOR=${CMAKE_CROSSCOMPILING_EMULATOR}"
+  -DPROGRAM=$<TARGET_FILE:sample-late_join> -DBUNDLE=${CMAKE_CURRENT_BINARY_DIR}/combo.akb
+  -P ${CMAKE_CURRENT_SOURCE_DIR}/run_late_join.cmake)
 
 # The weapon is a second bundle, beside the character's.
 target_compile_definitions(sample-weapon PRIVATE

@@ -23,6 +23,14 @@ void write_pose(JsonWriter& json, Poser& poser) {
   json.end_object();
 }
 
+void write_curves(JsonWriter& json, const Clip& clip, double time) {
+  if (clip.curve_count() == 0) return;
+  json.key("curves").begin_object();
+  for (std::size_t i = 0; i < clip.curve_count(); ++i)
+    json.field(clip.curve_name(i), clip.curve(clip.curve_name(i), time));
+  json.end_object();
+}
+
 class Sample : public Command {
  public:
   Usage usage() override {
@@ -51,6 +59,7 @@ class Sample : public Command {
       const double time = std::clamp(asked, 0.0, duration);
       poser.pose_at(time);
       write_pose(json.begin_object().field("time", time), poser);
+      write_curves(json, poser.clip(), time);
       if (const std::optional<Bounds> box = poser.skin_bounds(meshes)) {
         json.key("skin_bounds").begin_object().field("min", box->min).field("max", box->max);
         json.end_object();

@@ -34,6 +34,8 @@ class Matcher {
 Description describe_with_name(const Asset& asset) {
   Description description = describe(asset);
   description.word("name", asset.name());
+  description.facts.insert(description.facts.end(), description.details.begin(),
+                           description.details.end());
   return description;
 }
 

@@ -14,6 +14,7 @@
 
 #include <cmath>
 
+#include "cli/inspect/controller_text.h"
 #include "cli/inspect/description.h"
 #include "cli/inspect/gait.h"
 #include "cli/shell/failure.h"
@@ -82,6 +83,9 @@ void tell(const Clip& clip, Description& out) {
   out.events("sounds", collect(clip.sound_count(), [&](auto i) {
                return ClipEvent{clip.sound(i).time, clip.sound(i).name};
              }));
+  out.windows(collect(clip.window_count(), [&](auto i) { return clip.window(i); }));
+  out.events("markers", collect(clip.marker_count(), [&](auto i) { return clip.marker(i); }));
+  out.names("clip_curves", collect(clip.curve_count(), [&](auto i) { return clip.curve_name(i); }));
 }
 
 void tell(const Mesh& mesh, Description& out) {
@@ -134,6 +138,15 @@ void tell(const Controller& controller, Description& out) {
   out.names("parameters", names_of(desc.parameters));
   out.names("states", names_of(desc.states));
   out.count("transitions", desc.transitions.size());
+  std::vector<std::string_view> events;
+  for (const ControllerState& state : desc.states) {
+    out.detail("state " + state.name, describe(state));
+    events.insert(events.end(), {state.on_enter, state.on_exit});
+  }
+  std::erase(events, "");
+  out.names("events", events);
+  for (const Transition& transition : desc.transitions)
+    out.detail(transition.from + " -> " + transition.to, describe(transition));
 }
 
 void gather_events(const std::vector<Step>& steps, std::vector<std::string_view>& events) {
@@ -155,6 +168,12 @@ void tell(const Scene& scene, Description& out) {
   const SceneDesc desc = scene.describe();
   out.names("entities", names_of(desc.entities));
   out.count("cues", desc.cues.size());
+  out.flag("exact", desc.exact);
+  std::vector<std::string_view> events;
+  for (const Cue& cue : desc.cues) {
+    if (cue.event) events.emplace_back(cue.event->name);
+  }
+  out.names("events", events);
 }
 
 void tell(const ParticleEffect& effect, Description& out) {
@@ -165,6 +184,8 @@ void tell(const ParticleEffect& effect, Description& out) {
   out.count("max_particles", desc.max_particles);
   out.word("material", desc.material);
   out.names("events", {desc.on_events.begin(), desc.on_events.end()});
+  out.word("during", desc.during);
+  if (desc.min_weight > 0) out.number("min_weight", desc.min_weight);
 }
 
 void tell(const Trail& trail, Description& out) {
@@ -173,6 +194,7 @@ void tell(const Trail& trail, Description& out) {
   out.word("material", desc.material);
   std::vector<std::string_view> events(desc.start_on.begin(), desc.start_on.end());
   events.insert(events.end(), desc.stop_on.begin(), desc.stop_on.end());
+  out.word("during", desc.during);
   out.names("events", events);
 }
 

@@ -73,11 +73,32 @@ void Description::events(const std::string& key, std::span<const ClipEvent> item
   for (const ClipEvent& item : items) {
     json.begin_object().field("time", item.time).field("name", item.name);
     if (item.value) json.field("value", *item.value);
+    if (!item.text.empty()) json.field("text", item.text);
     json.end_object();
     append_item(text, fmt::format("{} at {}", item.name, with_unit(item.time, "s")));
     mentions.push_back({key, std::string(item.name)});
   }
   facts.push_back({key, json.end_array().take(), text});
+}
+
+void Description::detail(const std::string& key, const std::string& text) {
+  const int count = ++detail_counts_[key];
+  JsonWriter json;
+  details.push_back(
+      {count > 1 ? fmt::format("{} #{}", key, count) : key, json.value(text).take(), text});
+}
+
+void Description::windows(std::span<const ClipWindow> items) {
+  JsonWriter json;
+  std::string text;
+  json.begin_array();
+  for (const auto& [name, start, end] : items) {
+    json.begin_object().field("name", name).field("start", start).field("end", end).end_object();
+    append_item(text,
+                fmt::format("{} from {} to {}", name, with_unit(start, "s"), with_unit(end, "s")));
+    mentions.push_back({"windows", std::string(name)});
+  }
+  facts.push_back({"windows", json.end_array().take(), text});
 }
 
 const Fact* Description::find(std::string_view key) const {

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <animkiln/asset.h>
+#include <animkiln/clip.h>
 #include <animkiln/playback.h>
 
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -27,6 +29,7 @@ struct Mention {
 struct Description {
   std::vector<Fact> facts;
   std::vector<Mention> mentions;
+  std::vector<Fact> details;  ///< For `diff` alone: too many to list.
 
   /// `unit` is for people; a key names its unit unless that is metres or seconds.
   void number(std::string key, double value, std::string_view unit = "");
@@ -42,8 +45,15 @@ struct Description {
   /// The same, for events.
   void events(const std::string& key, std::span<const ClipEvent> items);
 
+  /// A key that comes again is numbered.
+  void detail(const std::string& key, const std::string& text);
+  void windows(std::span<const ClipWindow> items);
+
   /// Null if there is none.
   const Fact* find(std::string_view key) const;
+
+ private:
+  std::map<std::string, int> detail_counts_;
 };
 
 /// Takes an asset of a verified bundle. One of an unknown kind has no facts.

@@ -78,6 +78,16 @@ void FrameWriter::write_properties(const SceneEntity& desc, Entity entity) {
 void FrameWriter::write_animator(Entity entity) {
   const Animator& animator = world_.get<Animator>(entity);
   if (!animator.state().empty()) json_.field("state", animator.state());
+  if (const std::vector<std::string_view> windows = animator.windows(); !windows.empty()) {
+    json_.key("windows").begin_array();
+    for (const std::string_view window : windows) json_.value(window);
+    json_.end_array();
+  }
+  if (const std::vector<CurveValue> curves = animator.curves(); !curves.empty()) {
+    json_.key("curves").begin_object();
+    for (const CurveValue& curve : curves) json_.field(curve.name, curve.value);
+    json_.end_object();
+  }
   const std::vector<ClipWeight> weights = animator.weights();
   if (weights.empty()) return;
   json_.key("weights").begin_object();
@@ -124,6 +134,7 @@ void FrameWriter::write_events() {
     if (!event.clip.empty()) json_.field("clip", event.clip);
     json_.field("time", event.time).field("weight", event.weight);
     if (event.value) json_.field("value", *event.value);
+    if (!event.text.empty()) json_.field("text", event.text);
     json_.end_object();
   }
   json_.end_array();

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "cli/preview/raster/render.h"
@@ -15,6 +16,7 @@
 namespace animkiln::preview {
 namespace {
 
+constexpr int most_curves_shown = 4;
 constexpr Rgb bright{226, 230, 238}, dim{150, 158, 174}, track{70, 76, 92},
     event_color{255, 196, 64};
 constexpr Color left_color{0.1F, 0.75F, 0.25F}, right_color{0.95F, 0.15F, 0.2F};
@@ -76,6 +78,16 @@ Drawing Film::draw_frame(int number, const Camera& camera) {
   stage_->advance_to(time);
   Drawing drawing = draw(*stage_, camera, options_.draw);
   drawing.notes.insert(drawing.notes.end(), parameters.begin(), parameters.end());
+  for (const Actor& actor : stage_->actors()) {
+    const auto* animator = stage_->world().find<Animator>(actor.entity);
+    if (animator == nullptr) continue;
+    const std::string owner = stage_->actors().size() > 1 ? actor.name + ": " : "";
+    for (const std::string_view window : animator->windows())
+      drawing.notes.push_back(fmt::format("{}[{}]", owner, window));
+    const std::vector<CurveValue> curves = animator->curves();
+    for (const auto& [name, value] : curves | std::views::take(most_curves_shown))
+      drawing.notes.push_back(fmt::format("{}{} {:.2f}", owner, name, value));
+  }
   mark_contacts(drawing, time);
   return drawing;
 }

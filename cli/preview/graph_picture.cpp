@@ -10,6 +10,7 @@
 
 #include <algorithm>
 
+#include "cli/inspect/controller_text.h"
 #include "cli/shell/text.h"
 
 namespace animkiln::preview {
@@ -59,20 +60,6 @@ std::vector<Row> rows_of(const World& world, Entity entity) {
   return rows;
 }
 
-std::string describe(const Transition& transition) {
-  std::vector<std::string> parts;
-  for (const auto& [parameter, test, value] : transition.when) {
-    const char* sign = test == Comparison::above ? ">" : test == Comparison::below ? "<" : "=";
-    parts.push_back(test == Comparison::triggered
-                        ? parameter
-                        : fmt::format("{} {} {:g}", parameter, sign, value));
-  }
-  if (transition.exit_time) parts.push_back(fmt::format("exit at {:g}", *transition.exit_time));
-  if (parts.empty()) parts.emplace_back("at once");
-  if (transition.fade > 0) parts.push_back(fmt::format("fade {:g} s", transition.fade));
-  return fmt::format("{}", fmt::join(parts, ", "));
-}
-
 std::string parameters_of(const ControllerDesc& machine, const Animator& animator) {
   std::vector<std::string> values;
   values.reserve(machine.parameters.size());
@@ -110,7 +97,7 @@ std::string machine_as_dot(const Row& row, const std::string& id, const Animator
                   id, label(row.title, parameters_of(*row.machine, animator)));
   for (const ControllerState& state : states) {
     dot += fmt::format("      {} [{}, shape=ellipse, fillcolor=\"{}\", peripheries={}];\n",
-                       id_of(state.name), label(state.name, "plays " + state.play),
+                       id_of(state.name), label(state.name, cli::describe(state)),
                        state.name == row.state ? "#ffd166" : "white",
                        state.name == row.machine->start ? 2 : 1);
   }
@@ -119,7 +106,7 @@ std::string machine_as_dot(const Row& row, const std::string& id, const Animator
     if (from.ends_with("any"))
       dot += fmt::format("      {} [label=\"any state\", shape=plain, style=\"\"];\n", from);
     dot += fmt::format("      {} -> {} [{}];\n", from, id_of(transition.to),
-                       label(" " + describe(transition)));
+                       label(" " + cli::describe(transition)));
   }
   return dot + fmt::format("    }}\n    {} -> {} [style=dotted, arrowhead=none];\n", id,
                            id_of(row.state));
@@ -128,10 +115,10 @@ std::string machine_as_dot(const Row& row, const std::string& id, const Animator
 std::string machine_as_text(const Row& row, const Animator& animator) {
   std::vector<std::vector<std::string>> table;
   for (const ControllerState& state : row.machine->states) {
-    table.push_back({state.name == row.state ? "*" : " ", state.name, "plays " + state.play});
+    table.push_back({state.name == row.state ? "*" : " ", state.name, cli::describe(state)});
   }
   for (const Transition& transition : row.machine->transitions) {
-    table.push_back({" ", transition.from + " -> " + transition.to, describe(transition)});
+    table.push_back({" ", transition.from + " -> " + transition.to, cli::describe(transition)});
   }
   const std::string parameters = parameters_of(*row.machine, animator);
   return "  " +

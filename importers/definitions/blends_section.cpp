@@ -1,9 +1,15 @@
 #include <animkiln/blend.h>
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <ranges>
+#include <set>
+
+#include "importers/definitions/clip_lists.h"
 #include "importers/definitions/sections.h"
 #include "importers/definitions/values.h"
 #include "importers/source/model.h"
+#include "runtime/src/bundle/nearest_names.h"
 
 namespace animkiln::importers::definitions {
 namespace {
@@ -90,10 +96,63 @@ class TreeReader {
   std::size_t nodes_ = 1;
 };
 
+using MarkerNames = std::set<std::string_view>;
+
+/// A name that one clip alone has, beside a like one that it alone lacks.
+void check_spelling(const source::Clip& clip, const MarkerNames& own, const MarkerNames& of_others,
+                    const Field& blend) {
+  std::vector<std::string_view> lacked;
+  std::ranges::set_difference(of_others, own, std::back_inserter(lacked));
+  for (const std::string_view name : own) {
+    if (of_others.contains(name) || name.size() < 4) continue;
+    const std::string advice = detail::suggest_names(name.substr(0, 256), lacked);
+    if (!advice.ends_with('?')) continue;
+    blend.error("unknown-name",
+                fmt::format(R"(no other clip of this blend has the marker "{}" of "{}"; {})", name,
+                            clip.name, advice),
+                "Spell a marker alike in all clips.");
+  }
+}
+
+void check_markers(const Context& context, const source::Model* model, const BlendDesc& blend,
+                   const Field& place) {
+  std::map<std::string_view, std::pair<const source::Clip*, MarkerNames>> synced;
+  std::map<std::string_view, std::size_t> uses;
+  for_each_leaf(blend.tree, [&](const BlendTree& leaf) {
+    const source::Clip* clip = context.find_playable(leaf.clip, model).clip;
+    if (!leaf.sync || clip == nullptr || clip->duration == 0 || synced.contains(clip->name)) return;
+    MarkerNames& names = (synced[clip->name] = {clip, {}}).second;
+    for (const source::Event& marker : clip->markers) {
+      if (names.insert(marker.name).second) ++uses[marker.name];
+    }
+  });
+  if (uses.empty()) return;
+  if (std::ranges::none_of(uses, [&](const auto& use) { return use.second == synced.size(); })) {
+    const auto fewest = std::ranges::min_element(
+        synced, {}, [](const auto& entry) { return entry.second.second.size(); });
+    return place.warning(
+        "no-common-markers",
+        fmt::format(
+            R"(no marker is in all of this blend's clips, "{}" among them, so they keep in )"
+            "step by phase",
+            fewest->first),
+        R"(Give them markers of the same names, or give a clip without steps "sync": false.)");
+  }
+  for (const auto& [clip, own] : synced | std::views::values) {
+    MarkerNames of_others;
+    for (const auto& [name, count] : uses) {
+      if (count > (own.contains(name) ? 1U : 0U)) of_others.insert(name);
+    }
+    check_spelling(*clip, own, of_others, place);
+  }
+}
+
 BlendDesc read_blend(Context& context, const Field& entry) {
   Object object(entry);
   const source::Model* model = context.model_for(object);
-  return {TreeReader(context, model).tree(object), model != nullptr ? model->name : ""};
+  BlendDesc blend{TreeReader(context, model).tree(object), model != nullptr ? model->name : ""};
+  check_markers(context, model, blend, entry.key_field());
+  return blend;
 }
 
 }  // namespace

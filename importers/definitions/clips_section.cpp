@@ -8,13 +8,29 @@
 #include "importers/definitions/properties.h"
 #include "importers/definitions/sections.h"
 #include "importers/definitions/values.h"
+#include "runtime/src/bundle/nearest_names.h"
 
 namespace animkiln::importers::definitions {
 namespace {
 
+/// A warning, since the name may be the game's own, or that of a model in another bundle.
+void check_morph(const Context& context, const Field& target, std::string_view name) {
+  std::vector<std::string_view> known;
+  for (const source::Model& model : context.models()) {
+    for (const source::Morph& morph : model.morphs) known.push_back(morph.name);
+  }
+  if (known.empty() || std::ranges::find(known, name) != known.end()) return;
+  target.warning("unknown-name",
+                 fmt::format("no model has a morph \"{}\"; {}", name,
+                             detail::suggest_names(name.substr(0, 256), known)),
+                 "Its track plays only on a character that has it.");
+}
+
 TrackDesc read_track(Context& context, const Field& field) {
   Object object(field);
   const Target target = read_target(object.required("target"));
+  if (target.name.starts_with("morph."))
+    check_morph(context, object["target"], target.name.substr(6));
   const auto [form, curve] = object.one_of({"curve", "keys"});
   TrackDesc track{target.name, form == "keys" ? read_curve_keys(object, target.type)
                                               : read_curve(context, curve, target.type)};

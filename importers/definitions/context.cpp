@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 #include <vector>
 
 #include "importers/definitions/sections.h"
@@ -185,6 +186,22 @@ std::optional<std::size_t> Context::resolve_joint(const source::Model* model,
 std::optional<std::size_t> Context::resolve_mask(const source::Model* model,
                                                  const Field& name) const {
   return model != nullptr ? resolve_part(*model, model->masks, "mask", name) : std::nullopt;
+}
+
+std::optional<std::size_t> Context::resolve_morph(const source::Model* model,
+                                                  const Field& name) const {
+  return model != nullptr ? resolve_part(*model, model->morphs, "morph", name) : std::nullopt;
+}
+
+std::string Context::resolve_window(const Field& name) const {
+  std::string text = name.name();
+  if (text.empty() || model_count_ == 0 || incomplete_ || lost_a_model()) return text;
+  std::set<std::string_view> known;
+  for (const auto& [key, clip] : clips_) {
+    for (const source::Window& window : clip->windows) known.insert(window.name);
+  }
+  if (!known.contains(text)) name.unknown_name("window", std::vector(known.begin(), known.end()));
+  return text;
 }
 
 const source::Clip* Context::resolve_clip(const source::Model* model, const Field& name) const {

@@ -72,6 +72,10 @@ class Context {
   std::optional<std::size_t> resolve_mask(const source::Model* model, const Field& name) const;
   const source::Clip* resolve_clip(const source::Model* model, const Field& name) const;
 
+  std::optional<std::size_t> resolve_morph(const source::Model* model, const Field& name) const;
+  /// Gives the name, which some clip of the bake must have as a window, if the bake has any models.
+  std::string resolve_window(const Field& name) const;
+
   /// Every entry of every section, in the order declared.
   std::deque<Symbol>& symbols() { return symbols_; }
   const std::deque<Symbol>& symbols() const { return symbols_; }

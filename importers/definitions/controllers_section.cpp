@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
+#include "importers/definitions/clip_lists.h"
 #include "importers/definitions/sections.h"
 #include "importers/definitions/values.h"
 #include "importers/source/model.h"
@@ -75,19 +77,27 @@ void check_playable(const Playable& playable, const source::Model& model, const 
   }
 }
 
-ControllerState read_state(const Context& context, const source::Model* model, const Field& field) {
+ControllerState read_state(const Context& context, const source::Model* model,
+                           const ControllerDesc& controller, const Field& field) {
   ControllerState state{field.key_field().name()};
   if (state.name == "*") {
     field.key_field().error(
         "name-clash", "\"*\" stands for any state, so no state may have the name", "Rename it.");
   }
   Object object(field);
-  const Field play = object.required("play");
+  const Field play = object["play"];
   state.play = play.name();
   if (model != nullptr && !state.play.empty()) {
     check_playable(context.resolve_playable(play, model), *model, play);
   }
-  state.speed = object["speed"].real(1);
+  if (const Field speed = object["speed"]; speed.is_text()) {
+    const ControllerParameter* parameter = resolve(controller.parameters, "parameter", speed);
+    state.speed_parameter = parameter != nullptr ? parameter->name : "";
+  } else {
+    state.speed = speed.real(1);
+  }
+  state.on_enter = object["on_enter"].name();
+  state.on_exit = object["on_exit"].name();
   if (const Field loop = object["loop"]) state.loop = read_loop(loop);
   return state;
 }
@@ -101,16 +111,23 @@ void read_conditions(const ControllerDesc& controller, const Field& field,
   const std::pair<Field, Comparison> tests[] = {{object["above"], Comparison::above},
                                                 {object["below"], Comparison::below},
                                                 {object["is"], Comparison::is}};
+  const Field within = object["within"];
   if (parameter == nullptr) return;
   const bool compares = std::any_of(std::begin(tests), std::end(tests),
                                     [](const auto& test) { return !!test.first; });
   if (parameter->type == ParameterType::trigger) {
     conditions.push_back({parameter->name});
+    if (within) conditions.back().within = within.number(0, seconds);
     if (!compares) return;
     return name.error(
         "bad-condition",
         fmt::format("\"{}\" is a trigger, so it has no value to compare", parameter->name),
         "Leave out \"above\", \"below\" and \"is\".");
+  }
+  if (within) {
+    within.error("bad-condition",
+                 fmt::format(R"("{}" is no trigger, so it takes no "within")", parameter->name),
+                 "Leave it out, or declare the parameter as \"trigger\".");
   }
   if (!compares) {
     name.error("bad-condition",
@@ -124,7 +141,27 @@ void read_conditions(const ControllerDesc& controller, const Field& field,
   }
 }
 
-void read_transition(const Field& field, ControllerDesc& controller) {
+/// Some clip of some state that the transitions leave must have it.
+void check_window(const Context& context, const source::Model* model,
+                  const ControllerDesc& controller, std::span<const Transition> transitions,
+                  const Field& name) {
+  std::set<std::string_view> known;
+  for (const ControllerState& state : controller.states) {
+    const auto leaves = [&](auto& each) { return each.from == "*" || each.from == state.name; };
+    if (std::ranges::none_of(transitions, leaves)) continue;
+    for (const source::Clip* clip : clips_of(context, model, state.play)) {
+      for (const source::Window& window : clip->windows) known.insert(window.name);
+    }
+  }
+  if (!known.contains(transitions.front().during))
+    name.unknown_name("window, in the state that this leaves, named",
+                      std::vector(known.begin(), known.end()));
+}
+
+void read_transition(const Context& context, const source::Model* model, const Field& field,
+                     ControllerDesc& controller) {
+  const int errors = field.error_count();
+  const std::size_t first = controller.transitions.size();
   Object object(field);
   const Field from = object.required("from");
   Transition transition{.to = read_state_name(controller, object.required("to"))};
@@ -134,6 +171,10 @@ void read_transition(const Field& field, ControllerDesc& controller) {
   if (const Field exit_time = object["exit_time"])
     transition.exit_time = exit_time.number(0, seconds);
   transition.fade = object["fade"].number(0, seconds);
+  transition.during = object["during"].name();
+  transition.inertial = object["inertial"].flag();
+  transition.sync = object["sync"].flag();
+  transition.mute_outgoing = object["mute_outgoing"].flag();
   for (const Field state : from.one_or_more()) {
     const bool any = state.is_text() && state.text() == "*";
     transition.from = any ? "*" : read_state_name(controller, state);
@@ -141,6 +182,10 @@ void read_transition(const Field& field, ControllerDesc& controller) {
       controller.transitions.push_back(transition);
     }
   }
+  const std::span added = std::span(controller.transitions).subspan(first);
+  if (model != nullptr && !transition.during.empty() && !added.empty() &&
+      field.error_count() == errors)
+    check_window(context, model, controller, added, object["during"]);
 }
 
 ControllerDesc read_controller(Context& context, const Field& entry) {
@@ -157,7 +202,7 @@ ControllerDesc read_controller(Context& context, const Field& entry) {
   for (const Field field : parameters.members())
     controller.parameters.push_back(read_parameter(field));
   for (const Field field : states.members()) {
-    controller.states.push_back(read_state(context, model, field));
+    controller.states.push_back(read_state(context, model, controller, field));
   }
   if (states.is_object() && states.size() == 0) {
     states.error("out-of-range", "this controller has no states",
@@ -165,7 +210,7 @@ ControllerDesc read_controller(Context& context, const Field& entry) {
   }
   if (controller.states.empty()) return controller;
   controller.start = read_state_name(controller, start);
-  for (const Field field : transitions.items()) read_transition(field, controller);
+  for (const Field field : transitions.items()) read_transition(context, model, field, controller);
   within_limit(transitions, controller.transitions.size());
   return controller;
 }

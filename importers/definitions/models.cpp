@@ -1,6 +1,10 @@
 #include "importers/definitions/models.h"
 
+#include <animkiln/bundle.h>
+
+#include "importers/definitions/curves.h"
 #include "importers/definitions/values.h"
+#include "importers/source/curve.h"
 
 namespace animkiln::importers::definitions {
 namespace {
@@ -57,6 +61,46 @@ std::vector<SoundRequest> read_sounds(const Field& field) {
   return sounds;
 }
 
+/// Each name has a range, or a list of them.
+std::vector<WindowRequest> read_windows(const Field& field) {
+  std::vector<WindowRequest> windows;
+  for (const Field member : field.members()) {
+    const auto add = [&](const Field& range) {
+      windows.push_back({member.key_field().name(), read_range(range), range.place()});
+    };
+    if (!member.is_list() || member.size() == 0 || !(*member.items()).is_list()) {
+      add(member);
+      continue;
+    }
+    for (const Field range : member.items()) add(range);
+  }
+  return windows;
+}
+
+std::vector<source::Curve> read_clip_curves(const Field& field) {
+  std::vector<source::Curve> curves;
+  for (const Field member : field.members()) {
+    if (member.is_text()) {
+      member.wrong_type("a list of keys, or an object with them");
+      continue;
+    }
+    Context no_names;
+    const CurveDesc desc = read_curve(no_names, member, ValueType::scalar);
+    BundleBuilder builder;
+    builder.add("curve", encode(desc));
+    const Result<Bundle> bundle = builder.finish();
+    if (!bundle) continue;  // Its reader has said why.
+    const Curve curve = *bundle->find<Curve>("curve");
+    std::vector<double> corners;
+    corners.reserve(desc.keys.size());
+    for (const CurveKey& key : desc.keys) corners.push_back(key.time);
+    curves.push_back(source::trace_curve(
+        member.key_field().name(), [&](double time) { return curve.sample(time).as<float>(); },
+        std::max(curve.end_time(), 0.0), corners));
+  }
+  return curves;
+}
+
 PoseRequest read_pose(const Field& field) {
   Object object(field);
   const Field time = object["time"];
@@ -95,7 +139,14 @@ ClipCodec read_codec(const Field& field, ClipCodec fallback = ClipCodec::compact
 void read_clip_settings(Object& object, ClipRequest& clip) {
   if (const Field range = object["range"]) clip.range = {read_range(range), range.place()};
   if (const Field loop = object["loop"]) clip.loop = read_loop(loop);
-  clip.events = read_events(object["events"]);
+  clip.events = read_clip_events(object["events"]);
+  clip.windows = read_windows(object["windows"]);
+  clip.curves = read_clip_curves(object["curves"]);
+  if (const Field markers = object["markers"]; markers.is_text()) {
+    clip.markers_from_contacts = markers.word({{"contacts", true}}, false);
+  } else {
+    clip.markers = read_clip_events(markers);
+  }
   clip.sounds = read_sounds(object["sounds"]);
   const Field root_motion = object["root_motion"], additive = object["additive"];
   clip.root_motion = read_root_motion(root_motion);

@@ -110,7 +110,17 @@ ParticleBurst read_burst(const Field& field, double duration) {
   return burst;
 }
 
-void read_emission(Object& object, ParticleDesc& desc) {
+/// `on_event` is a name, several, or an object with those as its `name` and with a `min_weight`.
+void read_triggers(const Context& context, Object& object, ParticleDesc& desc) {
+  const Field events = object["on_event"];
+  Object options(events.is_object() ? events : Field());
+  desc.on_events = read_event_names(events.is_object() ? options.required("name") : events);
+  desc.min_weight =
+      options["min_weight"].real(object["min_weight"].real(0, zero_to_one), zero_to_one);
+  desc.during = context.resolve_window(object["during"]);
+}
+
+void read_emission(const Context& context, Object& object, ParticleDesc& desc) {
   desc.rate = object["rate"].number(0, effect_amount);
   desc.rate_over_distance = object["rate_over_distance"].number(0, effect_amount);
   desc.delay = object["delay"].number(0, seconds);
@@ -132,7 +142,7 @@ void read_emission(Object& object, ParticleDesc& desc) {
   const Field prewarm = object["prewarm"];
   const double steady = std::min(desc.delay + desc.lifetime.max, max_effect_number);
   desc.prewarm = prewarm.is_flag() ? (prewarm.flag() ? steady : 0) : prewarm.number(0, seconds);
-  desc.on_events = read_event_names(object["on_event"]);
+  read_triggers(context, object, desc);
   desc.shape = read_shape(object["shape"]);
   desc.space = object["space"].word(
       {{"world", ParticleSpace::world}, {"local", ParticleSpace::local}}, desc.space);
@@ -200,7 +210,7 @@ ParticleDesc read_effect(Context& context, const Field& entry) {
   Object object(entry);
   ParticleDesc desc;
   read_motion(context, object, desc);
-  read_emission(object, desc);
+  read_emission(context, object, desc);
   read_look(context, object, desc);
   return desc;
 }

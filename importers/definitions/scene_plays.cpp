@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "importers/definitions/clip_lists.h"
 #include "importers/definitions/scene_reading.h"
 #include "importers/definitions/sections.h"
 #include "importers/definitions/sequences.h"
@@ -19,8 +20,7 @@ bool is_skeletal(const Playable& playable) {
 }
 
 void collect_clips(const BlendTree& tree, std::vector<std::string_view>& clips) {
-  if (!tree.clip.empty()) clips.push_back(tree.clip);
-  for (const BlendTree& child : tree.children) collect_clips(child, clips);
+  for_each_leaf(tree, [&](const BlendTree& leaf) { clips.push_back(leaf.clip); });
 }
 
 /// The clips that a blend or a controller needs, and the model that it takes them from.
@@ -38,7 +38,7 @@ Needs needs_of(const Context& context, const Symbol& symbol) {
     needs.model = controller->model;
     for (const ControllerState& state : controller->states) {
       const Symbol* inner = context.find("blends", state.play);
-      if (inner == nullptr) needs.clips.push_back(state.play);
+      if (inner == nullptr && !state.play.empty()) needs.clips.push_back(state.play);
       if (inner != nullptr && inner->valid)
         collect_clips(inner->as<BlendDesc>()->tree, needs.clips);
     }

@@ -79,7 +79,15 @@ class ValueReader {
   bool knows_every_parameter_ = true;
 };
 
-/// Reads `layers`, `ik`, `plant_feet`, `emitter` and `trail`: all that may name a joint of its own.
+std::vector<SceneMorph> read_morphs(const Context& context, const CastMember& member,
+                                    const Field& field);
+
+/// Adds the cues to a scene that has its entities, in the order of the cast.
+void read_cues(const Context& context, const Cast& cast, PlayCheck& plays,
+               const ValueReader& values, const Field& list, SceneDesc& scene);
+
+/// Reads `layers`, `ik`, `plant_feet`, `emitter` and the like: all that may name a part of its
+/// model.
 void read_rig(const Context& context, const Cast& cast, PlayCheck& plays, const CastMember& member,
               Object& object, SceneEntity& entity);
 

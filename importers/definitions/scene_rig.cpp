@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "importers/definitions/properties.h"
 #include "importers/definitions/scene_reading.h"
 #include "importers/definitions/values.h"
 #include "importers/source/model.h"
@@ -32,7 +33,23 @@ class RigReader {
     return {.play = plays.check_layer(member_, object.required("play")),
             .mask = object["mask"].name(),
             .weight = object["weight"].real(1, zero_to_one),
-            .speed = object["speed"].real(1, {.min = -1e6, .max = 1e6})};
+            .speed = object["speed"].real(1, {.min = -1e6, .max = 1e6}),
+            .space = object["space"].word(
+                {{"local", LayerSpace::local}, {"model", LayerSpace::model}}, LayerSpace::local),
+            .fade_out = object["fade_out"].number(0, seconds)};
+  }
+
+  /// The key is the property, and the value the curve.
+  SceneDrive drive(const Field& field) const {
+    SceneDrive drive{field.name(), read_target(field.key_field()).name};
+    if (member_.model == nullptr || drive.curve.empty()) return drive;
+    std::set<std::string_view> known;
+    for (const source::Clip& clip : member_.model->clips) {
+      for (const source::Curve& curve : clip.curves) known.insert(curve.name);
+    }
+    if (!known.contains(drive.curve))
+      field.unknown_name("curve", std::vector(known.begin(), known.end()));
+    return drive;
   }
 
   SceneIk goal(const Field& field) const {
@@ -72,6 +89,7 @@ class RigReader {
     feet.max_tilt = read_degrees(object["max_tilt"], feet.max_tilt, half_turn);
     feet.weight = object["weight"].real(1, zero_to_one);
     feet.knee_forward = read_direction(object["knee_forward"], feet.knee_forward);
+    feet.smooth = object["smooth"].number(0, {.min = 0, .max = 1e6});
     if (const Field given = object["ground"]) {
       Object ground(given);
       entity.ground = {ground["height"].real(), read_direction(ground["normal"], {0, 1, 0})};
@@ -164,10 +182,25 @@ class RigReader {
 
 }  // namespace
 
+std::vector<SceneMorph> read_morphs(const Context& context, const CastMember& member,
+                                    const Field& field) {
+  if (field.size() > 0) member.require_model(field);
+  std::vector<SceneMorph> morphs;
+  for (const Field each : field.members()) {
+    context.resolve_morph(member.model, each.key_field());
+    SceneMorph& morph = morphs.emplace_back(SceneMorph{each.key_field().name()});
+    Object object(each.is_object() ? each : Field());
+    const bool clears = each.is_flag() && !each.flag();
+    morph.value = clears ? 0 : (each.is_object() ? object.required("value") : each).real();
+    morph.weight = clears ? 0 : object["weight"].real(1, zero_to_one);
+  }
+  return morphs;
+}
+
 void read_rig(const Context& context, const Cast& cast, PlayCheck& plays, const CastMember& member,
               Object& object, SceneEntity& entity) {
   const RigReader reader(context, cast, member);
-  for (const std::string_view key : {"layers", "ik", "plant_feet"}) {
+  for (const std::string_view key : {"layers", "ik", "plant_feet", "drive"}) {
     if (object[key].size() > 0) member.require_model(object[key]);
   }
   for (const Field layer : object["layers"].one_or_more()) {
@@ -178,6 +211,8 @@ void read_rig(const Context& context, const Cast& cast, PlayCheck& plays, const 
                            "Merge some of them into a blend.");
   }
   for (const Field goal : object["ik"].one_or_more()) entity.ik.push_back(reader.goal(goal));
+  entity.morphs = read_morphs(context, member, object["morphs"]);
+  for (const Field drive : object["drive"].members()) entity.drives.push_back(reader.drive(drive));
   if (const Field feet = object["plant_feet"]) reader.feet(feet, entity);
   if (const Field emitter = object["emitter"]) reader.emitter(emitter, entity);
   if (const Field trail = object["trail"]) reader.trail(trail, entity);

@@ -31,7 +31,9 @@ class SceneReader {
       scene.entities.back().name = member.name;
     }
     cast_.check_parents();
-    for (const Field cue : object["cues"].items()) scene.cues.push_back(read_cue(cue));
+    read_cues(context_, cast_, plays_, values_, object["cues"], scene);
+    scene.exact = object["exact"].flag();
+    if (const Field duration = object["duration"]) scene.duration = duration.number(0, seconds);
     return scene;
   }
 
@@ -84,22 +86,6 @@ class SceneReader {
     }
     entity.source = cast_.resolve_name(object["source"]);
     entity.target = cast_.resolve_name(object["target"]);
-  }
-
-  Cue read_cue(const Field& field) {
-    Object object(field);
-    Cue cue{.time = object.required("time").number(0, seconds),
-            .options = read_play_options(object)};
-    const CastMember* member = cast_.resolve(object.required("entity"));
-    const Field play = object["play"];
-    const Field set = object["set"];
-    if (!play && !set) object.one_of({"play", "set"});
-    if (member == nullptr) return cue;
-
-    cue.entity = member->name;
-    cue.play = plays_.check(*member, play, field);
-    for (const Field setting : set.members()) cue.set.push_back(values_.setting(*member, setting));
-    return cue;
   }
 
   Context& context_;

@@ -187,6 +187,9 @@ PlayOptions read_play_options(Object& object) {
                       .speed = object["speed"].real(1, {.min = -1e6, .max = 1e6})};
   if (const Field loop = object["loop"]) options.loop = read_loop(loop);
   if (const Field from = object["from"]) options.time = from.number(0, seconds);
+  options.inertial = object["inertial"].flag();
+  options.sync = object["sync"].flag();
+  options.mute_outgoing = object["mute_outgoing"].flag();
   return options;
 }
 

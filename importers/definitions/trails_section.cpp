@@ -25,6 +25,7 @@ TrailDesc read_trail(Context& context, const Field& entry) {
   trail.start_on = read_event_names(object["start_on"]);
   trail.stop_on = read_event_names(object["stop_on"]);
   trail.cosmetic = object["cosmetic"].flag();
+  trail.during = context.resolve_window(object["during"]);
   return trail;
 }
 

@@ -216,6 +216,22 @@ std::vector<EventRequest> read_events(const Field& field) {
   return events;
 }
 
+std::vector<EventRequest> read_clip_events(const Field& field) {
+  std::vector<EventRequest> events;
+  for (const Field item : field.items()) {
+    Object object(item);
+    const auto [unit, time] = object.one_of({"time", "frame"});
+    const Field value = object["value"];
+    events.push_back({.time = time.number(0, seconds),
+                      .name = object.required("name").name(),
+                      .value = value ? std::optional(value.real()) : std::nullopt,
+                      .place = time.place(),
+                      .in_frames = unit == "frame",
+                      .text = object["text"].text()});
+  }
+  return events;
+}
+
 TweenDesc read_tween(const Field& field) {
   Object object(field);
   TweenDesc tween;

@@ -38,6 +38,8 @@ Ease read_ease(const Field& field);
 LoopMode read_loop(const Field& field, LoopMode fallback = LoopMode::once);
 /// A list of objects with `time`, `name` and maybe `value`, in the order written.
 std::vector<EventRequest> read_events(const Field& field);
+/// The same for a model's clip, where `frame` may stand for `time`, and `text` may follow.
+std::vector<EventRequest> read_clip_events(const Field& field);
 TweenDesc read_tween(const Field& field);
 
 }  // namespace animkiln::importers::definitions

@@ -49,6 +49,7 @@ std::span<const std::string_view> diagnostic_codes() {
       "no-animation",
       "no-duration",
       "no-matching-joints",
+      "no-common-markers",
       "no-model",
       "no-sheet",
       "not-a-chain",

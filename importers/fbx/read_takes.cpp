@@ -138,9 +138,10 @@ class TakeReader {
            read_number(curve_node, property, target.properties.number(property, 0),
                        fmt::format("blend shape \"{}\"",
                                    target.kind == "Geometry" ? property : target.name))});
+    } else {
+      read_property(curve_node, target, property);
     }
 
-    warn_if_looks_change(curve_node, target, property);
     const int node = rig_.find(&target);
     if (node < 0) return;
     if (curve_of(curve_node, {}) != nullptr) take_.animated_nodes.push_back(node);
@@ -165,23 +166,36 @@ class TakeReader {
                       what);
   }
 
-  /// Once for each take. A flat curve, which Maya gives to all that is keyed, changes nothing.
-  void warn_if_looks_change(const Object& curve_node, const Object& target,
-                            std::string_view property) {
-    const bool is_look = target.kind == "Material" ||
-                         (property == "Visibility" && !target.parts("Geometry").empty());
-    if (!is_look || warned_of_looks_) return;
-    for (const Link& link : curve_node.sources) {
-      const auto values = scene_.document.numbers((*link.object->record)["KeyValueFloat"]);
-      warned_of_looks_ |=
-          std::adjacent_find(values.begin(), values.end(), std::not_equal_to()) != values.end();
+  /// Keeps custom properties, visibility, materials' values and cameras' fields of view.
+  void read_property(const Object& curve_node, const Object& target, std::string_view property) {
+    const Record& declared = target.properties.find(property);
+    const bool is_custom =
+        declared.string(3).find('U') != std::string_view::npos && property != "filmboxTypeID";
+    const bool is_lens = target.subkind == "Camera" &&
+                         (property.starts_with("FieldOfView") || property == "FocalLength");
+    const bool is_look =
+        target.kind == "Material" || (target.kind == "Model" && property == "Visibility");
+    if (!is_custom && !is_lens && !is_look) return;
+    const bool is_attribute = target.kind == "NodeAttribute" && !target.targets.empty();
+    const std::string& owner = is_attribute ? target.targets.front().object->name : target.name;
+
+    const bool is_vector = std::ranges::any_of(
+        axis_names, [&](std::string_view axis) { return curve_of(curve_node, axis) != nullptr; });
+    for (int axis = 0; axis < (is_vector ? 3 : 1); ++axis) {
+      const Object* keys = curve_of(curve_node, is_vector ? axis_names[axis] : "");
+      if (keys == nullptr && !is_vector) continue;
+      const std::string name =
+          fmt::format("{}/{}{}", owner, property, is_vector ? std::string{'.', "xyz"[axis]} : "");
+      scene_.document.spend(2, sizeof(PropertyTrack));
+      PropertyTrack& track = take_.property_tracks[name];
+      track.rest = is_vector ? target.properties.vector(property, {})[axis]
+                             : target.properties.number(property, property == "Visibility" ? 1 : 0);
+      track.is_built_in = !is_custom;
+      const double first_key = first_key_;
+      track.layers.emplace_back(static_cast<int>(take_.layers.size()),
+                                read_curve(keys, track.rest, fmt::format("\"{}\"", name)));
+      first_key_ = first_key;
     }
-    if (!warned_of_looks_) return;
-    scene_.diagnostics.warning(
-        "ignored-curve", place_,
-        fmt::format("the {} of \"{}\" is animated, but a clip holds only joints and blend shapes",
-                    property, target.name),
-        "Hide a mesh by scaling its joint to 0, or use a property clip.");
   }
 
   Curve read_curve(const Object* object, double fallback, std::string_view what) {
@@ -212,7 +226,6 @@ class TakeReader {
   TickSpan span_;
   const double frame_;
   double first_key_ = HUGE_VAL;
-  bool warned_of_looks_ = false;
   Take take_;
 };
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <memory>
 
+#include <set>
 #include "importers/fbx/ascii.h"
 #include "importers/fbx/binary.h"
 #include "importers/fbx/posed_normals.h"
@@ -14,6 +15,7 @@
 #include "importers/fbx/unsupported.h"
 #include "importers/process/repair_model.h"
 #include "importers/process/select_joints.h"
+#include "importers/source/curve.h"
 #include "importers/text/encoding.h"
 
 namespace animkiln::importers {
@@ -147,6 +149,28 @@ void add_meshes(Scene& scene, const SceneRig& rig, std::span<const glm::dmat4> r
   }
 }
 
+/// Each take's curves. One that says nothing in any take is left out, with its vector's other
+/// parts.
+std::vector<std::vector<source::Curve>> trace_properties(const std::vector<Take>& takes) {
+  const auto whole = [](const std::string& name) {
+    return name.size() > 2 && name[name.size() - 2] == '.' ? name.substr(0, name.size() - 2) : name;
+  };
+  std::vector<std::vector<source::Curve>> all;
+  std::set<std::string> telling;
+  for (const Take& take : takes) {
+    all.emplace_back();
+    for (const auto& [name, track] : take.property_tracks) {
+      const source::Curve& curve = all.back().emplace_back(take.trace_property(name));
+      const auto unsaid = static_cast<float>(track.is_built_in ? track.rest : 0);
+      if (!is_flat(curve) || static_cast<float>(curve.keys[0].value) != unsaid)
+        telling.insert(whole(name));
+    }
+  }
+  for (std::vector<source::Curve>& curves : all)
+    std::erase_if(curves, [&](const auto& curve) { return !telling.contains(whole(curve.name)); });
+  return all;
+}
+
 source::Clip make_clip(Take take, const std::shared_ptr<const PoseSampler>& sampler) {
   source::Clip clip{.name = take.name, .duration = take.duration};
   clip.keys = take.corners();
@@ -176,8 +200,10 @@ source::Model read_model(Scene& scene, bool with_vertices) {
 
   const auto sampler = std::make_shared<const PoseSampler>(PoseSampler{
       rig.rig, rig.rig.rest_locals(), std::move(shapes.rest_percents), std::move(shapes.rules)});
+  std::vector<std::vector<source::Curve>> curves = trace_properties(takes);
   for (Take& take : takes) {
     source::Clip& clip = model.clips.emplace_back(make_clip(std::move(take), sampler));
+    clip.curves = std::move(curves[model.clips.size() - 1]);
     clip.file = model.file;
     clip.rate = settings.frame_rate;
   }

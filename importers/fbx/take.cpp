@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "importers/source/curve.h"
+
 namespace animkiln::importers::fbx {
 namespace {
 
@@ -94,6 +96,23 @@ void Take::move_shapes(double time, std::span<double> percents) const {
     double& percent = percents[track.shape_channel];
     percent = blend_numbers(percent, track.percent.at(time), layer.blend, weight_at(layer, time));
   }
+}
+
+source::Curve Take::trace_property(const std::string& curve_name) const {
+  const PropertyTrack& track = property_tracks.at(curve_name);
+  std::vector<double> times;
+  for (const auto& [layer, curve] : track.layers) {
+    curve.append_corners(times);
+    curve.append_jumps(times, 0);
+    layers[layer].percent.append_corners(times);
+  }
+  const auto value = [&](double time) {
+    double sum = track.rest;
+    for (const auto& [layer, curve] : track.layers)
+      sum = blend_numbers(sum, curve.at(time), layers[layer].blend, weight_at(layers[layer], time));
+    return sum;
+  };
+  return source::trace_curve(curve_name, value, duration, std::move(times));
 }
 
 std::vector<double> Take::corners() const {

@@ -9,6 +9,7 @@
 
 #include "importers/fbx/curve.h"
 #include "importers/fbx/rig.h"
+#include "importers/source/model.h"
 
 namespace animkiln::importers::fbx {
 
@@ -36,6 +37,14 @@ struct ShapeTrack {
   Curve percent;
 };
 
+/// A number that no pose holds, such as a custom property, and what each layer says about it.
+struct PropertyTrack {
+  double rest = 0;
+  /// It is of interest only if it ever leaves `rest`, since exporters key it on everything.
+  bool is_built_in = false;
+  std::vector<std::pair<int, Curve>> layers;
+};
+
 struct Take {
   std::string name;
   double duration = 0;
@@ -44,6 +53,9 @@ struct Take {
   std::vector<ShapeTrack> shape_tracks;  ///< By layer.
   std::vector<int> animated_nodes;       ///< In rising order.
 
+  std::map<std::string, PropertyTrack> property_tracks;
+
+  source::Curve trace_property(const std::string& curve_name) const;
   /// These two start from the values at rest, and change those that the take moves.
   void move_nodes(const Rig& rig, double time, std::span<source::Transform> locals) const;
   void move_shapes(double time, std::span<double> percents) const;

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "importers/check/first_key.h"
+#include "importers/gltf/property_curves.h"
 #include "importers/gltf/scene.h"
 #include "importers/process/select_joints.h"
 #include "importers/source/keyed_clip.h"
@@ -78,6 +79,7 @@ class AnimationReader {
     const std::vector<Json> samplers = animation["samplers"].items();
     std::vector<Channel> channels, node_channels;
     std::set<std::string_view> unread;
+    std::vector<source::Curve> curves;
     double unread_end = 0;
     has_odd_interpolation_ = false;
     for (const Json& json : animation["channels"].items()) {
@@ -90,11 +92,13 @@ class AnimationReader {
           (target.node ? node_channels : channels).push_back(std::move(channel));
         }
         if (!bound.empty()) return;
-        unread.insert(target.path);
-        document_.tolerate(clip_subject, "that curve does not count for the clip's length", [&] {
-          const Times times = read_times(json["sampler"].among(samplers)["input"]);
-          unread_end = std::max(unread_end, times->back());
+        bool is_read = false;
+        document_.tolerate(clip_subject, "that curve is left out", [&] {
+          const Json& sampler = json["sampler"].among(samplers);
+          unread_end = std::max(unread_end, read_times(sampler["input"])->back());
+          is_read = read_curves(json, sampler, curves);
         });
+        if (!is_read) unread.insert(target.path);
       });
     }
     // The later channel wins, and a node's weights come before its mesh's.
@@ -106,11 +110,12 @@ class AnimationReader {
                      "Export the model again, with a newer exporter.");
     }
     if (!unread.empty()) {
-      document_.warn("ignored-curve", clip_subject,
-                     fmt::format("curves that drive no joint or morph target are left out, such as "
-                                 "that for \"{}\"",
-                                 *unread.begin()),
-                     "Animate such a property with a clip in a definitions file.");
+      document_.warn(
+          "ignored-curve", clip_subject,
+          fmt::format("curves that drive nothing that a clip can hold are left out, such as "
+                      "that for \"{}\"",
+                      *unread.begin()),
+          "Animate such a property with a clip in a definitions file.");
     }
     const ReadContext& context = document_.context();
     warn_of_first_key(channels, {.file = context.file, .subject = clip_subject},
@@ -118,10 +123,30 @@ class AnimationReader {
     pay_for_keys(animation, channels);
     source::Clip clip = source::make_keyed_clip(std::move(channels), rest_);
     clip.duration = std::max(clip.duration, unread_end);
+    clip.curves = std::move(curves);
     return clip;
   }
 
  private:
+  /// False if the channel is no pointer to a number or a vector that a curve can be named for.
+  bool read_curves(const Json& json, const Json& sampler, std::vector<source::Curve>& curves) {
+    const std::optional<std::string> name = curve_name(
+        document_, json["target"]["extensions"]["KHR_animation_pointer"]["pointer"].string());
+    constexpr std::string_view types[] = {"SCALAR", "VEC2", "VEC3", "VEC4"};
+    if (!name) return false;
+    const auto* type = std::ranges::find(types, accessors_[sampler["output"]]["type"].string());
+    if (type == std::end(types)) return false;
+    Channel channel{.width = static_cast<std::size_t>(type - types) + 1};
+    read_keys(sampler, channel);
+    document_.spend(json, channel.values->size() * sizeof(source::Curve::Key));
+    for (source::Curve& curve : trace_channel(*name, std::move(channel))) {
+      std::erase_if(curves, [&](const source::Curve& old) { return old.name == curve.name; });
+      document_.spend(json, curve.keys.size() * sizeof(source::Curve::Key));
+      curves.push_back(std::move(curve));
+    }
+    return true;
+  }
+
   std::optional<Channel> bind(int joint, std::string_view path) const {
     const auto [first, count] = scene_.morphs_of_joint[joint];
     using enum Channel::Path;

@@ -74,13 +74,6 @@ double mean_height(const FootPaths& paths, const Foot& foot, const Contact& cont
   return sum / static_cast<double>(last - first + 1);
 }
 
-bool names_a_footstep(const source::Event& event) {
-  std::string name = event.name;
-  for (char& letter : name)
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return name.find("step") != name.npos || name.find("foot") != name.npos;
-}
-
 }  // namespace
 
 FootPaths trace_feet(const source::Model& model, const Body& body, const source::Clip& clip) {
@@ -165,16 +158,25 @@ Footing find_contacts(const FootPaths& paths, double leg_length, bool loops, boo
   return footing;
 }
 
-void add_footstep_events(const source::Model& model, const Body& body, source::Clip& clip) {
-  if (std::any_of(clip.events.begin(), clip.events.end(), names_a_footstep)) return;
+bool names_a_footstep(const source::Event& event) {
+  std::string name = event.name;
+  for (char& letter : name)
+    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return name.find("step") != name.npos || name.find("foot") != name.npos;
+}
+
+std::vector<source::Event> find_footsteps(const source::Model& model, const Body& body,
+                                          const source::Clip& clip) {
+  std::vector<source::Event> footsteps;
   const bool loops = clip.loop == LoopMode::loop;
   for (const Contact& contact :
        find_contacts(trace_feet(model, body, clip), body.leg_length, loops).contacts) {
     // A foot that is down from the start has not landed, unless a loop lifts it before the end.
     if (contact.start == 0 && (!loops || contact.end >= clip.duration)) continue;
-    clip.events.push_back({contact.start < clip.duration || !loops ? contact.start : 0,
-                           contact.side == Side::left ? "footstep_left" : "footstep_right"});
+    footsteps.push_back({contact.start < clip.duration || !loops ? contact.start : 0,
+                         contact.side == Side::left ? "footstep_left" : "footstep_right"});
   }
+  return footsteps;
 }
 
 }  // namespace animkiln::importers

@@ -42,7 +42,9 @@ Footing find_contacts(const FootPaths& paths, double leg_length, bool loops, boo
 /// Each sample's velocity for one toe or ankle.
 std::vector<glm::dvec3> foot_velocities(const FootPaths& paths, Side side, bool ankle);
 
-/// Adds `footstep_left` and `footstep_right` where a foot lands, unless the clip has footsteps.
-void add_footstep_events(const source::Model& model, const Body& body, source::Clip& clip);
+/// `footstep_left` and `footstep_right`, wherever a foot lands.
+std::vector<source::Event> find_footsteps(const source::Model& model, const Body& body,
+                                          const source::Clip& clip);
+bool names_a_footstep(const source::Event& event);
 
 }  // namespace animkiln::importers

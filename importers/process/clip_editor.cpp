@@ -13,6 +13,7 @@
 #include "importers/motion/root_motion.h"
 #include "importers/process/anatomy.h"
 #include "importers/process/clip_edits.h"
+#include "importers/source/curve.h"
 
 namespace animkiln::importers {
 namespace {
@@ -27,7 +28,7 @@ bool minds_calibration(const ClipRequest& settings, const source::Clip& clip) {
   const bool has_first_frame =
       !settings.range || settings.range->value.start < 1 / frame_rate(clip);
   return follows_heading(settings) ||
-         (has_first_frame && (settings.close_loop == true || settings.contacts == true));
+         (has_first_frame && (settings.close_loop == true || settings.needs_contacts()));
 }
 
 }  // namespace
@@ -44,7 +45,7 @@ source::Clip ClipEditor::edit(source::Clip clip, const ClipRequest& settings) {
   const bool is_calibrated =
       roles_ && minds_calibration(settings, clip) && has_calibration_frame(model_, *roles_, clip);
   const std::optional<Body> body =
-      follows_heading(settings) || settings.contacts == true ? body_for(clip) : std::nullopt;
+      follows_heading(settings) || settings.needs_contacts() ? body_for(clip) : std::nullopt;
   if (settings.mirror == true) mirror(clip);
   if (is_calibrated) skip_calibration_frame(clip);
 
@@ -68,7 +69,7 @@ source::Clip ClipEditor::edit(source::Clip clip, const ClipRequest& settings) {
     check_start(model_, clip, (*roles_)[Trunk::hips], place, diagnostics_);
   }
   if (settings.close_loop == true) close(clip, place);
-  if (settings.contacts == true) add_footsteps(clip, body, place);
+  if (settings.needs_contacts()) add_footsteps(clip, settings, body, place);
 
   const auto is_earlier = [](const auto& a, const auto& b) { return a.time < b.time; };
   std::stable_sort(clip.events.begin(), clip.events.end(), is_earlier);
@@ -116,9 +117,25 @@ void ClipEditor::add_markers(source::Clip& clip, const ClipRequest& settings) {
   const auto sided = [&](const std::string& name) {
     return settings.mirror == true ? opposite_name(name).value_or(name) : name;
   };
-  for (const auto& [time, name, value, place] : settings.events) {
-    clip.events.push_back(
-        {time_within(clip, time, place_of(place), "the event", diagnostics_), sided(name), value});
+  const auto place_event = [&](const EventRequest& event, std::string_view what) {
+    const double time = event.in_frames ? event.time / frame_rate(clip) : event.time;
+    return source::Event{time_within(clip, time, place_of(event.place), what, diagnostics_),
+                         sided(event.name), event.value, event.text};
+  };
+  for (const EventRequest& event : settings.events)
+    clip.events.push_back(place_event(event, "the event"));
+  for (const EventRequest& marker : settings.markers)
+    clip.markers.push_back(place_event(marker, "the marker"));
+  for (const auto& [name, range, place] : settings.windows) {
+    const auto within = [&, at = place_of(place)](double time) {
+      return time_within(clip, time, at, "the window's edge", diagnostics_);
+    };
+    clip.windows.push_back({sided(name), within(range.start), within(range.end)});
+  }
+  for (source::Curve curve : settings.curves) {
+    std::erase_if(clip.curves, [&](const source::Curve& old) { return old.name == curve.name; });
+    cut_curve(curve, 0, clip.duration);
+    clip.curves.push_back(std::move(curve));
   }
   for (const auto& [time, name, gain, place] : settings.sounds) {
     clip.sounds.push_back(
@@ -146,9 +163,15 @@ void ClipEditor::close(source::Clip& clip, const Place& place) {
       "Cut a whole cycle with \"range\", or take its turn out with \"root_motion\".");
 }
 
-void ClipEditor::add_footsteps(source::Clip& clip, const std::optional<Body>& body,
-                               const Place& place) {
-  if (body) return add_footstep_events(model_, *body, clip);
+void ClipEditor::add_footsteps(source::Clip& clip, const ClipRequest& settings,
+                               const std::optional<Body>& body, const Place& place) {
+  if (body) {
+    const std::vector<source::Event> footsteps = find_footsteps(model_, *body, clip);
+    if (clip.markers.empty()) clip.markers = footsteps;
+    if (settings.contacts == true && std::ranges::none_of(clip.events, names_a_footstep))
+      clip.events.insert(clip.events.end(), footsteps.begin(), footsteps.end());
+    return;
+  }
   if (diagnostics_.error_count() > 0) return;  // Such as the one that says which role is missing.
   diagnostics_.error(
       "not-humanoid", place,

@@ -26,7 +26,8 @@ class ClipEditor {
   void add_markers(source::Clip& clip, const ClipRequest& settings);
   std::optional<int> find_joint_or_role(const Placed<std::string>& name) const;
   void close(source::Clip& clip, const Place& place);
-  void add_footsteps(source::Clip& clip, const std::optional<Body>& body, const Place& place);
+  void add_footsteps(source::Clip& clip, const ClipRequest& settings,
+                     const std::optional<Body>& body, const Place& place);
 
   const source::Model& model_;
   Diagnostics& diagnostics_;

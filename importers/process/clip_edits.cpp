@@ -6,6 +6,8 @@
 #include <cmath>
 #include <limits>
 
+#include "importers/source/curve.h"
+
 namespace animkiln::importers {
 namespace {
 
@@ -50,10 +52,19 @@ double cut_clip(source::Clip& clip, double start, double end) {
   clip.keys = shifted(clip.keys, start, end);
   clip.steps = shifted(clip.steps, start, end);
   std::erase(clip.steps, 0.0);
+  for (source::Curve& curve : clip.curves) cut_curve(curve, start, end);
   clip.sample = [inner = std::move(clip.sample), start, end](double time, source::Pose& pose) {
     inner(time >= end - start ? end : start + std::max(time, 0.0), pose);
   };
   return start;
+}
+
+void subtract_curves(source::Clip& clip, const std::vector<source::Curve>& reference, double time) {
+  for (source::Curve& curve : clip.curves) {
+    const auto base = std::ranges::find(reference, curve.name, &source::Curve::name);
+    if (base == reference.end()) continue;
+    for (source::Curve::Key& key : curve.keys) key.value -= base->at(time);
+  }
 }
 
 void make_additive(source::Clip& clip, source::Pose reference) {

@@ -19,4 +19,7 @@ double cut_clip(source::Clip& clip, double start, double end);
 /// Turns poses into their differences from a reference, as an additive layer applies them.
 void make_additive(source::Clip& clip, source::Pose reference);
 
+/// Takes from each of its curves the value that one of the same name has at a time.
+void subtract_curves(source::Clip& clip, const std::vector<source::Curve>& reference, double time);
+
 }  // namespace animkiln::importers

@@ -32,7 +32,11 @@ ClipRequest inherit(ClipRequest own, const ClipRequest& base, bool flips) {
   if (!own.range || !base.range) {
     if (own.events.empty()) own.events = base.events;
     if (own.sounds.empty()) own.sounds = base.sounds;
+    if (own.windows.empty()) own.windows = base.windows;
+    if (own.markers.empty()) own.markers = base.markers;
+    if (own.curves.empty()) own.curves = base.curves;
   }
+  own.markers_from_contacts |= base.markers_from_contacts;
   fill(own.range, base.range);
   fill(own.loop, base.loop);
   fill(own.tolerance_mm, base.tolerance_mm);
@@ -187,7 +191,12 @@ class ClipSettings {
     NameIndex names(clips, "clip", model_.file, diagnostics_);
     for (const source::Clip& clip : model_.clips) names.add(clip.name);
 
-    std::map<std::size_t, source::Pose> references;
+    struct Reference {
+      source::Pose pose;
+      double time = 0;
+      std::vector<source::Curve> curves;
+    };
+    std::map<std::size_t, Reference> references;
     for (std::size_t i = 0; i < clips.size(); ++i) {
       const std::optional<PoseRequest>& additive = settings[i].additive;
       if (!additive) continue;
@@ -198,12 +207,19 @@ class ClipSettings {
       if (settings[i].mirror == true && !(is_edited && settings[*found].mirror == true)) {
         editor.mirror(reference);
       }
-      references[i] = pose_at(
-          model_, reference,
+      const double time =
           time_within(reference, additive->time.value, place_or(additive->time.place, model_.file),
-                      "the reference pose", diagnostics_));
+                      "the reference pose", diagnostics_);
+      references[i] = {pose_at(model_, reference, time), time, std::move(reference.curves)};
     }
-    for (auto& [i, pose] : references) make_additive(clips[i], std::move(pose));
+    for (auto& [i, reference] : references) {
+      // Those that the definitions give say what to add.
+      std::erase_if(reference.curves, [&own = settings[i].curves](const source::Curve& curve) {
+        return std::ranges::find(own, curve.name, &source::Curve::name) != own.end();
+      });
+      make_additive(clips[i], std::move(reference.pose));
+      subtract_curves(clips[i], reference.curves, reference.time);
+    }
   }
 
   source::Model& model_;

@@ -6,6 +6,9 @@
 #include <cmath>
 #include <optional>
 
+#include <set>
+
+#include "importers/io/wildcard.h"
 #include "importers/process/name_index.h"
 
 namespace animkiln::importers {
@@ -55,10 +58,47 @@ void reach_vertices(const source::Model& model, std::vector<double>& mm) {
   }
 }
 
+/// The model's morphs and its clips' curves.
+std::set<std::string> maskable_names(const source::Model& model) {
+  std::set<std::string> names;
+  for (const source::Morph& morph : model.morphs) names.insert(morph.name);
+  for (const source::Clip& clip : model.clips) {
+    for (const source::Curve& curve : clip.curves) names.insert(curve.name);
+  }
+  return names;
+}
+
+/// Gives the pattern's weight to all that it matches. False if that is nothing.
+bool match_pattern(const JointValue& pattern, const std::set<std::string>& names,
+                   source::Mask& mask) {
+  bool any = false;
+  for (const std::string& name : names) {
+    if (name != pattern.joint && !matches_wildcard(pattern.joint, name)) continue;
+    mask.patterns_matched[name] = static_cast<float>(pattern.value);
+    any = true;
+  }
+  return any;
+}
+
+void report_unmatched(const source::Model& model, const JointValue& key,
+                      const std::set<std::string>& names, Diagnostics& diagnostics) {
+  std::vector<std::string> spellings;
+  for (const std::string& name : names) {
+    const bool any_node = key.joint.starts_with("*/") && name.find('/') != std::string::npos;
+    spellings.push_back(any_node ? "*" + name.substr(name.find('/')) : name);
+  }
+  const bool is_pattern = key.joint.find_first_of("*?/") != std::string::npos;
+  NameIndex known(model.joints, is_pattern ? "morph" : "joint", model.file, diagnostics);
+  for (const std::string& spelling : spellings) known.add(spelling);
+  known.find({key.joint, key.place});
+}
+
 }  // namespace
 
 void add_masks(source::Model& model, const std::vector<MaskRequest>& masks,
                Diagnostics& diagnostics) {
+  const NameIndex joints(model.joints, "joint", model.file, diagnostics);
+  const std::set<std::string> names = maskable_names(model);
   for (const MaskRequest& request : masks) {
     for (const JointValue& weight : request.weights) {
       if (weight.value >= 0 && weight.value <= 1) continue;
@@ -68,8 +108,16 @@ void add_masks(source::Model& model, const std::vector<MaskRequest>& masks,
                         "Use a weight from 0 to 1.");
     }
     source::Mask mask{request.name};
+    std::vector<JointValue> of_joints;
+    for (const JointValue& key : request.weights) {
+      if (joints.contains(key.joint)) {
+        of_joints.push_back(key);
+      } else if (!match_pattern(key, names, mask)) {
+        report_unmatched(model, key, names, diagnostics);
+      }
+    }
     const std::vector<double> none(model.joints.size());
-    for (const double weight : spread(model, request.weights, none, diagnostics)) {
+    for (const double weight : spread(model, of_joints, none, diagnostics)) {
       mask.weights.push_back(static_cast<float>(weight));
     }
     model.masks.push_back(std::move(mask));

@@ -29,7 +29,7 @@ bool check_positive(const Placed<double>& setting, std::string_view name, const 
 }
 
 bool needs_roles(const ModelRequest& request) {
-  const auto has_contacts = [](const ClipRequest& clip) { return clip.contacts == true; };
+  const auto has_contacts = [](const ClipRequest& clip) { return clip.needs_contacts(); };
   return std::ranges::any_of(request.clips, has_contacts) ||
          std::ranges::any_of(request.animations, [&](const AnimationsRequest& entry) {
            return retargets_by_roles(request, entry) || (entry.each && has_contacts(*entry.each));
@@ -75,7 +75,6 @@ std::optional<PreparedModel> prepare_model(const ModelRequest& request, InputFil
   if (can_scale) scale_model(*model, request.scale.value);
   strip_joints(*model, request.strip, diagnostics);
   if (request.share_rig && diagnostics.error_count() == errors) reduce_to_rig(*model);
-  add_masks(*model, request.masks, diagnostics);
   add_lods(*model, request.lods, diagnostics);
   std::vector<ClipRequest> clips;
   if (takes) {
@@ -84,6 +83,7 @@ std::optional<PreparedModel> prepare_model(const ModelRequest& request, InputFil
     // No setting can be blamed for a missing clip, so clashes among the others are still found.
     apply_clip_settings(*model, request, std::vector<Take>(model->clips.size()), diagnostics);
   }
+  add_masks(*model, request.masks, diagnostics);
   check_model(*model, diagnostics);
   if (diagnostics.error_count() == errors &&
       (request.checks_feet || request.humanoid.is_humanoid)) {

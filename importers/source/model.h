@@ -73,6 +73,24 @@ struct Event {
   double time = 0;
   std::string name;
   std::optional<float> value;
+  std::string text;
+};
+
+struct Window {
+  std::string name;
+  double start = 0, end = 0;
+};
+
+/// A named float. Lines join its keys, of which it has one or more; two at one time make a step.
+struct Curve {
+  struct Key {
+    double time = 0;
+    double value = 0;
+  };
+  std::string name;
+  std::vector<Key> keys;
+
+  double at(double time) const;
 };
 
 struct Sound {
@@ -112,11 +130,16 @@ struct Clip {
   std::vector<RootKey> root_motion;
   /// Empty, or how far the root has risen at each key of `root_motion`.
   std::vector<float> root_heights;
+  std::vector<Window> windows;
+  std::vector<Event> markers;  ///< For sync.
+  std::vector<Curve> curves;
 };
 
 struct Mask {
   std::string name;
   std::vector<float> weights;  ///< One for each joint.
+  /// What its patterns match, by name. With any, it layers morphs and curves.
+  std::map<std::string, float> patterns_matched;
 };
 
 struct JointLod {

@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "importers/source/model.h"
+
 // What the command line or a `models` entry asks for. Each place says where a setting was written;
 // it has no file for one from the command line. Names and ranges are checked by `prepare_model`.
 namespace animkiln::importers {
@@ -55,6 +57,14 @@ struct EventRequest {
   double time = 0;
   std::string name;
   std::optional<float> value;
+  Place place;
+  bool in_frames = false;  ///< `time` counts the clip's frames.
+  std::string text;
+};
+
+struct WindowRequest {
+  std::string name;
+  TimeRange range;
   Place place;
 };
 
@@ -105,6 +115,12 @@ struct ClipRequest {
   // Set by `"root_motion": false` and `"additive": false`, which undo an inherited setting.
   bool drops_root_motion = false;
   bool drops_additive = false;
+  std::vector<WindowRequest> windows;
+  std::vector<EventRequest> markers;
+  bool markers_from_contacts = false;
+  std::vector<source::Curve> curves;
+
+  bool needs_contacts() const { return contacts == true || markers_from_contacts; }
 };
 
 /// A key and a value that are both names: a role and its joint, or a joint and its counterpart.

@@ -7,6 +7,7 @@
 
 #include "importers/write/model_writer.h"
 #include "runtime/src/bundle/flat.h"
+#include "runtime/src/scene/stored.h"
 
 namespace animkiln::importers {
 namespace {
@@ -24,6 +25,15 @@ flatbuffers::Offset<flatbuffers::Vector<flatbuffers::Offset<Table>>> write_marke
   for (const Marker& marker : markers)
     written.push_back(write(marker, std::clamp(marker.time, 0.0, duration)));
   return builder.CreateVector(written);
+}
+
+flatbuffers::Offset<schema::ClipCurve> write_curve(flatbuffers::FlatBufferBuilder& builder,
+                                                   const source::Curve& curve) {
+  std::vector<schema::FloatKey> keys;
+  keys.reserve(curve.keys.size());
+  for (const auto [time, value] : curve.keys)
+    keys.emplace_back(static_cast<float>(time), storable(static_cast<float>(value)));
+  return schema::CreateClipCurveDirect(builder, curve.name.c_str(), Name(curve.name).hash, &keys);
 }
 
 }  // namespace
@@ -50,10 +60,19 @@ EncodedAsset encode_clip(const source::Model& model, const source::Clip& clip,
   std::vector<float> heights = clip.root_heights;
   for (float& height : heights) height = storable(height);
   const auto root_heights = heights.empty() ? 0 : builder.CreateVector(heights);
-  const auto events = write_markers<schema::Event>(
-      builder, clip.events, duration, [&](const source::Event& event, double time) {
-        return schema::CreateEventDirect(builder, time, event.name.c_str(), event.value);
-      });
+  const auto write_event = [&](const source::Event& event, double time) {
+    return schema::CreateEventDirect(builder, time, event.name.c_str(), event.value,
+                                     event.text.empty() ? nullptr : event.text.c_str());
+  };
+  const auto events = write_markers<schema::Event>(builder, clip.events, duration, write_event);
+  const auto markers = write_markers<schema::Event>(builder, clip.markers, duration, write_event);
+  const auto windows = detail::write_tables(builder, clip.windows, [&](auto&, const auto& window) {
+    return schema::CreateWindowDirect(builder, window.name.c_str(),
+                                      std::min(window.start, duration),
+                                      std::min(window.end, duration));
+  });
+  const auto curves = detail::write_tables(builder, clip.curves, write_curve);
+  const auto steps = clip.steps.empty() ? 0 : builder.CreateVector(clip.steps);
   const auto sounds = write_markers<schema::Sound>(
       builder, clip.sounds, duration, [&](const source::Sound& sound, double time) {
         return schema::CreateSoundDirect(builder, time, sound.name.c_str(), sound.gain);
@@ -65,7 +84,8 @@ EncodedAsset encode_clip(const source::Model& model, const source::Clip& clip,
                          static_cast<std::uint16_t>(model.morphs.size()), blocks, data,
                          &motion.activity, motion.spins, motion.codec,
                          static_cast<schema::LoopMode>(clip.loop), clip.additive, events, sounds,
-                         root_motion, root_heights, motion.any_time_error_mm, motion.mesh_error_mm),
+                         root_motion, root_heights, motion.any_time_error_mm, motion.mesh_error_mm,
+                         windows, markers, curves, steps),
       Clip::asset_kind);
   asset.format_version = clip_format_version(asset.bytes);
   return asset;
@@ -76,7 +96,8 @@ ClipCodec codec_of(std::span<const std::byte> clip) {
 }
 
 std::uint32_t clip_format_version(std::span<const std::byte> clip) {
-  return flatbuffers::GetRoot<schema::Clip>(clip.data())->root_heights() != nullptr ? 2 : 1;
+  const schema::Clip& stored = *flatbuffers::GetRoot<schema::Clip>(clip.data());
+  return stored.root_heights() != nullptr || stored.markers() != nullptr ? 2 : 1;
 }
 
 }  // namespace animkiln::importers

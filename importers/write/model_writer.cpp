@@ -3,6 +3,7 @@
 #include <animkiln/model.h>
 
 #include <algorithm>
+#include <set>
 
 #include "importers/process/anatomy.h"
 #include "runtime/src/bundle/flat.h"
@@ -85,6 +86,31 @@ Offset<flatbuffers::Vector<std::int16_t>> write_roles(FlatBufferBuilder& builder
   return builder.CreateVector(joints);
 }
 
+/// The curves that any mask covers.
+std::set<std::string> masked_curves(const source::Model& model) {
+  std::set<std::string> names;
+  for (const source::Clip& clip : model.clips) {
+    for (const source::Curve& curve : clip.curves) {
+      const auto covers = [&](auto& mask) { return mask.patterns_matched.contains(curve.name); };
+      if (std::ranges::any_of(model.masks, covers)) names.insert(curve.name);
+    }
+  }
+  return names;
+}
+
+Offset<schema::Mask> write_mask(FlatBufferBuilder& builder, const source::Model& model,
+                                const source::Mask& mask, const std::set<std::string>& curves) {
+  std::vector<float> all = mask.weights;
+  const auto add = [&](const std::string& name) {
+    const auto matched = mask.patterns_matched.find(name);
+    all.push_back(matched != mask.patterns_matched.end() ? matched->second : 0);
+  };
+  for (const source::Morph& morph : model.morphs) add(morph.name);
+  for (const std::string& curve : curves) add(curve);
+  return schema::CreateMaskDirect(builder, mask.name.c_str(), &mask.weights,
+                                  mask.patterns_matched.empty() ? nullptr : &all);
+}
+
 }  // namespace
 
 std::uint64_t skeleton_hash(const source::Model& model) {
@@ -102,13 +128,20 @@ EncodedAsset encode_model(const source::Model& model) {
   FlatBufferBuilder builder;
   const auto write_name = [&](const auto& item) { return builder.CreateString(item.name); };
   const Hierarchy hierarchy(model.joints);
+  const std::set<std::string> curves = masked_curves(model);
+  const bool has_patterns = std::ranges::any_of(
+      model.masks, [](const source::Mask& mask) { return !mask.patterns_matched.empty(); });
 
   // One statement each: the order of a call's arguments differs between compilers.
   const auto skins =
       write_each(builder, model.skins, [&](const auto& skin) { return write_skin(builder, skin); });
   const auto masks = write_each(builder, model.masks, [&](const source::Mask& mask) {
-    return schema::CreateMaskDirect(builder, mask.name.c_str(), &mask.weights);
+    return write_mask(builder, model, mask, curves);
   });
+  std::vector<std::uint64_t> curve_hashes;
+  curve_hashes.reserve(curves.size());
+  for (const std::string& curve : curves) curve_hashes.push_back(Name(curve).hash);
+  const auto curve_array = curves.empty() ? 0 : builder.CreateVector(curve_hashes);
   const auto joint_names = write_each(builder, model.joints, write_name);
   const auto morph_names = write_each(builder, model.morphs, write_name);
   const auto hashes = builder.CreateVector(hierarchy.hashes);
@@ -129,8 +162,8 @@ EncodedAsset encode_model(const source::Model& model) {
       builder,
       schema::CreateModel(builder, skeleton_hash(model), joint_names, hashes, parents, depths,
                           subtree_ends, morph_names, rest, skins, masks, roles, model.shares_rig,
-                          lods, level_order),
-      Model::asset_kind);
+                          lods, level_order, curve_array),
+      Model::asset_kind, has_patterns ? 2 : 1);
 }
 
 }  // namespace animkiln::importers

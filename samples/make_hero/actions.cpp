@@ -8,14 +8,6 @@ namespace {
 
 using namespace animkiln;
 
-Posture standing() {
-  return {
-      .shift = {0, -0.016F, 0.01F},
-      .torso = {1, 0, 0},
-      .arms = at_ease,
-      .feet = {{{.spot = {0.13F, 0, 0.04F}, .yaw = 9}, {.spot = {-0.13F, 0, -0.04F}, .yaw = -14}}}};
-}
-
 float blink_at(float time, float start) {
   return curve(time - start, {{0, 0}, {0.0667F, 1}, {0.2F, 0}});
 }
@@ -117,48 +109,31 @@ Posture wave(float time) {
   return posture;
 }
 
-/// Winds up over the right shoulder, steps in, and cuts down to the left.
-Posture sword_swing(float time) {
-  const auto beats = [time](float rest, float wound, float hit, float through) {
-    return curve(time, {{0, rest},
-                        {0.36F, wound},
-                        {0.42F, wound},
-                        {0.55F, hit},
-                        {0.67F, through},
-                        {0.78F, through},
-                        {1.2F, rest}});
-  };
+Posture talk(float time) {
+  const float phrase = curve(time, {{0, 0}, {0.2F, 1}, {1.6F, 1}, {1.8F, 0}});
   Posture posture = standing();
-  const Arm sword = posture.arms[right], free = posture.arms[left];
-  posture.arms[right] = {beats(sword.swing, 150, 92, 52), beats(sword.out, -38, -36, -42),
-                         beats(sword.twist, 0, 0, 0), beats(sword.elbow, 78, 14, 8),
-                         beats(sword.wrist, 14, 52, 68)};
-  posture.arms[left] = {beats(free.swing, 55, 5, -32), beats(free.out, 22, 26, 28), free.twist,
-                        beats(free.elbow, 55, 80, 70), 0};
-  posture.shift = {beats(0, -0.04F, 0.01F, 0.03F), beats(posture.shift.y, -0.05F, -0.12F, -0.15F),
-                   beats(posture.shift.z, 0, 0.17F, 0.22F)};
-  posture.pelvis = {beats(0, -2, 6, 10), beats(0, -24, 6, 14), 0};
-  posture.torso = {beats(1, -7, 12, 22), beats(0, -46, 12, 38), beats(0, -4, 0, -4)};
-  posture.gaze = {beats(0, 0, 5, 9), beats(0, -8, 0, 8), 0};
-  posture.plume = beats(0, -8, 24, -10);
-
-  Foot& front = posture.feet[left];
-  front.spot.z += 0.4F * curve(time, {{0.24F, 0}, {0.5F, 1}, {0.87F, 1}, {1.13F, 0}});
-  front.lift =
-      curve(time, {{0.22F, 0}, {0.36F, 0.08F}, {0.5F, 0}, {0.86F, 0}, {1, 0.06F}, {1.14F, 0}});
-  front.pitch = curve(time, {{0.3F, 0}, {0.48F, -16}, {0.57F, 0}});
-  posture.feet[right].pitch = curve(time, {{0.44F, 0}, {0.65F, 28}, {0.8F, 28}, {1.02F, 0}});
+  posture.mouth = phrase * (0.5F - 0.3F * cycle(time * 4) - 0.2F * cycle(time * 1.5F));
+  posture.gaze = Vec3{4 * cycle(time, 0.3F), 6 * cycle(time / 2, 0.25F), 0} * phrase;
+  posture.blink = blink_at(time, 1.7F);
   return posture;
 }
 
 }  // namespace
+
+Posture standing() {
+  return {
+      .shift = {0, -0.016F, 0.01F},
+      .torso = {1, 0, 0},
+      .arms = at_ease,
+      .feet = {{{.spot = {0.13F, 0, 0.04F}, .yaw = 9}, {.spot = {-0.13F, 0, -0.04F}, .yaw = -14}}}};
+}
 
 std::vector<Motion> actions() {
   return {{"idle", 4, idle},
           {"crouch", 2, crouch},
           {"jump", 1.5F, jump},
           {"wave", 2, wave},
-          {"sword_swing", 1.2F, sword_swing}};
+          {"talk", 2, talk}};
 }
 
 }  // namespace hero

@@ -194,6 +194,12 @@ Body make_body() {
                    {.position = {side.sign * 0.045F, eye_height, 0.121F}, .sides = 8});
   }
   body.blink = blink_toward(eye_height, body.eyes);
+  constexpr float lip_height = eye_height - 0.075F;
+  body.mouth = {"mouth", {0.12F, 0.02F, 0.02F}};
+  body.mouth.ball({0.026F, 0.004F, 0.012F}, rigid(head),
+                  {.position = {0, lip_height, 0.113F}, .sides = 8});
+  for (const Vec3 point : body.mouth.positions)
+    body.open.push_back({-0.25F * point.x, 3.5F * (point.y - lip_height), 0});
   body.surfaces = {outfit.skin,  outfit.tunic, outfit.cloth,  outfit.leather,
                    outfit.steel, outfit.gold,  outfit.feather};
   return body;

@@ -10,6 +10,8 @@ struct Body {
   std::vector<Surface> surfaces;
   Surface eyes;
   std::vector<Vec3> blink;  ///< How far each vertex of the eyes moves to shut them.
+  Surface mouth;            ///< May be empty.
+  std::vector<Vec3> open;   ///< The same, to open that.
 };
 
 Body make_body();

@@ -73,16 +73,26 @@ class Document {
   }
 
   void add_body(const Body& body) {
-    Json parts, eyes = primitive(body.eyes);
+    Json parts;
     for (const Surface& surface : body.surfaces) parts.push_back(primitive(surface));
-    eyes["targets"][0]["POSITION"] = points(body.blink);
-    append("meshes", {{"name", "body"}, {"primitives", parts}});
-    append("meshes", {{"name", "eyes"},
-                      {"primitives", Json::array({eyes})},
-                      {"extras", {{"targetNames", Json::array({"blink"})}}}});
-    const std::size_t body_node = append("nodes", {{"name", "body"}, {"mesh", 0}, {"skin", 0}});
-    eyes_node_ = append("nodes", {{"name", "eyes"}, {"mesh", 1}, {"skin", 0}});
-    json_["scene"] = append("scenes", {{"nodes", {root, body_node, eyes_node_}}});
+    const std::size_t mesh = append("meshes", {{"name", "body"}, {"primitives", parts}});
+    Json nodes{root, append("nodes", {{"name", "body"}, {"mesh", mesh}, {"skin", 0}})};
+    nodes.push_back(eyes_node_ = add_feature(body.eyes, "blink", body.blink));
+    if (!body.open.empty())
+      nodes.push_back(mouth_node_ = add_feature(body.mouth, "open", body.open));
+    json_["scene"] = append("scenes", {{"nodes", nodes}});
+  }
+
+  /// A part of the face, with one morph target. Gives its node.
+  std::size_t add_feature(const Surface& surface, const char* target,
+                          const std::vector<Vec3>& offsets) {
+    Json part = primitive(surface);
+    part["targets"][0]["POSITION"] = points(offsets);
+    const std::size_t mesh =
+        append("meshes", {{"name", surface.material},
+                          {"primitives", Json::array({part})},
+                          {"extras", {{"targetNames", Json::array({target})}}}});
+    return append("nodes", {{"name", surface.material}, {"mesh", mesh}, {"skin", 0}});
   }
 
   void add_motion(const Motion& motion) {
@@ -109,6 +119,7 @@ class Document {
               [joint](const Pose& pose) { return normalize(pose.local[joint].rotation); });
     }
     channel(eyes_node_, "weights", "SCALAR", 0.0F, [](const Pose& pose) { return pose.blink; });
+    channel(mouth_node_, "weights", "SCALAR", 0.0F, [](const Pose& pose) { return pose.mouth; });
     append("animations", animation);
   }
 
@@ -184,6 +195,7 @@ class Document {
   Json json_{{"asset", {{"version", "2.0"}, {"generator", "animkiln make_hero"}}}};
   std::string binary_;
   std::size_t eyes_node_ = 0;
+  std::size_t mouth_node_ = 0;
 };
 
 }  // namespace

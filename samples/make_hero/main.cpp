@@ -11,7 +11,8 @@ namespace {
 
 std::string make_hero() {
   std::vector<hero::Motion> motions = hero::actions();
-  for (const hero::Motion& gait : hero::gaits()) motions.push_back(gait);
+  for (const auto& more : {hero::combat(), hero::gaits()})
+    motions.insert(motions.end(), more.begin(), more.end());
   return hero::to_glb({"hero", hero::joints}, hero::make_body(), motions);
 }
 

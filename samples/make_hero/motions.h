@@ -19,6 +19,12 @@ std::vector<Motion> gaits();
 /// What he does on the spot.
 std::vector<Motion> actions();
 
+/// What he does with his sword, and has done to him.
+std::vector<Motion> combat();
+
+/// The stance that each action starts and ends in.
+Posture standing();
+
 /// The arms of a man who is ready to fight.
 inline constexpr std::array<Arm, 2> guard{{
     {.swing = 12, .out = 18, .twist = -22, .elbow = 85},

@@ -90,13 +90,14 @@ float slope(std::span<const Key> keys, std::size_t at) {
 }  // namespace
 
 Pose solve(const Posture& posture) {
-  Pose pose{.blink = posture.blink};
+  Pose pose{.blink = posture.blink, .mouth = posture.mouth};
   for (int joint = 0; joint < joint_count; ++joint) pose.local[joint].position = rest_offset(joint);
   solve_trunk(pose, posture);
   for (const int side : {left, right}) {
     solve_arm(pose, sides[side], posture.arms[side]);
     solve_leg(pose, sides[side], posture.feet[side]);
   }
+  pose.local[root].rotation = about_y(posture.heading);
   return pose;
 }
 

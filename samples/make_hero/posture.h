@@ -34,11 +34,14 @@ struct Posture {
   float blink = 0;
   std::array<Arm, 2> arms;
   std::array<Foot, 2> feet;
+  float mouth = 0;
+  float heading = 0;  ///< Of the root, to his left.
 };
 
 struct Pose {
   std::array<Transform, joint_count> local;
   float blink = 0;
+  float mouth = 0;
 };
 
 /// Throws if a planted foot is out of reach, since it would slide.

@@ -87,6 +87,13 @@ void show_graph(const Animator& animator) {
   }
 }
 
+void show_gameplay(const Animator& animator) {
+  if (const std::vector<std::string_view> windows = animator.windows(); !windows.empty())
+    ImGui::TextUnformatted(fmt::format("windows: {}", fmt::join(windows, ", ")).c_str());
+  for (const auto& [name, value] : animator.curves())
+    ImGui::TextUnformatted(fmt::format("{} = {:.3g}", name, value).c_str());
+}
+
 void show_curve(const Curve& curve) {
   ImGui::Text("from 0 to %g s", curve.end_time());
   for (std::size_t channel = 0; channel < number_count(curve.type()); ++channel) {
@@ -145,6 +152,7 @@ void inspect(Session& session) {
         ImGui::CollapsingHeader((actor.name + "##actor").c_str(), ImGuiTreeNodeFlags_DefaultOpen)) {
       show_parameters(session, i, *animator);
       show_graph(*animator);
+      show_gameplay(*animator);
     }
     ImGui::PopID();
   }

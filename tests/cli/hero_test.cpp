@@ -3,6 +3,7 @@
 #include <animkiln/bundle.h>
 #include <animkiln/character.h>
 #include <animkiln/hierarchy.h>
+#include <animkiln/ik.h>
 
 #include "tests/cli/pictures.h"
 #include "tests/support/near.h"
@@ -28,6 +29,8 @@ class Hero {
     return transform_point(world_matrix(world, entity_),
                            pose()[*model_of(world, entity_)->find_joint(joint)].position());
   }
+
+  Entity entity() const { return entity_; }
 
   World world;
   double duration = 0;
@@ -57,8 +60,40 @@ TEST_CASE("hero: each gait travels at its speed, over a left foot that does not 
   }
 }
 
+TEST_CASE("hero: on 17 cm stairs, smooth planting steadies the pelvis and sinks no foot") {
+  static constexpr auto stair = [](float z) { return 0.17F * std::floor(z / 0.45F); };
+  const auto largest_jolt = [](double smooth, float direction) {
+    Hero hero("walk");
+    const auto ground = [](void* way, Entity, Vec3 ankle) {
+      return std::optional(Ground{*static_cast<float*>(way) * stair(ankle.z)});
+    };
+    set_ground_query(hero.world, ground, &direction);
+    must(plant_feet(hero.world, hero.entity(),
+                    {.pelvis = "hips",
+                     .legs = {{{"thigh_l", "shin_l", "foot_l"}, {"thigh_r", "shin_r", "foot_r"}}},
+                     .smooth = smooth}));
+    hero.world.update(0);
+    float jolt = 0;
+    for (int frame = 0; frame < 240; ++frame) {
+      const float before = hero.where("hips").y;
+      Vec3& position = hero.world.get<Transform>(hero.entity()).position;
+      position.y = direction * stair(position.z);
+      hero.world.update(1.0 / 60);
+      jolt = std::max(jolt, std::abs(hero.where("hips").y - before));
+      for (const char* foot : {"foot_l", "foot_r"})
+        CHECK(hero.where(foot).y - direction * stair(hero.where(foot).z) > 0.085F);
+    }
+    return jolt;
+  };
+  for (const float direction : {1.0F, -1.0F}) {
+    CHECK(largest_jolt(0, direction) > 0.15F);
+    CHECK(largest_jolt(0.1, direction) < 0.04F);
+  }
+}
+
 TEST_CASE("hero: every clip ends in the pose that it starts in") {
-  std::vector<const char*> clips{"idle", "crouch", "jump", "wave", "sword_swing"};
+  std::vector<const char*> clips{"idle",           "crouch",       "jump",   "wave", "sword_swing",
+                                 "sword_backhand", "sword_thrust", "flinch", "aim",  "talk"};
   for (const auto& gait : gaits) clips.push_back(gait.first);
   for (const char* clip : clips) {
     INFO(std::string(clip));
@@ -72,7 +107,8 @@ TEST_CASE("hero: every clip ends in the pose that it starts in") {
 }
 
 TEST_CASE("hero: the sword stays clear of his head and of the ground") {
-  for (const char* clip : {"sword_swing", "jump", "run", "walk", "crouch_walk"}) {
+  for (const char* clip :
+       {"sword_swing", "sword_backhand", "sword_thrust", "jump", "run", "walk", "crouch_walk"}) {
     for (Hero hero(clip); hero.world.time() < hero.duration; hero.world.update(0.01)) {
       const Vec3 skull = lerp(hero.where("head"), hero.where("plume"), 0.4F),
                  tip = hero.where("sword_tip");

@@ -65,7 +65,11 @@ EncodedAsset encode_model(const TestRig& rig) {
   for (std::size_t i = 0; i < morphs.size(); ++i) morphs[i] = builder.CreateString(rig.morphs[i]);
   std::vector<Offset<schema::Mask>> masks(rig.masks.size());
   for (std::size_t i = 0; i < masks.size(); ++i) {
-    masks[i] = schema::CreateMaskDirect(builder, rig.masks[i].name.c_str(), &rig.masks[i].weights);
+    const auto& [name, weights, more] = rig.masks[i];
+    std::vector<float> all = weights;
+    all.insert(all.end(), more.begin(), more.end());
+    masks[i] =
+        schema::CreateMaskDirect(builder, name.c_str(), &weights, more.empty() ? nullptr : &all);
   }
   std::vector<Offset<schema::JointLod>> lods(rig.lods.size());
   for (std::size_t i = 0; i < lods.size(); ++i)
@@ -78,7 +82,8 @@ EncodedAsset encode_model(const TestRig& rig) {
   return detail::finish_asset(
       builder,
       schema::CreateModelDirect(builder, skeleton_hash(rig), &names, &hashes, &parents, &depths,
-                                &ends, &morphs, &rest, &skins, &masks, nullptr, false, &lods),
+                                &ends, &morphs, &rest, &skins, &masks, nullptr, false, &lods,
+                                nullptr, &rig.masked_curves),
       Model::asset_kind);
 }
 
@@ -190,8 +195,22 @@ EncodedAsset encode_clip(const TestRig& rig, const RigClip& clip) {
   flatbuffers::FlatBufferBuilder builder;
   std::vector<Offset<schema::Event>> events(clip.events.size());
   for (std::size_t i = 0; i < events.size(); ++i) {
-    const auto& [time, name, value] = clip.events[i];
-    events[i] = schema::CreateEventDirect(builder, time, std::string(name).c_str(), value);
+    const auto& [time, name, value, text] = clip.events[i];
+    events[i] = schema::CreateEventDirect(builder, time, std::string(name).c_str(), value,
+                                          std::string(text).c_str());
+  }
+  std::vector<Offset<schema::Event>> markers;
+  for (const ClipEvent& marker : clip.markers)
+    markers.push_back(
+        schema::CreateEventDirect(builder, marker.time, std::string(marker.name).c_str()));
+  std::vector<Offset<schema::Window>> windows;
+  for (const auto& [name, start, end] : clip.windows)
+    windows.push_back(schema::CreateWindowDirect(builder, std::string(name).c_str(), start, end));
+  std::vector<Offset<schema::ClipCurve>> curves;
+  for (const auto& [name, ends] : clip.curves) {
+    const std::vector<schema::FloatKey> keys{{0, ends.x},
+                                             {static_cast<float>(clip.duration), ends.y}};
+    curves.push_back(schema::CreateClipCurveDirect(builder, name.c_str(), Name(name).hash, &keys));
   }
   std::vector<Offset<schema::Sound>> sounds(clip.sounds.size());
   for (std::size_t i = 0; i < sounds.size(); ++i) {
@@ -216,7 +235,8 @@ EncodedAsset encode_clip(const TestRig& rig, const RigClip& clip) {
       schema::CreateClipDirect(builder, skeleton_hash(rig), clip.duration, 30, 0, rig.joints.size(),
                                rig.morphs.size(), &blocks, &data, &activity, true,
                                schema::ClipCodec::blocks, static_cast<schema::LoopMode>(clip.loop),
-                               clip.additive, &events, &sounds, &root, climbs ? &heights : nullptr),
+                               clip.additive, &events, &sounds, &root, climbs ? &heights : nullptr,
+                               {}, {}, &windows, &markers, &curves, &clip.steps),
       Clip::asset_kind);
 }
 

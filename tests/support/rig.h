@@ -18,6 +18,7 @@ struct RigJoint {
 struct RigMask {
   std::string name;
   std::vector<float> weights;
+  std::vector<float> morphs_and_curves;  ///< The curves are the rig's `masked_curves`.
 };
 
 struct RigLod {
@@ -41,6 +42,10 @@ struct RigClip {
   std::vector<ClipEvent> events;
   std::vector<ClipSound> sounds;
   std::vector<RootMotion> root_motion;  ///< Evenly spread from the start to the end.
+  std::vector<ClipWindow> windows;
+  std::vector<ClipEvent> markers;
+  std::vector<std::pair<std::string, Vec2>> curves;  ///< Each goes from x to y.
+  std::vector<double> steps;
 };
 
 /// A model and its clips for the runtime's tests, written without the importers. It has one skin
@@ -52,6 +57,7 @@ struct TestRig {
   std::vector<RigMask> masks;
   std::vector<RigClip> clips;
   std::vector<RigLod> lods;
+  std::vector<std::uint64_t> masked_curves;
 
   void add_to(BundleBuilder& builder) const;
   Bundle bundle() const;

@@ -16,9 +16,17 @@ namespace animkiln {
 
 inline constexpr std::size_t max_layers = 16;
 
+enum class LayerSpace : std::uint8_t {
+  local,
+  model,  ///< Rotations mix in model space, so a chest aims ahead however the hips turn.
+};
+
 struct LayerOptions {
   Name mask{};       ///< One of the model's. Without one, the layer covers every joint.
   float weight = 1;  ///< From 0 to 1.
+  LayerSpace space = LayerSpace::local;
+  /// A clip that plays once loses its weight over this many of its last seconds, and is cleared.
+  double fade_out = 0;
 };
 
 enum class RootMotionMode : std::uint8_t {
@@ -29,6 +37,11 @@ enum class RootMotionMode : std::uint8_t {
 struct ClipWeight {
   std::string_view clip{};
   float weight = 0;
+};
+
+struct CurveValue {
+  std::string_view name{};
+  float value = 0;
 };
 
 /// A sound that a clip is playing. It is listed from its start until its clip ends or loses all
@@ -55,7 +68,7 @@ class ANIMKILN_API Animator {
   /// Plays a `Clip`, a `Blend` or a `Controller`, from any bundle, below the layers. Fails, and
   /// changes nothing, if a clip that it needs is missing or was baked for another skeleton.
   Result<> play(const Asset& asset, const PlayOptions& options = {});
-  /// Plays a node of `graph()` as it stands. Only `fade` and `delay` are used.
+  /// Plays a node of `graph()` as it stands. `speed`, `loop` and `time` are not used.
   Result<> play(Node node, const PlayOptions& options = {});
   /// Holds the pose as it is, layers and all. The next `play` does not fade.
   void stop();
@@ -68,6 +81,7 @@ class ANIMKILN_API Animator {
   void set_phase(double phase);
   double phase() const;
   std::string_view state() const;
+  Result<> set_state(Name state, const PlayOptions& options = {});
 
   /// Scales time for the whole character, on top of each `PlayOptions::speed`.
   void set_speed(float speed);
@@ -84,6 +98,16 @@ class ANIMKILN_API Animator {
   std::vector<ClipWeight> weights() const;
   /// One clip's share; 0 if it does not play.
   float weight(Name clip) const;
+
+  /// Whether a clip that has weight, and is not fading out, is in this window. Layers count.
+  bool in_window(Name window) const;
+  /// All that are open, each once.
+  std::vector<std::string_view> windows() const;
+
+  /// A curve of the clips that play, mixed as morph weights are. It needs no pose. Call these two
+  /// from one thread at a time.
+  float curve(Name name) const;
+  std::vector<CurveValue> curves() const;
 
   /// Plays on a layer, from 0 up to `max_layers`; higher ones lie over lower ones. Additive clips
   /// add, and others override. On an unused layer, `fade` brings it in over what is below.

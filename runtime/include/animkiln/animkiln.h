@@ -39,6 +39,7 @@
 #include <animkiln/property_clip.h>
 #include <animkiln/registry.h>
 #include <animkiln/result.h>
+#include <animkiln/saved_state.h>
 #include <animkiln/scene.h>
 #include <animkiln/sequence.h>
 #include <animkiln/skinning.h>

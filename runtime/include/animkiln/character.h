@@ -36,6 +36,17 @@ inline std::size_t write_skinning_matrices(const World& world, Entity entity, st
   return write_skinning_matrices(world, {&entity, 1}, out, skin);
 }
 
+/// Lays a value over the graph's own for one morph, by a `weight` from 0 to 1, until it is cleared.
+/// It shows from the next pose on. Fails if the entity's model has no such morph.
+ANIMKILN_API Result<> set_morph(World& world, Entity entity, Name morph, float value,
+                                float weight = 1);
+/// Does nothing if it was not set.
+ANIMKILN_API void clear_morph(World& world, Entity entity, Name morph);
+
+/// Writes `Animator::curve` to a property of the entity in each update; an empty `curve` stops
+/// that. Fails if the entity has no model, or no such scalar property is registered.
+ANIMKILN_API Result<> drive_property(World& world, Entity entity, Name property, Name curve);
+
 /// How much work a character is worth.
 struct LodOptions {
   Name joints{};               ///< One of the model's `lods`. Without one, every joint is animated.

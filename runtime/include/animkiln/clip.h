@@ -3,6 +3,7 @@
 #include <animkiln/asset.h>
 #include <animkiln/math.h>
 #include <animkiln/model.h>
+#include <animkiln/name.h>
 #include <animkiln/playback.h>
 
 #include <cstdint>
@@ -15,6 +16,13 @@ struct ClipSound {
   double time = 0;
   std::string_view name{};
   float gain = 1;
+};
+
+/// A named part of a clip, from `start` up to but not including `end`, in seconds.
+struct ClipWindow {
+  std::string_view name{};
+  double start = 0;
+  double end = 0;
 };
 
 /// A translation, then a turn about +Y in radians, which may exceed a whole turn. The translation's
@@ -67,6 +75,17 @@ class ANIMKILN_API Clip : public Asset {
   ClipEvent event(std::size_t index) const;
   std::size_t sound_count() const { return sound_count_; }
   ClipSound sound(std::size_t index) const;
+
+  std::size_t window_count() const;
+  ClipWindow window(std::size_t index) const;
+  /// Sync markers, sorted by time.
+  std::size_t marker_count() const;
+  ClipEvent marker(std::size_t index) const;
+
+  std::size_t curve_count() const;
+  std::string_view curve_name(std::size_t index) const;
+  /// A curve's value at a time in seconds; 0 if the clip lacks it.
+  float curve(Name name, double time) const;
 
   bool has_root_motion() const { return has_root_motion_; }
   /// The motion from the clip's start to a time, which is clamped to the clip.

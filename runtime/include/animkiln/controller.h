@@ -25,9 +25,12 @@ struct ControllerParameter {
 
 struct ControllerState {
   std::string name{};
-  std::string play{};  ///< A clip or a blend.
+  std::string play{};  ///< A clip or a blend. With none, what is below a layer shows.
   float speed = 1;
   std::optional<LoopMode> loop{};  ///< In place of a clip's own.
+  std::string speed_parameter{};   ///< A parameter that multiplies `speed`.
+  std::string on_enter{};          ///< The names of events, which fire as a transition starts.
+  std::string on_exit{};
 };
 
 enum class Comparison : std::uint8_t { triggered, above, below, is };
@@ -36,6 +39,7 @@ struct Condition {
   std::string parameter{};
   Comparison test = Comparison::triggered;
   float value = 0;
+  std::optional<double> within{};  ///< A trigger counts only this many seconds after it was set.
 };
 
 struct Transition {
@@ -45,7 +49,11 @@ struct Transition {
   /// In cycles of the state that it leaves. A looping state offers that time in each cycle, and
   /// one that plays once offers it from then on.
   std::optional<double> exit_time{};
-  double fade = 0;  ///< In seconds.
+  double fade = 0;        ///< In seconds.
+  std::string during{};   ///< It waits until this window of the state that it leaves is open.
+  bool inertial = false;  ///< These three are as in `PlayOptions`.
+  bool sync = false;
+  bool mute_outgoing = false;
 };
 
 struct ControllerDesc {

@@ -176,6 +176,9 @@ class ANIMKILN_API Graph {
 
   /// A controller's current state; in a fade, the new one. Empty for other nodes.
   std::string_view state(Node node) const;
+  /// Takes a controller to a state, as a transition would. `speed`, `loop` and `delay` are not
+  /// used.
+  Result<> set_state(Node node, Name state, const PlayOptions& options = {});
 
   /// A copy of a custom node's state, if it is a `T`.
   template <class T>

@@ -74,6 +74,7 @@ struct FootPlanting {
   float max_tilt = radians(45);  ///< How far a foot may turn to lie on a slope.
   float weight = 1;              ///< From 0 to 1.
   Vec3 knee_forward{0, 0, 1};    ///< Where a leg that is quite straight bends, in model space.
+  double smooth = 0;  ///< The seconds over which the pelvis and the feet settle on new ground.
 };
 
 /// The ground below a foot, in world space.

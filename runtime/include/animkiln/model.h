@@ -28,6 +28,7 @@ struct Skin {
 struct Mask {
   std::string_view name{};
   std::span<const float> weights{};
+  std::span<const float> morphs{};  ///< Empty if it leaves them all alone.
 };
 
 /// A level of detail: for each joint, 1 if it is animated, or 0 if it stays at rest on its parent.
@@ -57,6 +58,7 @@ class ANIMKILN_API Model : public Asset {
 
   std::size_t morph_count() const { return morph_count_; }
   std::string_view morph_name(std::size_t morph) const;
+  std::optional<std::size_t> find_morph(Name name) const;
 
   std::size_t skin_count() const;
   Skin skin(std::size_t index) const;

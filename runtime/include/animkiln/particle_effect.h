@@ -122,6 +122,10 @@ struct ParticleDesc {
   std::uint32_t max_particles = 10'000;  ///< Of one emitter.
   std::uint32_t seed = 0;
   bool cosmetic = false;  ///< Left out of snapshots, and left alone by a restore.
+  /// The emitter runs the effect anew each time that this window opens, until it closes. With
+  /// `on_events`, only those inside the window count.
+  std::string during{};
+  float min_weight = 0;  ///< Those of `on_events` count only with at least this weight.
 };
 
 /// Never fails: `BundleBuilder::finish` reports what is wrong with the description.

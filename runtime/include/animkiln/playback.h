@@ -18,6 +18,12 @@ struct PlayOptions {
   std::optional<LoopMode> loop{};  ///< In place of the asset's own.
   std::optional<double> time{};    ///< Where in the asset to start.
   double delay = 0;                ///< How far into the coming updates it starts.
+  // The rest are for characters.
+  /// Over `fade`, lets the pose's difference from the new one die away, in place of mixing the two.
+  bool inertial = false;
+  /// Starts in step with what was playing: by the markers that both have, or else by phase.
+  bool sync = false;
+  bool mute_outgoing = false;  ///< What fades out fires no more events.
 };
 
 /// A named time in a clip.
@@ -25,6 +31,7 @@ struct ClipEvent {
   double time = 0;
   std::string_view name{};
   std::optional<float> value{};
+  std::string_view text{};
 };
 
 }  // namespace animkiln

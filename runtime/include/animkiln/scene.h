@@ -1,5 +1,6 @@
 #pragma once
 
+#include <animkiln/animator.h>
 #include <animkiln/asset.h>
 #include <animkiln/bundle_builder.h>
 #include <animkiln/follower.h>
@@ -33,6 +34,21 @@ struct SceneLayer {
   std::string mask{};
   float weight = 1;
   float speed = 1;
+  LayerSpace space = LayerSpace::local;
+  double fade_out = 0;
+};
+
+/// As for `set_morph`. A weight of 0 clears it.
+struct SceneMorph {
+  std::string name{};
+  float value = 0;
+  float weight = 1;
+};
+
+/// As for `drive_property`, where the world has the property.
+struct SceneDrive {
+  std::string curve{};
+  std::string property{};
 };
 
 struct SceneIk {
@@ -69,20 +85,47 @@ struct SceneEntity {
   EmitterOptions emitter_options{};
   std::string trail{};
   TrailOptions trail_options{};
+
+  std::vector<SceneMorph> morphs{};
+  std::vector<SceneDrive> drives{};
 };
 
-/// Acts just before the first update that starts at its time or later. It sets, then plays.
+struct CueEvent {
+  std::string name{};
+  std::optional<float> value{};
+  std::string text{};
+};
+
+/// Acts just before the first update that starts at its time or later, or in an `exact` scene at
+/// its own moment. It sets, then plays, and then does the rest in the order of the fields.
 struct Cue {
   double time = 0;  ///< In seconds since the spawn.
   std::string entity{};
   std::string play{};
   PlayOptions options{};
   std::vector<NamedValue> set{};  ///< Properties that the world has, or else parameters.
+
+  std::string state{};  ///< Of the entity's controller, entered with `options`.
+  /// The layer that `play`, `state` and `layer_weight` act on. Without one, the first two act below
+  /// the layers, and the last on layer 0.
+  std::optional<std::uint32_t> layer{};
+  std::optional<float> layer_weight{};
+  std::uint32_t ik = 0;  ///< The goal that `ik_weight` is for.
+  std::optional<float> ik_weight{};
+  std::vector<SceneMorph> morphs{};
+  std::string attach{};  ///< The entity's new parent.
+  std::string joint{};   ///< Of that parent's model.
+  bool detach = false;
+  std::optional<CueEvent> event{};
 };
 
 struct SceneDesc {
   std::vector<SceneEntity> entities{};  ///< A parent may come before or after its children.
   std::vector<Cue> cues{};              ///< In any order.
+  bool exact = false;                   ///< Cues act at their own moments, inside an update.
+  /// Where `skip_scene` goes, in seconds. By default, to where the last cue has acted and all that
+  /// plays once has finished.
+  std::optional<double> duration{};
 };
 
 /// Never fails: `BundleBuilder::finish` reports what is wrong with the description.
@@ -106,6 +149,11 @@ class ANIMKILN_API Scene : public Asset {
 struct Role {
   Name name{};
   Entity entity{};
+  /// What it takes of the scene's entity, each over `fade` seconds. The IK goals go with the scene.
+  bool takes_transform = false;
+  bool takes_play = false;
+  bool takes_ik = false;
+  double fade = 0;
 };
 
 struct SpawnOptions {
@@ -123,5 +171,15 @@ ANIMKILN_API Result<Entity> spawn_scene(World& world, const Scene& scene,
 
 /// No entity if the spawned scene has none of that name, or it has been destroyed.
 ANIMKILN_API Entity find_entity(const World& world, Entity scene, Name name);
+
+/// The seconds that a spawned scene has played; nothing if it has gone.
+ANIMKILN_API std::optional<double> scene_time(const World& world, Entity scene);
+
+/// Puts a spawned scene's entities where playing it from its start to `time` would, and fires no
+/// event. Entities that live both before and after keep their handles and the game's components.
+/// Fails, and changes nothing, if the scene has gone or the time is negative or not finite.
+ANIMKILN_API Result<> seek_scene(World& world, Entity scene, double time);
+/// Seeks to its `duration`, unless it is past that.
+ANIMKILN_API Result<> skip_scene(World& world, Entity scene);
 
 }  // namespace animkiln

@@ -34,6 +34,7 @@ struct TrailDesc {
   std::vector<std::string> start_on{};
   std::vector<std::string> stop_on{};
   bool cosmetic = false;  ///< Left out of snapshots, and left alone by a restore.
+  std::string during{};   ///< It draws only while this window is open.
 };
 
 /// Never fails: `BundleBuilder::finish` reports what is wrong with the description.

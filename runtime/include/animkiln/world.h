@@ -34,6 +34,7 @@ struct Event {
   float weight = 1;         ///< That asset's share of the pose.
   std::optional<float> value{};
   double age = 0;  ///< How long before the end of the update it happened, in seconds.
+  std::string_view text{};
 };
 
 struct WorldOptions {

@@ -42,6 +42,12 @@ std::size_t count(const flatbuffers::Vector<Stored>* vector) {
   return vector != nullptr ? vector->size() : 0;
 }
 
+/// Null for an index out of range.
+template <class Stored>
+auto item(const flatbuffers::Vector<Stored>* vector, std::size_t index) {
+  return index < count(vector) ? vector->Get(static_cast<flatbuffers::uoffset_t>(index)) : nullptr;
+}
+
 /// The verifier promises an alignment of 4 only, so check this of any array that needs more.
 template <class T, class Stored>
 bool aligned_for(const flatbuffers::Vector<Stored>* vector) {
@@ -68,10 +74,10 @@ flatbuffers::Offset<flatbuffers::Vector<const Stored*>> write_structs(
 
 template <class Table>
 EncodedAsset finish_asset(flatbuffers::FlatBufferBuilder& builder, flatbuffers::Offset<Table> table,
-                          AssetKind kind) {
+                          AssetKind kind, std::uint32_t format_version = 1) {
   builder.Finish(table);
   const auto* bytes = reinterpret_cast<const std::byte*>(builder.GetBufferPointer());
-  return {kind, {bytes, bytes + builder.GetSize()}};
+  return {kind, {bytes, bytes + builder.GetSize()}, format_version};
 }
 
 }  // namespace animkiln::detail

@@ -60,6 +60,21 @@ void SnapshotWriter::append_bytes(std::span<const std::byte> bytes) {
   bytes_.insert(bytes_.end(), bytes.begin(), bytes.end());
 }
 
+void RegistryAccess::assign(Registry& registry, std::span<const std::uint32_t> generations,
+                            std::span<const std::uint32_t> free) {
+  registry.generations_.assign(generations.begin(), generations.end());
+  registry.free_.assign(free.begin(), free.end());
+  registry.free_.reserve(registry.generations_.capacity());
+}
+
+bool RegistryAccess::list_doomed(const Registry& registry, Vector<Entity>& doomed) {
+  for (const auto& command : std::span(registry.commands_).subspan(registry.next_command_)) {
+    if (command.run != destroy_command) return false;
+    doomed.push_back(command.entity);
+  }
+  return true;
+}
+
 void RegistryAccess::save(const Registry& registry, SnapshotWriter& out) {
   const auto pending = std::span(registry.commands_).subspan(registry.next_command_);
   out.write(pending.size());

@@ -139,6 +139,18 @@ struct RegistryAccess {
   static Entity entity_at(const Registry& registry, std::uint32_t index) {
     return {index, registry.generations_[index]};
   }
+  static std::span<const std::uint32_t> generations(const Registry& registry) {
+    return registry.generations_;
+  }
+  static std::span<const std::uint32_t> free_list(const Registry& registry) {
+    return registry.free_;
+  }
+  /// For a registry without entities.
+  static void assign(Registry& registry, std::span<const std::uint32_t> generations,
+                     std::span<const std::uint32_t> free);
+  /// The entities of the deferred commands. False if any of those is no `defer_destroy`.
+  static bool list_doomed(const Registry& registry, Vector<Entity>& doomed);
+
   static void save(const Registry& registry, SnapshotWriter& out);
   /// Reads ahead: whether the registry knows the function of each deferred command.
   static bool can_restore(const Registry& registry, const SnapshotReader& in);

@@ -10,6 +10,7 @@
 namespace animkiln::detail {
 
 enum class AssetId : std::uint32_t;
+class Archive;
 class AssetMarker;
 class SnapshotReader;
 class SnapshotWriter;

@@ -55,8 +55,11 @@ void World::update(double dt) {
   const detail::ProfileZone whole("animkiln: update");
   if (!detail::expect_argument(dt >= 0 && !std::isinf(dt), "World::update") || dt == 0) dt = 0;
   core_->events.clear();
+  core_->open_windows.clear();
   core_->assets.release_replaced();
+  core_->update_start = core_->time;
   core_->time += dt;
+  core_->lag = dt;
   ++core_->updates;
   flush();
   core_->release_unused_bundles();
@@ -67,6 +70,7 @@ void World::update(double dt) {
     phase.run(*phase.system, dt);
     flush();
   }
+  core_->lag = 0;
 }
 
 double World::time() const { return core_->time; }

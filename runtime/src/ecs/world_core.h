@@ -1,5 +1,6 @@
 #pragma once
 
+#include <animkiln/name.h>
 #include <animkiln/world.h>
 
 #include <array>
@@ -10,6 +11,14 @@
 #include "runtime/src/host/profiler.h"
 
 namespace animkiln::detail {
+
+/// A stretch for which a clip's window was open, in seconds into an update.
+struct OpenWindow {
+  Entity entity;
+  Name name;
+  double begin = 0;
+  double end = 0;
+};
 
 /// What the systems of one world share.
 class WorldCore {
@@ -27,6 +36,14 @@ class WorldCore {
   /// During an update, both count it.
   double time = 0;
   std::uint64_t updates = 0;
+  double update_start = 0;
+  /// How long before `time` a call acts: 0 between updates.
+  double lag = 0;
+
+  /// Set by the effects that need `open_windows`.
+  bool reports_windows = false;
+  /// This update's, in no order.
+  Vector<OpenWindow> open_windows;
 
   /// Null until it is installed.
   System* find(SystemId id) const { return systems_[static_cast<std::size_t>(id)].get(); }

@@ -4,6 +4,8 @@
 #include <limits>
 #include <tuple>
 
+#include "runtime/src/graph/windows.h"
+
 namespace animkiln::detail {
 namespace {
 
@@ -34,23 +36,49 @@ void Advancer::fire_events(std::uint32_t clip, const Timeline& timeline, const S
         if ((skipped & bit) != 0) {
           skipped &= ~bit;
         } else if (!interval.is(Interval::muted)) {
-          fire(clip, static_cast<std::uint32_t>(index), events[index].time,
+          fire({FiredEvent::Kind::event, clip, static_cast<std::uint32_t>(index),
+                events[index].time},
                delta != 0 ? (position - sweep.from) / delta : 0, interval);
         }
       });
 }
 
-void Advancer::fire(std::uint32_t clip, std::uint32_t event, double time, double part,
-                    const Interval& interval) {
-  const double update_time = interval.begin + std::clamp(part, 0.0, 1.0) * interval.dt;
-  scratch.events.push_back({update_time, time, clip, event, weight_at(interval.share, update_time),
-                            static_cast<std::uint32_t>(scratch.events.size())});
+void Advancer::fire(FiredEvent event, double part, const Interval& interval) {
+  event.update_time = interval.begin + std::clamp(part, 0.0, 1.0) * interval.dt;
+  event.weight = weight_at(interval.share, event.update_time);
+  event.order = static_cast<std::uint32_t>(scratch.events.size());
+  scratch.events.push_back(event);
 }
 
-Motion advance(const Playback& playback, double begin, double dt, AdvanceScratch& scratch) {
+void Advancer::report_windows(std::uint32_t clip, const Timeline& timeline, double position,
+                              double delta, const Interval& interval) {
+  // Of a hitch, only the last periods leave anything to see.
+  constexpr int max_stretches = 256;
+  if (!scratch.reports_windows || interval.dt <= 0 ||
+      interval.is(Interval::muted | Interval::fading_out))
+    return;
+  const double rate = delta / interval.dt;
+  const double periods = timeline.repeats() ? std::abs(delta) / timeline.period() : 0;
+  const double skipped = 1 - (max_stretches / 2.0 - 1) / std::max(periods, max_stretches / 2.0 - 1);
+  const Vector<Window>& windows = library.clips[clip].windows;
+  for (std::uint32_t index = 0; index < windows.size(); ++index) {
+    Stretch open{.end = skipped * interval.dt};
+    for (int i = 0; i < max_stretches && open.end < interval.dt; ++i) {
+      open = next_opening(windows[index], timeline, position, rate, open.end);
+      if (open.begin >= interval.dt || scratch.events.size() >= max_swept_markers) break;
+      fire(
+          {FiredEvent::Kind::window, clip, index, interval.begin + std::min(open.end, interval.dt)},
+          open.begin / interval.dt, interval);
+    }
+  }
+}
+
+Motion advance(const Playback& playback, double begin, double dt, AdvanceScratch& scratch,
+               Interval::Traits traits) {
   if (playback.records.root == no_record) return {};
   const std::size_t earlier = scratch.events.size();
-  const Interval whole{.begin = begin, .dt = std::min(dt, max_dt), .rate = playback.records.speed};
+  const Interval whole{
+      .begin = begin, .dt = std::min(dt, max_dt), .rate = playback.records.speed, .traits = traits};
   const Motion motion = Advancer(playback, scratch).advance(playback.records.root, whole).motion;
   if (const std::span added = std::span(scratch.events).subspan(earlier); added.size() > 1) {
     std::sort(added.begin(), added.end(), [](const FiredEvent& a, const FiredEvent& b) {

@@ -12,14 +12,15 @@
 // nothing, and is all scalar, so no result depends on the processor.
 namespace animkiln::detail {
 
-/// An event that a clip reached, or its end.
+/// Something that happened to a clip, or to a controller.
 struct FiredEvent {
-  static constexpr std::uint32_t finished = ~std::uint32_t{0};
+  enum class Kind : std::uint8_t { event, finished, window, entered, exited };
 
+  Kind kind = Kind::event;
+  std::uint32_t asset = 0;  ///< As in its node's record.
+  std::uint32_t index = 0;  ///< Of the event, the window or the state.
+  double time = 0;  ///< Seconds into the clip. For a window: into the update, where it closed.
   double update_time = 0;  ///< Seconds into the update.
-  double time = 0;         ///< Seconds into the clip.
-  std::uint32_t clip = 0;
-  std::uint32_t event = finished;
   float weight = 1;
   std::uint32_t order = 0;
 };
@@ -27,11 +28,15 @@ struct FiredEvent {
 struct AdvanceScratch {
   Vector<FiredEvent> events;  ///< In the order that they happened.
   Vector<float> weights;
+  double update_start = 0;       ///< In the world's time.
+  bool reports_windows = false;  ///< Each stretch for which one is open becomes an event.
+  double first_switch = 0;       ///< See `Interval::stops_at_switch`.
 };
 
 /// Advances by `dt` seconds, from `begin` seconds into the update. Appends to the scratch's events,
-/// and returns the root motion.
-Motion advance(const Playback& playback, double begin, double dt, AdvanceScratch& scratch);
+/// and returns the root motion. `traits` are those of an `Interval`.
+Motion advance(const Playback& playback, double begin, double dt, AdvanceScratch& scratch,
+               std::uint64_t traits = 0);
 
 /// Whether any node has a clip with root motion, or may come to play one.
 bool has_root_motion(const NodeRecords& records, const Library& library);
@@ -54,6 +59,13 @@ struct Interval {
   static constexpr Traits fading_out = 2;
   static constexpr Traits no_root_motion = 4;
   static constexpr Traits weightless = muted | no_root_motion;
+  static constexpr Traits silenced = 8;  ///< By `mute_outgoing`: not even its end is reported.
+  /// A node stops where an inertial transition begins, and lowers the scratch's `first_switch`.
+  static constexpr Traits stops_at_switch = 16;
+  /// The update goes on after a switch that took no time, so only timed transitions are left.
+  static constexpr Traits resumed = 32;
+  /// For a velocity: clocks run, and no transition or delayed fade starts.
+  static constexpr Traits look_ahead = 64;
 
   /// Keeps absurd speeds from overflowing.
   static constexpr double max_rate = 1e9;
@@ -146,8 +158,16 @@ class Advancer {
   void fire_events(std::uint32_t clip, const Timeline& timeline, const Sweep& sweep, double delta,
                    const Interval& interval, std::uint32_t& skipped);
   /// `part` is how far through the interval it happened.
-  void fire(std::uint32_t clip, std::uint32_t event, double time, double part,
-            const Interval& interval);
+  void fire(FiredEvent event, double part, const Interval& interval);
+  /// For a clip whose clock starts the interval at `position`, and goes `delta` in it.
+  void report_windows(std::uint32_t clip, const Timeline& timeline, double position, double delta,
+                      const Interval& interval);
+  /// Whether the node must stop here, because an inertial transition begins.
+  bool stops_for(const NodeRecord& fade, const Interval& interval) {
+    if (!fade.inertial || !fade.started || !interval.is(Interval::stops_at_switch)) return false;
+    scratch.first_switch = std::min(scratch.first_switch, interval.begin);
+    return true;
+  }
 
   const Playback& playback;
   NodeRecords& records;
@@ -160,7 +180,7 @@ class Advancer {
     const BoundClip& bound = library.clips[record.asset];
     const Sweep sweep{record.time, record.time + interval.dt * interval.rate * record.speed};
     const bool quiet =
-        record.started && !record.finished && !bound.additive &&
+        record.started && !record.finished && bound.plain &&
         (bound.root.empty() || interval.is(Interval::no_root_motion)) && sweep.to > time_epsilon &&
         sweep.to < bound.timeline.duration - time_epsilon && !may_reach_event(bound, sweep);
     if (quiet) record.time = sweep.to;

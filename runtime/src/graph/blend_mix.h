@@ -9,6 +9,7 @@
 
 #include "runtime/src/graph/library.h"
 #include "runtime/src/graph/node_records.h"
+#include "runtime/src/graph/sync_markers.h"
 
 namespace animkiln::detail {
 
@@ -34,6 +35,7 @@ class BoundBlend final : public BoundAsset {
   Vector<Name> parameters;
   Vector<BlendInput> inputs;  ///< In the order first listed.
   Vector<Leaf> leaves;
+  MarkerSync markers;  ///< With a track for each input.
 };
 
 /// In place of a leader, before a blend has had one.
@@ -80,9 +82,12 @@ inline double fraction(double value) {
 
 /// How many cycles into its clip an input of a blend is, before wrapping.
 inline double input_cycles(const NodeRecords& records, const NodeRecord& blend,
-                           const BlendInput& input, double duration) {
-  if (input.sync) return blend.time + input.offset;
-  return duration > 0 ? records[blend.detail].time / duration + input.offset : 0;
+                           const BoundBlend& bound, std::size_t index, double duration) {
+  const BlendInput& input = bound.inputs[index];
+  if (input.sync && bound.markers.empty()) return blend.time + input.offset;
+  if (duration == 0) return 0;
+  return input.sync ? bound.markers.time_at(index, blend.time) / duration
+                    : records[blend.detail].time / duration + input.offset;
 }
 
 /// The time of a loop to show. Going forward a wrap shows the start, and going backward the end.

@@ -24,7 +24,11 @@ struct ClockReading {
 /// Of the node's own clock, or else that of its current or heaviest input.
 ClockReading read_clock(const Playback& playback, RecordId id);
 
-enum class ClockUnit : std::uint8_t { seconds, cycles };
+enum class ClockUnit : std::uint8_t {
+  seconds,
+  cycles,
+  marked_seconds,  ///< Those of the node's first clip that has sync markers.
+};
 
 /// Jumps without reaching any event. `value` is finite.
 void set_clock(const Playback& playback, RecordId id, double value, ClockUnit unit);

@@ -14,6 +14,11 @@ namespace {
 using Builder = flatbuffers::FlatBufferBuilder;
 using detail::to_view;
 
+/// An empty one is left out.
+flatbuffers::Offset<flatbuffers::String> write_string(Builder& builder, const std::string& string) {
+  return string.empty() ? 0 : builder.CreateString(string);
+}
+
 auto write(Builder& builder, const ControllerParameter& parameter) {
   return schema::CreateControllerParameter(builder, builder.CreateString(parameter.name),
                                            static_cast<schema::ParameterType>(parameter.type),
@@ -25,12 +30,17 @@ auto write(Builder& builder, const ControllerState& state) {
   const auto play = builder.CreateString(state.play);
   flatbuffers::Optional<schema::LoopMode> loop = flatbuffers::nullopt;
   if (state.loop) loop = static_cast<schema::LoopMode>(*state.loop);
-  return schema::CreateControllerState(builder, name, play, state.speed, loop);
+  const auto parameter = write_string(builder, state.speed_parameter);
+  const auto on_enter = write_string(builder, state.on_enter);
+  const auto on_exit = write_string(builder, state.on_exit);
+  return schema::CreateControllerState(builder, name, play, state.speed, loop, parameter, on_enter,
+                                       on_exit);
 }
 
 auto write(Builder& builder, const Condition& condition) {
   return schema::CreateCondition(builder, builder.CreateString(condition.parameter),
-                                 static_cast<schema::Comparison>(condition.test), condition.value);
+                                 static_cast<schema::Comparison>(condition.test), condition.value,
+                                 condition.within);
 }
 
 flatbuffers::Offset<schema::Transition> write(Builder& builder, const Transition& transition);
@@ -47,17 +57,37 @@ flatbuffers::Offset<schema::Transition> write(Builder& builder, const Transition
   const auto from = builder.CreateString(transition.from);
   const auto to = builder.CreateString(transition.to);
   const auto when = write_all(builder, transition.when);
-  return schema::CreateTransition(builder, from, to, when, transition.exit_time, transition.fade);
+  const auto during = write_string(builder, transition.during);
+  return schema::CreateTransition(builder, from, to, when, transition.exit_time, transition.fade,
+                                  during, transition.inertial, transition.sync,
+                                  transition.mute_outgoing);
+}
+
+bool needs_format_2(const ControllerDesc& desc) {
+  const auto is_new_state = [](const ControllerState& state) {
+    return state.play.empty() || !(state.speed_parameter + state.on_enter + state.on_exit).empty();
+  };
+  const auto is_new_transition = [](const Transition& each) {
+    return !each.during.empty() || each.inertial || each.sync || each.mute_outgoing ||
+           std::ranges::any_of(each.when, [](const Condition& test) { return !!test.within; });
+  };
+  return std::ranges::any_of(desc.states, is_new_state) ||
+         std::ranges::any_of(desc.transitions, is_new_transition);
 }
 
 Transition read(const schema::Transition& stored) {
   Transition transition{.from = stored.from()->str(),
                         .to = stored.to()->str(),
                         .exit_time = stored.exit_time(),
-                        .fade = stored.fade()};
+                        .fade = stored.fade(),
+                        .during = std::string(to_view(stored.during())),
+                        .inertial = stored.inertial(),
+                        .sync = stored.sync(),
+                        .mute_outgoing = stored.mute_outgoing()};
   for (const schema::Condition* condition : *stored.when()) {
     transition.when.push_back({condition->parameter()->str(),
-                               static_cast<Comparison>(condition->test()), condition->value()});
+                               static_cast<Comparison>(condition->test()), condition->value(),
+                               condition->within()});
   }
   return transition;
 }
@@ -66,10 +96,11 @@ Result<> check_size(const Asset& asset, const schema::Controller& controller) {
   detail::SizeBudget budget;
   budget.add_names(controller.parameters());
   budget.add_each(controller.states(), [&](const schema::ControllerState& state) {
-    budget.add(state.name(), state.play());
+    budget.add(state.name(), state.play(), state.speed_parameter(), state.on_enter(),
+               state.on_exit());
   });
   budget.add_each(controller.transitions(), [&](const schema::Transition& transition) {
-    budget.add(transition.from(), transition.to());
+    budget.add(transition.from(), transition.to(), transition.during());
     budget.add_each(transition.when(),
                     [&](const schema::Condition& condition) { budget.add(condition.parameter()); });
   });
@@ -111,7 +142,8 @@ class Checker {
     const std::string_view name = to_view(state.name());
     require(!name.empty() && name != "*" && states_.emplace(name, true).second,
             "has an empty, reserved or repeated state", name);
-    require(state.play()->size() > 0, "plays nothing in the state", name);
+    const std::string_view parameter = to_view(state.speed_parameter());
+    require(parameter.empty() || parameters_.contains(parameter), "has no parameter", parameter);
     require(
         std::isfinite(state.speed()) && (!state.loop() || *state.loop() <= schema::LoopMode::MAX),
         "has a bad speed or loop in the state", name);
@@ -135,6 +167,7 @@ class Checker {
     if (known == parameters_.end()) return;
     const bool is_trigger = known->second == schema::ParameterType::trigger;
     require(condition.test() <= schema::Comparison::MAX && std::isfinite(condition.value()) &&
+                (!condition.within() || (is_trigger && *condition.within() >= 0)) &&
                 is_trigger == (condition.test() == schema::Comparison::triggered),
             "has a condition that does not suit the parameter", name);
   }
@@ -159,7 +192,7 @@ EncodedAsset encode(const ControllerDesc& desc) {
   const auto model = builder.CreateString(desc.model);
   return detail::finish_asset(
       builder, schema::CreateController(builder, parameters, states, transitions, start, model),
-      Controller::asset_kind);
+      Controller::asset_kind, needs_format_2(desc) ? 2 : 1);
 }
 
 Result<Controller> Controller::from(const Asset& asset) {
@@ -180,7 +213,12 @@ ControllerDesc Controller::describe() const {
                                static_cast<ParameterType>(parameter->type()), parameter->value()});
   }
   for (const auto* state : *stored.states()) {
-    desc.states.push_back({state->name()->str(), state->play()->str(), state->speed()});
+    desc.states.push_back({.name = state->name()->str(),
+                           .play = state->play()->str(),
+                           .speed = state->speed(),
+                           .speed_parameter = std::string(to_view(state->speed_parameter())),
+                           .on_enter = std::string(to_view(state->on_enter())),
+                           .on_exit = std::string(to_view(state->on_exit()))});
     if (state->loop()) desc.states.back().loop = static_cast<LoopMode>(*state->loop());
   }
   for (const auto* transition : *stored.transitions())

@@ -112,6 +112,8 @@ class Flattener {
     return queue_.steps_.back();
   }
 
+  const Model& model() const { return model_; }
+
   const Playback& playback;
   NodeRecords& records;
 

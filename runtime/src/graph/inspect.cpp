@@ -10,41 +10,6 @@ namespace animkiln {
 namespace detail {
 namespace {
 
-struct Inherited {
-  float weight = 1;
-  double rate = 1;
-  bool running = true;
-  bool with_overlays = false;
-};
-
-/// Visits those below a node, with their rates and weights relative to it. `running` says whether
-/// time passes for each.
-template <class Visit>
-void for_each_clip(const Playback& playback, RecordId id, Inherited from, Visit&& visit) {
-  if (id == no_record) return;
-  const NodeRecord& record = playback.records[id];
-  const NodeOps& ops = ops_of(record.kind);
-  from.rate *= record.speed;
-  from.running = from.running && !record.halted && !record.finished;
-  if (ops.visit_clips != nullptr) {
-    auto scaled = [&](PlayingClip playing) {
-      playing.rate *= from.rate;
-      playing.weight *= from.weight;
-      visit(playing, from.running);
-    };
-    const auto call = [](void* context, const PlayingClip& playing) {
-      (*static_cast<decltype(scaled)*>(context))(playing);
-    };
-    return ops.visit_clips(playback, record, {call, &scaled});
-  }
-  for_each_input(playback, record, [&](RecordId input, float share) {
-    if (ops.inputs == Inputs::layered && input != record.first && !from.with_overlays) return;
-    Inherited own = from;
-    own.weight *= share;
-    for_each_clip(playback, input, own, visit);
-  });
-}
-
 std::uint64_t voice_id(Entity entity, std::uint64_t key, std::size_t sound) {
   std::uint64_t id = 0;
   for (const std::uint64_t part :
@@ -63,7 +28,7 @@ std::string_view node_name(const Library& library, const NodeRecord& record) {
 
 void list_clips(const Playback& playback, RecordId id, std::vector<NodeInfo>& rows) {
   const std::size_t parent = rows.size() - 1;
-  for_each_clip(playback, id, {}, [&](const PlayingClip& playing, bool /*running*/) {
+  for_each_clip(playback, id, {}, [&](const PlayingClip& playing, const Inherited& /*from*/) {
     rows.push_back({.kind = NodeKind::clip,
                     .parent = parent,
                     .name = playing.clip.view->name(),
@@ -106,7 +71,7 @@ void list(const Playback& playback, Node node, std::optional<std::size_t> parent
 
 std::vector<ClipWeight> clip_weights(const Playback& playback, RecordId id) {
   std::vector<ClipWeight> weights;
-  for_each_clip(playback, id, {}, [&](const PlayingClip& playing, bool /*running*/) {
+  for_each_clip(playback, id, {}, [&](const PlayingClip& playing, const Inherited& /*from*/) {
     const std::string_view name = playing.clip.view->name();
     const auto known = std::find_if(weights.begin(), weights.end(),
                                     [&](const ClipWeight& other) { return other.clip == name; });
@@ -118,7 +83,7 @@ std::vector<ClipWeight> clip_weights(const Playback& playback, RecordId id) {
 
 float clip_weight(const Playback& playback, RecordId id, Name clip) {
   float weight = 0;
-  for_each_clip(playback, id, {}, [&](const PlayingClip& playing, bool /*running*/) {
+  for_each_clip(playback, id, {}, [&](const PlayingClip& playing, const Inherited& /*from*/) {
     if (Name(playing.clip.view->name()) == clip) weight += playing.weight;
   });
   return weight;
@@ -127,8 +92,8 @@ float clip_weight(const Playback& playback, RecordId id, Name clip) {
 void append_voices(const Playback& playback, Entity entity, Vector<Voice>& voices) {
   const Inherited top{.rate = playback.records.speed, .with_overlays = true};
   for_each_clip(
-      playback, playback.records.root, top, [&](const PlayingClip& playing, bool running) {
-        if (playing.weight <= 0 || !running) return;
+      playback, playback.records.root, top, [&](const PlayingClip& playing, const Inherited& from) {
+        if (playing.weight <= 0 || !from.running) return;
         const Clip& clip = *playing.clip.view;
         for (std::size_t i = 0; i < clip.sound_count(); ++i) {
           const ClipSound sound = clip.sound(i);

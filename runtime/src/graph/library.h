@@ -20,12 +20,21 @@ struct Marker {
   Name name;
 };
 
+struct Window {
+  Name name;
+  double start = 0;
+  double end = 0;
+};
+
 struct BoundClip {
   const Clip* view = nullptr;
   Timeline timeline;
   bool additive = false;
+  bool plain = false;  ///< It is not additive, and has no windows.
   RootTrack root;
   Vector<Marker> events;
+  Vector<Window> windows;
+  Vector<Marker> sync_markers;
 };
 
 /// What a node is made from: its kind, and its entry of the library.
@@ -42,6 +51,8 @@ class AssetResolver {
   /// the model whose clips the asset means, and may be empty.
   virtual Result<NodeSource> find(std::string_view name, std::string_view owner) = 0;
   virtual const Model& model() const = 0;
+  /// Valid until the next `find`.
+  virtual const BoundClip& clip(std::uint32_t index) const = 0;
 
  protected:
   ~AssetResolver() = default;
@@ -60,11 +71,12 @@ class BoundAsset {
   /// The binder keeps these two.
   const Asset* view = nullptr;
   bool has_root_motion = false;  ///< Of anything that it names.
+  bool is_inertial = false;      ///< It may start inertial transitions. `bind` sets it.
 };
 
 struct BoundMask {
   std::string_view name;
-  std::span<const float> weights;
+  std::span<const float> weights;  ///< See `PoseAccess::mask_weights`.
   float root_share = 1;  ///< How far a layer with this mask replaces the root motion below it.
   bool lost = false;
 };
@@ -95,6 +107,9 @@ struct Library {
   bool has_root_motion(NodeSource source) const {
     if (source.kind == RecordKind::clip) return !clips[source.index].root.empty();
     return ops_of(source.kind).make_bound != nullptr && assets[source.index]->has_root_motion;
+  }
+  bool is_inertial(NodeSource source) const {
+    return ops_of(source.kind).make_bound != nullptr && assets[source.index]->is_inertial;
   }
 };
 

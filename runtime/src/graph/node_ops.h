@@ -37,6 +37,7 @@ enum class Inputs : std::uint8_t {
   weighted,   ///< Any number, each by its weight over the sum. A game may connect more.
   crossfade,  ///< The outgoing ones, then the incoming one.
   layered,    ///< A base, then an overlay.
+  dwindling,  ///< One, whose share falls as it nears its end.
 };
 
 /// What one kind of node does. Each null function has the default that its comment gives.
@@ -97,6 +98,7 @@ enum class RecordKind : std::uint8_t {
   layer,
   controller,
   custom,
+  fade_out,
   parameter,
   extra,
   unused,
@@ -110,10 +112,11 @@ extern const NodeOps blend_node;
 extern const NodeOps layer_node;
 extern const NodeOps controller_node;
 extern const NodeOps custom_node;
+extern const NodeOps fade_out_node;
 
 inline constexpr const NodeOps* node_table[] = {
-    &empty_node, &clip_node,  &mixer_node,      &crossfade_node,
-    &blend_node, &layer_node, &controller_node, &custom_node,
+    &empty_node, &clip_node,       &mixer_node,  &crossfade_node, &blend_node,
+    &layer_node, &controller_node, &custom_node, &fade_out_node,
 };
 static_assert(std::size(node_table) == static_cast<std::size_t>(RecordKind::parameter));
 

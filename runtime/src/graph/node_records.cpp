@@ -8,7 +8,6 @@
 namespace animkiln::detail {
 namespace {
 
-constexpr std::size_t max_records = 60'000;
 constexpr std::size_t bytes_in_extra = offsetof(NodeRecord, first);
 
 // A crowd of simple characters wastes nothing; larger graphs grow by doubling.
@@ -88,6 +87,7 @@ RecordId NodeRecords::take(RecordKind kind) {
 void NodeRecords::release(RecordId id) {
   records_[id].next = no_record;
   records_[id].weight = 1;
+  records_[id].muted = false;
   if (records_[id].kept) return;
   make_empty(id);
   records_[id] = NodeRecord{};
@@ -146,11 +146,13 @@ void NodeRecords::replace(RecordId old, RecordId fresh) {
   records_[fresh].weight = std::exchange(records_[old].weight, 1.0F);
 }
 
-void NodeRecords::add_parameter(Name name, float value) {
+NodeRecord& NodeRecords::add_parameter(Name name, float value) {
   const RecordId id = take(RecordKind::parameter);
   records_[id].name = name.hash;
   records_[id].weight = value;
   records_[id].next = std::exchange(parameters_, id);
+  records_[id].stamp(0);
+  return records_[id];
 }
 
 void NodeRecords::add_extras(RecordId id, std::size_t size) {

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <span>
 
 #include "runtime/src/graph/node_ops.h"
@@ -16,8 +17,8 @@ namespace animkiln::detail {
 inline constexpr RecordId no_record = 0xFFFF;
 
 /// The file of each kind of node says what it keeps in `time`, `asset` and `detail`. A parameter
-/// has a `name`, and its value in `weight`. An extra is its node's, in all of the fields but `next`
-/// and `kind`.
+/// has a `name`, its value in `weight`, and a `set_time`. An extra is its node's, in all of the
+/// fields but `next` and `kind`.
 struct NodeRecord {
   union {
     double time = 0;
@@ -34,9 +35,13 @@ struct NodeRecord {
   RecordId first = no_record;  ///< Its first input.
   RecordId next = no_record;   ///< The input after it.
   std::uint16_t detail = 0;
-  RecordKind kind : 5 = RecordKind::unused;
-  std::uint8_t spare_flags : 3 = 0;
-  bool started : 1 = false;  ///< Its clock has moved; for a crossfade, its delay is over.
+  RecordKind kind : 4 = RecordKind::unused;
+  /// It is fading out, and fires no events. On a crossfade that waits: its input will be so.
+  bool muted : 1 = false;
+  bool inertial : 1 = false;     ///< A crossfade that the `InertiaPass` is to replace.
+  bool synced : 1 = false;       ///< A crossfade that waits, and will start its input in step.
+  bool model_space : 1 = false;  ///< Of a layer.
+  bool started : 1 = false;      ///< Its clock has moved; for a crossfade, its delay is over.
   bool finished : 1 = false;
   bool placed : 1 = false;  ///< It was told where to start.
   bool wrapped : 1 = false;
@@ -45,18 +50,31 @@ struct NodeRecord {
   bool kept : 1 = false;
   bool numbered : 1 = false;  ///< It is one of the animator's own layers.
 
+  /// The world's time at which a parameter was last set. It lies in `speed` and `serial`.
+  double set_time() const {
+    double seconds = 0;
+    std::memcpy(&seconds, reinterpret_cast<const std::byte*>(this) + set_time_at, sizeof seconds);
+    return seconds;
+  }
+  void stamp(double seconds) {
+    std::memcpy(reinterpret_cast<std::byte*>(this) + set_time_at, &seconds, sizeof seconds);
+  }
+  static constexpr std::size_t set_time_at = 16;
+
   bool is_node() const { return kind < RecordKind::parameter; }
   /// These are for nodes.
   bool is_mixer() const { return ops_of(kind).inputs == Inputs::weighted; }
   bool samples_clips() const { return ops_of(kind).visit_clips != nullptr; }
 };
-static_assert(sizeof(NodeRecord) == 32);
+static_assert(sizeof(NodeRecord) == 32 && offsetof(NodeRecord, speed) == NodeRecord::set_time_at);
 
 /// The records that `NodeRecords::add_extras` takes.
 std::size_t extras_for(std::size_t bytes);
 
 class NodeRecords {
  public:
+  static constexpr std::size_t max_records = 60'000;
+
   NodeRecords() = default;
   NodeRecords(NodeRecords&& other) noexcept { swap(other); }
   NodeRecords& operator=(NodeRecords&& other) noexcept {
@@ -90,18 +108,18 @@ class NodeRecords {
   void replace(RecordId old, RecordId fresh);
 
   /// Null if it was never set.
-  float* find_parameter(Name name) {
+  NodeRecord* find_parameter(Name name) {
     for (RecordId id = parameters_; id != no_record; id = records_[id].next) {
-      if (records_[id].name == name.hash) return &records_[id].weight;
+      if (records_[id].name == name.hash) return &records_[id];
     }
     return nullptr;
   }
   float parameter(Name name) const {
-    const float* value = const_cast<NodeRecords*>(this)->find_parameter(name);
-    return value != nullptr ? *value : 0;
+    const NodeRecord* found = const_cast<NodeRecords*>(this)->find_parameter(name);
+    return found != nullptr ? found->weight : 0;
   }
   /// Takes a record.
-  void add_parameter(Name name, float value);
+  NodeRecord& add_parameter(Name name, float value);
 
   /// Gives a node that `has_extras` room for this many bytes, which the next two copy.
   void add_extras(RecordId id, std::size_t size);

@@ -44,6 +44,9 @@ inline float layer_weight(const NodeRecords& records, const Library& library,
   return library.masks[layer.asset].lost ? 0 : std::min(weight, 1.0F);
 }
 
+/// In `nodes/fade_out.cpp`.
+float fade_out_share(const Playback& playback, const NodeRecord& fade_out);
+
 /// Calls `visit(input, share)` for each input of a node. A layer's base has a share of 1.
 template <class Visit>
 void for_each_input(const Playback& playback, const NodeRecord& record, Visit visit) {
@@ -60,7 +63,7 @@ void for_each_input(const Playback& playback, const NodeRecord& record, Visit vi
       visit(id, static_cast<float>(fade_share(records[id], progress)));
     }
   } else if (record.first != no_record) {
-    visit(record.first, 1.0F);
+    visit(record.first, inputs == Inputs::dwindling ? fade_out_share(playback, record) : 1.0F);
     if (inputs != Inputs::layered) return;
     visit(records[record.first].next, layer_weight(records, playback.library, record));
   }

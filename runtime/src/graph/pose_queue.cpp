@@ -8,10 +8,10 @@ namespace animkiln::detail {
 
 void PoseQueue::add(const Playback& playback, const Model& model, std::span<Matrix> matrices,
                     std::span<float> morphs, std::span<const std::uint8_t> lod,
-                    const PoseStep* last) {
+                    std::span<const PoseStep> last) {
   if (playback.records.root != no_record)
     Flattener(playback, model, *this).pose(playback.records.root, 0);
-  if (last != nullptr) steps_.push_back(*last);
+  for (const PoseStep& step : last) steps_.push_back(step);
   jobs_[job_count_].matrices = matrices;
   jobs_[job_count_].morphs = morphs;
   jobs_[job_count_].lod = lod;
@@ -26,9 +26,29 @@ void PoseQueue::flush(const Model& model) {
   for (std::size_t job = 0, begin = 0; job < job_count_; begin = step_ends_[job++]) {
     jobs_[job].steps = std::span(steps_).subspan(begin, step_ends_[job] - begin);
   }
+  pose_batch(model, std::span(jobs_).first(job_count_), scratch_for(model));
+  clear();
+}
+
+std::span<float> PoseQueue::scratch_for(const Model& model) {
   const std::size_t needed = pose_scratch_size(model, slots_);
   if (scratch_.size() < needed) scratch_.resize(needed);
-  pose_batch(model, std::span(jobs_).first(job_count_), std::span(scratch_).first(needed));
+  return std::span(scratch_).first(needed);
+}
+
+std::span<PoseStep> PoseQueue::flatten(const Playback& playback, const Model& model) {
+  clear();
+  if (playback.records.root != no_record)
+    Flattener(playback, model, *this).pose(playback.records.root, 0);
+  for (PoseEdit& edit : edits_) steps_[edit.step].context = &edit;
+  return steps_;
+}
+
+void PoseQueue::blend(const Model& model, const Activity& parts, float* result) {
+  blend_steps(model, steps_, parts, scratch_for(model), result);
+}
+
+void PoseQueue::clear() {
   steps_.clear();
   edits_.clear();
   job_count_ = 0;

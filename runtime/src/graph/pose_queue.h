@@ -7,6 +7,7 @@
 #include <span>
 
 #include "runtime/src/graph/playback.h"
+#include "runtime/src/pose/sum_edit.h"
 
 namespace animkiln::detail {
 
@@ -27,19 +28,30 @@ struct PoseEdit {
 class PoseQueue {
  public:
   /// The graph must stay as it is until its batch has run, which may be now or at `flush`.
-  /// `last`, if any, follows the graph's own steps.
+  /// `last` follows the graph's own steps.
   void add(const Playback& playback, const Model& model, std::span<Matrix> matrices,
            std::span<float> morphs, std::span<const std::uint8_t> lod = {},
-           const PoseStep* last = nullptr);
+           std::span<const PoseStep> last = {});
   void flush(const Model& model);
   /// The characters that wait, which are fewer than `pose_batch_size`.
   std::size_t size() const { return job_count_; }
 
+  /// For a queue without jobs: one graph's steps, until the next call or `clear`.
+  std::span<PoseStep> flatten(const Playback& playback, const Model& model);
+  /// Runs those: see `blend_steps`.
+  void blend(const Model& model, const Activity& parts, float* result);
+  void clear();
+
   /// Takes as much memory as another queue has needed.
   void reserve_like(const PoseQueue& other);
+  void reserve_slots(const Model& model, std::size_t slots) {
+    scratch_.reserve(pose_scratch_size(model, slots));
+  }
 
  private:
   friend class Flattener;
+
+  std::span<float> scratch_for(const Model& model);
 
   Vector<PoseStep> steps_;
   Vector<PoseEdit> edits_;

@@ -38,15 +38,24 @@ Vec3 knee_pole(const PoseEditor& pose, Chain leg, Vec3 knee_forward) {
 
 }  // namespace
 
+float pelvis_drop(const PoseEditor& pose, const FootPlanting& settings,
+                  std::span<const Foothold> footholds) {
+  float drop = 0;
+  for (const Foothold& hold : footholds)
+    drop = std::min(drop, foot_goal(pose, settings, hold).lift);
+  return drop;
+}
+
 void plant(const PoseEditor& pose, const FootPlanting& settings, std::size_t pelvis,
-           std::span<const Foothold> footholds) {
+           std::span<const Foothold> footholds, std::optional<float> given_drop) {
   std::array<FootGoal, max_planted_legs> goals;
   float drop = 0;
   for (std::size_t i = 0; i < footholds.size(); ++i) {
     goals[i] = foot_goal(pose, settings, footholds[i]);
     drop = std::min(drop, goals[i].lift);
   }
-  if (drop < 0) pose.move(pelvis, up * drop);
+  drop = given_drop.value_or(drop);
+  if (drop != 0) pose.move(pelvis, up * drop);
 
   for (std::size_t i = 0; i < footholds.size(); ++i) {
     const Chain leg = footholds[i].leg;

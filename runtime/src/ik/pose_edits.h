@@ -44,9 +44,13 @@ struct Foothold {
   Vec3 normal{0, 1, 0};
 };
 
-/// Lowers the pelvis and sets each foot on its ground. A foot without ground has the default one,
-/// which is the floor that the clips were made on.
+/// How far the pelvis must move for the lowest foot to reach; 0 or less.
+float pelvis_drop(const PoseEditor& pose, const FootPlanting& settings,
+                  std::span<const Foothold> footholds);
+
+/// Moves the pelvis and sets each foot on its ground. A foot without ground has the default one,
+/// which is the floor that the clips were made on. The pelvis moves by `pelvis_drop` unless told.
 void plant(const PoseEditor& pose, const FootPlanting& settings, std::size_t pelvis,
-           std::span<const Foothold> footholds);
+           std::span<const Foothold> footholds, std::optional<float> given_drop = {});
 
 }  // namespace animkiln::detail

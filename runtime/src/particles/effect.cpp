@@ -76,6 +76,7 @@ Result<Effect> prepare_effect(const ParticleEffect& asset) {
   effect.running = running_timetable(desc);
   effect.one_shot = one_shot_timetable(desc);
   effect.events.assign(desc.on_events.begin(), desc.on_events.end());
+  effect.during = desc.during;
   effect.sub_effects.front().expected =
       expected_population(desc, desc.on_events.empty() ? effect.running : effect.one_shot);
   return effect;

@@ -34,9 +34,12 @@ struct Effect {
   Timetable running;
   Timetable one_shot;
   Vector<Name> events;
+  Name during;
   /// More births than this, within the horizon, cannot fit the pools. It bounds an update's work.
   std::uint64_t birth_limit = 0;
 
+  /// Whether its emitter waits for events or a window.
+  bool waits() const { return !events.empty() || !during.empty(); }
   const EffectSettings& desc() const { return sub_effects.front().desc; }
 };
 

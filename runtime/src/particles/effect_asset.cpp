@@ -94,6 +94,8 @@ void read_emission(const schema::ParticleEffect& table, Desc& desc) {
   desc.max_particles = table.max_particles();
   desc.seed = table.seed();
   desc.cosmetic = table.cosmetic();
+  desc.during = detail::to_view(table.during());
+  desc.min_weight = table.min_weight();
 }
 
 template <class Desc>
@@ -201,6 +203,7 @@ EncodedAsset encode(const ParticleDesc& desc) {
   }
   const auto material = out.CreateString(desc.material);
   const auto mesh = out.CreateString(desc.mesh);
+  const auto during = desc.during.empty() ? 0 : out.CreateString(desc.during);
 
   const auto shape = std::bit_cast<schema::EmitterShape>(desc.shape);
   const auto lifetime = std::bit_cast<schema::TimeRange>(desc.lifetime);
@@ -216,8 +219,9 @@ EncodedAsset encode(const ParticleDesc& desc) {
       desc.inherit_velocity, &lifetime, &size, &speed, &color, &rotation, &spin, size_curve,
       color_curve, velocity_curve, frame_curve, &gravity, desc.drag, ground, on_death, material,
       mesh, static_cast<schema::Billboard>(desc.billboard), desc.stretch, desc.columns, desc.rows,
-      desc.max_particles, desc.seed, desc.cosmetic);
-  return detail::finish_asset(out, table, ParticleEffect::asset_kind);
+      desc.max_particles, desc.seed, desc.cosmetic, during, desc.min_weight);
+  return detail::finish_asset(out, table, ParticleEffect::asset_kind,
+                              desc.during.empty() && desc.min_weight == 0 ? 1 : 2);
 }
 
 }  // namespace animkiln

@@ -20,6 +20,7 @@ struct RibbonStyle {
   Vector<LookRow> look;
   Vector<Name> start_on;
   Vector<Name> stop_on;
+  Name during;
 };
 
 RibbonStyle prepare_ribbon(const Trail& trail);

@@ -38,7 +38,8 @@ TrailDesc Trail::describe() const {
                  .width_over_life = detail::read_life_curve(table.width_over_life()),
                  .color_over_life = detail::read_life_curve(table.color_over_life()),
                  .material = std::string(detail::to_view(table.material())),
-                 .cosmetic = table.cosmetic()};
+                 .cosmetic = table.cosmetic(),
+                 .during = std::string(detail::to_view(table.during()))};
   detail::read_strings(table.start_on(), desc.start_on);
   detail::read_strings(table.stop_on(), desc.stop_on);
   return desc;
@@ -56,6 +57,7 @@ detail::RibbonStyle detail::prepare_ribbon(const Trail& trail) {
       look_table({view_curve(table.width_over_life()), view_curve(table.color_over_life())}, 1);
   read_strings(table.start_on(), style.start_on);
   read_strings(table.stop_on(), style.stop_on);
+  style.during = to_view(table.during());
   return style;
 }
 
@@ -66,11 +68,12 @@ EncodedAsset encode(const TrailDesc& desc) {
   const auto material = out.CreateString(desc.material);
   const auto start_on = detail::write_strings(out, desc.start_on);
   const auto stop_on = detail::write_strings(out, desc.stop_on);
+  const auto during = desc.during.empty() ? 0 : out.CreateString(desc.during);
   const auto color = std::bit_cast<schema::Color>(desc.color);
   const auto table =
       schema::CreateTrail(out, desc.lifetime, desc.rate, desc.width, &color, width_curve,
-                          color_curve, material, start_on, stop_on, desc.cosmetic);
-  return detail::finish_asset(out, table, Trail::asset_kind);
+                          color_curve, material, start_on, stop_on, desc.cosmetic, during);
+  return detail::finish_asset(out, table, Trail::asset_kind, desc.during.empty() ? 1 : 2);
 }
 
 }  // namespace animkiln

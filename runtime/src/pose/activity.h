@@ -47,7 +47,7 @@ struct Activity {
   JointSet moved;
   JointSet scaled;
 
-  static Activity everything() {
+  static constexpr Activity everything() {
     const JointSet all{{~std::uint64_t{0}, ~std::uint64_t{0}}};
     return {all, all, all};
   }

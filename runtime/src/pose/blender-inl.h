@@ -76,6 +76,7 @@ class Blender {
       const float first = b != nullptr ? a->weight / (a->weight + b->weight) : 1;
       a != nullptr ? add_sample(*a, first) : add_rest(0, 1);
       if (b != nullptr) add_sample(*b, 1 - first);
+      if (plan.last_edit != nullptr) run_sum_edit(*plan.last_edit, {result, 1}, {});
     } else {
       run_all(job, plan);
     }
@@ -130,9 +131,14 @@ class Blender {
   }
 
   /// An empty slot becomes the rest pose.
-  MeanPose mean(std::size_t slot, float weight = 1) {
+  SlotSums filled(std::size_t slot) {
     if (total(slot) == 0) add_rest(slot, 1);
-    return {{splat<Joints>(1 / total(slot)), sums(slot), layout_.first_morph()},
+    return {sums(slot), total(slot)};
+  }
+
+  MeanPose mean(std::size_t slot, float weight = 1) {
+    const SlotSums own = filled(slot);
+    return {{splat<Joints>(1 / own.total), own.values, layout_.first_morph()},
             splat<Joints>(weight)};
   }
 
@@ -142,6 +148,10 @@ class Blender {
     if (!cursors_.empty()) cursors_ = cursors_.subspan(1);
     codecs[PoseAccess::codec(*step.clip)]->sample(*step.clip, cursor, weight, sum_in(step.slot));
     total(step.slot) += weight;
+  }
+
+  void run_sum_edit(const PoseStep& step, SlotSums own, SlotSums next) const {
+    static_cast<const SumEdit*>(step.context)->run(step, model_, own, next, scratch_.spare());
   }
 
   void run(const PoseStep& step) {
@@ -154,6 +164,11 @@ class Blender {
       total(slot) = 1;
       return;
     }
+    if (step.kind >= edit_slot) {
+      const SlotSums own = filled(slot);
+      const SlotSums next = step.kind == edit_layer ? filled(slot + 1) : SlotSums{};
+      return run_sum_edit(step, own, next);
+    }
     if (weight > 0 && step.kind == Kind::mix) {
       add_to_sum(mean(slot + 1, weight), sum_in(slot));
       total(slot) += weight;
@@ -161,14 +176,6 @@ class Blender {
       lay_over(step, weight);
     }
     total(slot + 1) = 0;
-  }
-
-  HWY_INLINE Joints load_mask(std::span<const float> mask, std::size_t joint) const {
-    if (mask.empty()) return splat<Joints>(1);
-    if (joint + joint_lanes <= mask.size()) return load_joints(&mask[joint]);
-    float last[joint_lanes] = {};
-    for (std::size_t i = joint; i < mask.size(); ++i) last[i - joint] = mask[i];
-    return load_joints(last);
   }
 
   /// The slot keeps its total, so that what a mask leaves out needs no work.

@@ -2,6 +2,7 @@
 #include <animkiln/limits.h>
 
 #include <algorithm>
+#include <limits>
 
 #include "runtime/src/bundle/flat.h"
 #include "runtime/src/bundle/size_budget.h"
@@ -14,7 +15,9 @@ namespace {
 
 using detail::array;
 using detail::count;
+using detail::item;
 using detail::largest_clip_value;
+using detail::to_view;
 
 const schema::Clip& table(const Clip& clip) { return detail::root<schema::Clip>(clip); }
 
@@ -30,10 +33,50 @@ bool are_valid(const flatbuffers::Vector<Marker>* markers, double duration, IsVa
 }
 
 bool has_valid_markers(const schema::Clip& clip) {
-  return are_valid(clip.events(), clip.duration(),
-                   [](const auto& event) { return std::isfinite(event.value().value_or(0)); }) &&
+  const auto is_valid = [](const auto& event) { return std::isfinite(event.value().value_or(0)); };
+  return are_valid(clip.events(), clip.duration(), is_valid) &&
+         are_valid(clip.markers(), clip.duration(), is_valid) &&
          are_valid(clip.sounds(), clip.duration(),
                    [](const auto& sound) { return std::isfinite(sound.gain()); });
+}
+
+bool has_valid_windows(const schema::Clip& clip) {
+  const auto is_valid = [&](const schema::Window* window) {
+    return window->start() >= 0 && window->start() <= window->end() &&
+           window->end() <= clip.duration();
+  };
+  return clip.windows() == nullptr ||
+         std::all_of(clip.windows()->begin(), clip.windows()->end(), is_valid);
+}
+
+bool has_valid_curves(const schema::Clip& clip) {
+  const auto is_valid = [](const schema::ClipCurve* curve) {
+    float earliest = 0;
+    for (const schema::FloatKey& key : array<schema::FloatKey>(curve->keys())) {
+      if (!(key.time() >= earliest && key.time() + std::abs(key.value()) < largest_clip_value))
+        return false;
+      earliest = key.time();
+    }
+    return curve->keys()->size() > 0;
+  };
+  return clip.curves() == nullptr ||
+         std::all_of(clip.curves()->begin(), clip.curves()->end(), is_valid);
+}
+
+float sample_keys(std::span<const schema::FloatKey> keys, double time) {
+  // Times are floats, so a step counts as reached within their rounding.
+  const double reached = time + time_epsilon + time * std::numeric_limits<float>::epsilon();
+  const auto next = std::ranges::upper_bound(keys, reached, {}, &schema::FloatKey::time);
+  if (next == keys.begin() || next == keys.end())
+    return (next == keys.begin() ? keys.front() : keys.back()).value();
+  const schema::FloatKey& last = next[-1];
+  const double u = std::max(time - last.time(), 0.0) / (next->time() - last.time());
+  return lerp(last.value(), next->value(), static_cast<float>(u));
+}
+
+ClipEvent read_event(const schema::Event* event) {
+  if (event == nullptr) return {};
+  return {event->time(), to_view(event->name()), event->value(), to_view(event->text())};
 }
 
 bool is_valid_root_motion(std::span<const schema::RootKey> keys, std::span<const float> heights) {
@@ -65,10 +108,15 @@ Result<Clip> Clip::from(const Asset& asset) {
     return asset.error("is damaged");
   }
   detail::SizeBudget budget;
-  budget.add_names(stored.events());
+  budget.add_each(stored.events(), [&](auto& event) { budget.add(event.name(), event.text()); });
+  budget.add_each(stored.curves(), [&](auto& curve) { budget.add(curve.name(), curve.keys()); });
+  budget.add_names(stored.windows());
+  budget.add_names(stored.markers());
   budget.add_names(stored.sounds());
   if (const Result<> held = budget.check(asset); !held) return held.error();
   if (!has_valid_markers(stored)) return asset.error("has damaged events");
+  if (!has_valid_windows(stored) || !has_valid_curves(stored))
+    return asset.error("has damaged windows or curves");
   const auto root_keys = array<schema::RootKey>(stored.root_motion());
   if (!is_valid_root_motion(root_keys, array<float>(stored.root_heights()))) {
     return asset.error("has damaged root motion");
@@ -100,9 +148,45 @@ double Clip::rate() const { return table(*this).rate(); }
 float Clip::max_error_mm() const { return table(*this).max_error_mm(); }
 
 ClipEvent Clip::event(std::size_t index) const {
-  if (index >= event_count_) return {};
-  const auto& event = *table(*this).events()->Get(static_cast<flatbuffers::uoffset_t>(index));
-  return {event.time(), detail::to_view(event.name()), event.value()};
+  return read_event(item(table(*this).events(), index));
+}
+
+std::size_t Clip::window_count() const { return count(table(*this).windows()); }
+
+ClipWindow Clip::window(std::size_t index) const {
+  const schema::Window* window = item(table(*this).windows(), index);
+  if (window == nullptr) return {};
+  return {to_view(window->name()), window->start(), window->end()};
+}
+
+std::size_t Clip::marker_count() const { return count(table(*this).markers()); }
+
+ClipEvent Clip::marker(std::size_t index) const {
+  return read_event(item(table(*this).markers(), index));
+}
+
+std::size_t Clip::curve_count() const { return count(table(*this).curves()); }
+
+std::string_view Clip::curve_name(std::size_t index) const {
+  const schema::ClipCurve* curve = item(table(*this).curves(), index);
+  return curve != nullptr ? to_view(curve->name()) : "";
+}
+
+float Clip::curve(Name name, double time) const {
+  if (table(*this).curves() == nullptr) return 0;
+  for (const schema::ClipCurve* curve : *table(*this).curves()) {
+    if (curve->hash() == name.hash)
+      return sample_keys(array<schema::FloatKey>(curve->keys()), time > 0 ? time : 0);
+  }
+  return 0;
+}
+
+bool detail::PoseAccess::jumps_between(const Clip& clip, double from, double to) {
+  const double low = std::min(from, to);
+  const double high = std::max(from, to);
+  return std::ranges::any_of(array<double>(table(clip).steps()), [&](double step) {
+    return step > low + time_epsilon && step <= high + time_epsilon;
+  });
 }
 
 ClipSound Clip::sound(std::size_t index) const {

@@ -7,13 +7,15 @@
 
 #include "runtime/src/codec/codec.h"
 #include "runtime/src/pose/pose_access.h"
+#include "runtime/src/pose/sum_edit.h"
 #include "runtime/src/simd/prefetch.h"
 
 namespace animkiln::detail {
 
 inline std::size_t last_slot(const PoseStep& step) {
   using Kind = PoseStep::Kind;
-  return step.slot + (step.kind == Kind::sample || step.kind == Kind::edit ? 0U : 1U);
+  const bool alone = step.kind == Kind::sample || step.kind == Kind::edit || step.kind == edit_slot;
+  return step.slot + (alone ? 0U : 1U);
 }
 
 inline float usable_weight(const PoseStep& step, const Model& model) {
@@ -27,6 +29,7 @@ inline bool is_valid(const PoseStep& step, const Model& model, std::size_t slot_
   if (step.kind == Kind::edit) return step.edit != nullptr;
   if (step.kind == Kind::sample)
     return usable_weight(step, model) > 0 && (step.clip == nullptr || step.clip->fits(model));
+  if (step.kind == edit_slot || step.kind == edit_layer) return step.context != nullptr;
   return step.kind < Kind::edit;
 }
 
@@ -67,8 +70,13 @@ struct JobPlan {
         samples[sample_count++] = &step;
         continue;
       }
-      plain = false;
+      if (step.kind == edit_slot && step.slot == 0 && &step == &job.steps.back()) {
+        last_edit = &step;
+      } else {
+        plain = false;
+      }
       edits = edits || step.kind == Kind::edit;
+      if (step.kind >= edit_slot) parts.add(static_cast<const SumEdit*>(step.context)->parts);
       slots = std::max(slots, last_slot(step) + 1);
     }
     if (!job.lod.empty()) {
@@ -81,9 +89,13 @@ struct JobPlan {
   void prefetch_keys() const {
     for (const KeyCursor& cursor : std::span(cursors, cursor_count))
       prefetch(cursor.at, cursor.bytes);
+    const auto* edit =
+        last_edit != nullptr ? static_cast<const SumEdit*>(last_edit->context) : nullptr;
+    if (edit != nullptr && edit->fetch != nullptr) edit->fetch(*edit);
   }
 
-  bool plain = true;  ///< It has two samples at most, and nothing else.
+  bool plain = true;  ///< It has two samples at most, and nothing else but a `last_edit`.
+  const PoseStep* last_edit = nullptr;
   bool all_valid = true;
   std::size_t slots = 1;
   std::size_t sample_count = 0;

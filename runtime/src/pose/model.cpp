@@ -7,6 +7,7 @@
 #include "runtime/src/bundle/flat.h"
 #include "runtime/src/bundle/size_budget.h"
 #include "runtime/src/pose/joint_values.h"
+#include "runtime/src/pose/pose_access.h"
 #include "schemas/model_generated.h"
 
 namespace animkiln {
@@ -14,13 +15,9 @@ namespace {
 
 using detail::array;
 using detail::count;
+using detail::item;
 
 const schema::Model& table(const Model& model) { return detail::root<schema::Model>(model); }
-
-template <class Stored>
-auto item(const flatbuffers::Vector<Stored>* vector, std::size_t index) {
-  return index < count(vector) ? vector->Get(static_cast<flatbuffers::uoffset_t>(index)) : nullptr;
-}
 
 bool is_depth_first(std::span<const std::int16_t> parents, std::span<const std::uint16_t> depths,
                     std::span<const std::uint16_t> ends) {
@@ -58,9 +55,13 @@ bool is_valid(const Skin& skin, std::size_t joints) {
                      [](const Matrix& matrix) { return is_finite(matrix); });
 }
 
-bool is_valid(const Mask& mask, std::size_t joints) {
-  return mask.weights.size() == joints && std::all_of(mask.weights.begin(), mask.weights.end(),
-                                                      [](float w) { return w >= 0 && w <= 1; });
+bool is_valid(const schema::Mask& mask, std::size_t joints, std::size_t all) {
+  const auto are_weights = [](std::span<const float> weights, std::size_t size) {
+    return weights.size() == size &&
+           std::ranges::all_of(weights, [](float w) { return w >= 0 && w <= 1; });
+  };
+  return are_weights(array<float>(mask.weights()), joints) &&
+         (count(mask.all_weights()) == 0 || are_weights(array<float>(mask.all_weights()), all));
 }
 
 Result<> check_size(const Asset& asset, const schema::Model& model) {
@@ -71,8 +72,9 @@ Result<> check_size(const Asset& asset, const schema::Model& model) {
   budget.add_each(model.skins(), [&](const schema::Skin& skin) {
     budget.add(skin.name(), skin.joints(), skin.inverse_binds());
   });
-  budget.add_each(model.masks(),
-                  [&](const schema::Mask& mask) { budget.add(mask.name(), mask.weights()); });
+  budget.add_each(model.masks(), [&](const schema::Mask& mask) {
+    budget.add(mask.name(), mask.weights(), mask.all_weights());
+  });
   budget.add_each(model.lods(),
                   [&](const schema::JointLod& lod) { budget.add(lod.name(), lod.animated()); });
   return budget.check(asset);
@@ -121,7 +123,10 @@ Result<Model> Model::from(const Asset& asset) {
     if (!is_valid(model.skin(skin), joints)) return asset.error("has a damaged skin");
   }
   for (std::size_t mask = 0; mask < model.mask_count(); ++mask) {
-    if (!is_valid(model.mask(mask), joints)) return asset.error("has a damaged mask");
+    const std::size_t all =
+        joints + model.morph_count_ + array<std::uint64_t>(stored.masked_curves()).size();
+    if (!is_valid(*item(stored.masks(), mask), joints, all))
+      return asset.error("has a damaged mask");
   }
   for (std::size_t lod = 0; lod < model.lod_count(); ++lod) {
     if (!is_valid(model.lod(lod), joints)) return asset.error("has a damaged LOD");
@@ -162,7 +167,27 @@ std::size_t Model::mask_count() const { return count(table(*this).masks()); }
 Mask Model::mask(std::size_t index) const {
   const schema::Mask* mask = item(table(*this).masks(), index);
   if (mask == nullptr) return {};
-  return {detail::to_view(mask->name()), array<float>(mask->weights())};
+  const std::span<const float> all = array<float>(mask->all_weights());
+  return {detail::to_view(mask->name()), array<float>(mask->weights()),
+          all.empty() ? all : all.subspan(joint_count(), morph_count_)};
+}
+
+std::span<const float> detail::PoseAccess::mask_weights(const Model& model, std::size_t index) {
+  const std::span<const float> all = array<float>(item(table(model).masks(), index)->all_weights());
+  return all.empty() ? model.mask(index).weights : all;
+}
+
+std::size_t detail::PoseAccess::curve_in_masks(const Model& model, Name curve) {
+  const auto curves = array<std::uint64_t>(table(model).masked_curves());
+  return model.joint_count() + model.morph_count() +
+         (std::ranges::find(curves, curve.hash) - curves.begin());
+}
+
+std::optional<std::size_t> Model::find_morph(Name name) const {
+  for (std::size_t morph = 0; morph < morph_count_; ++morph) {
+    if (Name(morph_name(morph)) == name) return morph;
+  }
+  return std::nullopt;
 }
 
 std::optional<std::size_t> Model::find_mask(Name name) const {

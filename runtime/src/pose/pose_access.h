@@ -18,6 +18,13 @@ struct PoseAccess {
     return model.level_order_;
   }
   static std::size_t max_depth(const Model& model) { return model.max_depth_; }
+  /// A mask's weights: those of the joints and, if it has patterns, of the morphs and curves.
+  static std::span<const float> mask_weights(const Model& model, std::size_t index);
+  /// Where a curve's weight is among those; past their end if no mask covers it.
+  static std::size_t curve_in_masks(const Model& model, Name curve);
+
+  /// Whether a clock that goes from one time to the other passes a step key.
+  static bool jumps_between(const Clip& clip, double from, double to);
   static const Activity& activity(const Clip& clip) {
     return *static_cast<const Activity*>(clip.activity_);
   }

@@ -47,6 +47,13 @@ void run_jobs(const Model& model, const BatchScratch& scratch, std::span<const P
     run_batch(model, scratch, jobs.subspan(first, std::min(character_lanes, jobs.size() - first)));
 }
 
+void blend_job(const Model& model, const BatchScratch& scratch, const PoseJob& job, Activity parts,
+               float* result) {
+  JobPlan plan;
+  plan.read(model, job, scratch.slot_count, parts);
+  Blender(model, parts, scratch).run(job, plan, result);
+}
+
 }  // namespace
 }  // namespace animkiln::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -55,8 +62,16 @@ HWY_AFTER_NAMESPACE();
 namespace animkiln {
 
 namespace detail {
+
 HWY_EXPORT(run_jobs);
+HWY_EXPORT(blend_job);
+
+void blend_steps(const Model& model, std::span<const PoseStep> steps, Activity parts,
+                 std::span<float> scratch, float* result) {
+  HWY_DYNAMIC_DISPATCH(blend_job)(model, BatchScratch(model, scratch), {steps}, parts, result);
 }
+
+}  // namespace detail
 
 std::size_t pose_scratch_size(const Model& model, std::size_t slots) {
   return detail::BatchScratch::size(model, std::max<std::size_t>(slots, 1));

@@ -24,6 +24,19 @@ bool are_valid(const Vector<NamedValueView>& values) {
   });
 }
 
+bool are_valid(const Vector<SceneMorphView>& morphs) {
+  return std::ranges::all_of(morphs, [](const SceneMorphView& morph) {
+    return is_finite(Vec2{morph.value, morph.weight});
+  });
+}
+
+bool is_valid(const CueView& cue) {
+  const float event_value = cue.event ? cue.event->value.value_or(0) : 0;
+  return is_time(cue.time) && are_valid(cue.set) && check_play(cue.options) &&
+         are_valid(cue.morphs) && cue.layer.value_or(0) < max_layers &&
+         is_finite(Vec3{cue.layer_weight.value_or(0), cue.ik_weight.value_or(0), event_value});
+}
+
 bool is_valid(const Sprite& sprite) {
   return is_finite(sprite.position) && is_finite(sprite.size) && std::isfinite(sprite.rotation) &&
          is_finite(sprite.tint) && is_finite(sprite.uv.min) && is_finite(sprite.uv.max);
@@ -37,7 +50,8 @@ bool is_valid(const SceneIkView& ik) {
 }
 
 bool is_valid(const FootPlanting& feet) {
-  return is_finite(Vec3{feet.max_step, feet.max_tilt, feet.weight}) && is_finite(feet.knee_forward);
+  return is_finite(Vec3{feet.max_step, feet.max_tilt, feet.weight}) &&
+         is_finite(feet.knee_forward) && is_time(feet.smooth);
 }
 
 bool has_valid_numbers(const SceneEntityView& entity) {
@@ -45,14 +59,14 @@ bool has_valid_numbers(const SceneEntityView& entity) {
   const TrailOptions& trail = entity.trail_options;
   return is_finite(entity.transform) && std::isfinite(entity.speed) &&
          is_valid(entity.sprite.value_or(Sprite{})) && are_valid(entity.properties) &&
-         are_valid(entity.parameters) && (!entity.plant_feet || is_valid(*entity.plant_feet)) &&
-         std::isfinite(ground.height) && is_finite(ground.normal) &&
-         is_time(entity.emitter_options.delay) && is_finite(trail.from.offset) &&
-         (!trail.to || is_finite(trail.to->offset)) &&
+         are_valid(entity.parameters) && are_valid(entity.morphs) &&
+         (!entity.plant_feet || is_valid(*entity.plant_feet)) && std::isfinite(ground.height) &&
+         is_finite(ground.normal) && is_time(entity.emitter_options.delay) &&
+         is_finite(trail.from.offset) && (!trail.to || is_finite(trail.to->offset)) &&
          std::all_of(entity.ik.begin(), entity.ik.end(),
                      [](const SceneIkView& ik) { return is_valid(ik); }) &&
          std::all_of(entity.layers.begin(), entity.layers.end(), [](const SceneLayerView& layer) {
-           return is_finite(Vec2{layer.weight, layer.speed});
+           return is_finite(Vec2{layer.weight, layer.speed}) && is_time(layer.fade_out);
          });
 }
 
@@ -92,6 +106,7 @@ Result<> check_parents(const Vector<SceneEntityView>& entities, const Places& pl
 }  // namespace
 
 Result<> check_scene(const SceneView& scene) {
+  if (!is_time(scene.duration.value_or(0))) return Error{"has a duration that is not valid"};
   Places places;
   for (const SceneEntityView& entity : scene.entities) {
     if (entity.name.empty()) return Error{"has an entity without a name"};
@@ -107,7 +122,9 @@ Result<> check_scene(const SceneView& scene) {
     if (!places.contains(Name(cue.entity).hash)) {
       return about(cue.entity, "has a cue, but is not in the scene");
     }
-    if (!is_time(cue.time) || !are_valid(cue.set) || !check_play(cue.options)) {
+    if (!cue.attach.empty() && !places.contains(Name(cue.attach).hash))
+      return about(cue.attach, "is a cue's new parent, but is not in the scene");
+    if (!is_valid(cue)) {
       return about(cue.entity, "has a cue with a time or a value that is not valid");
     }
   }

@@ -39,6 +39,25 @@ constexpr auto read_layer = [](const schema::SceneLayer& stored, auto& layer) {
   layer.mask = to_view(stored.mask());
   layer.weight = stored.weight();
   layer.speed = stored.speed();
+  layer.space = stored.model_space() ? LayerSpace::model : LayerSpace::local;
+  layer.fade_out = stored.fade_out();
+};
+
+constexpr auto read_morph = [](const schema::SceneMorph& stored, auto& morph) {
+  morph.name = to_view(stored.name());
+  morph.value = stored.value();
+  morph.weight = stored.weight();
+};
+
+constexpr auto read_drive = [](const schema::SceneDrive& stored, auto& drive) {
+  drive.curve = to_view(stored.curve());
+  drive.property = to_view(stored.property());
+};
+
+constexpr auto read_event = [](const schema::Event& stored, auto& event) {
+  event.name = to_view(stored.name());
+  event.value = stored.value();
+  event.text = to_view(stored.text());
 };
 
 void read_chains(const flatbuffers::Vector<std::uint64_t>* stored,
@@ -66,7 +85,8 @@ FootPlanting read_feet(const schema::SceneFeet& stored) {
                     .max_step = stored.max_step(),
                     .max_tilt = stored.max_tilt(),
                     .weight = stored.weight(),
-                    .knee_forward = copy(stored.knee_forward())};
+                    .knee_forward = copy(stored.knee_forward()),
+                    .smooth = stored.smooth()};
   read_chains(stored.legs(), feet.legs);
   return feet;
 }
@@ -101,6 +121,8 @@ constexpr auto read_entity = [](const schema::SceneEntity& stored, auto& entity)
   read_tables(stored.parameters(), entity.parameters, read_value);
   read_tables(stored.layers(), entity.layers, read_layer);
   read_tables(stored.ik(), entity.ik, read_ik);
+  read_tables(stored.morphs(), entity.morphs, read_morph);
+  read_tables(stored.drives(), entity.drives, read_drive);
   read_tables(stored.tweens(), entity.tweens,
               [](const auto& table, TweenDesc& tween) { tween = detail::read_tween(table); });
   if (stored.transform()) entity.transform = std::bit_cast<Transform>(*stored.transform());
@@ -117,6 +139,19 @@ constexpr auto read_cue = [](const schema::Cue& stored, auto& cue) {
   cue.play = to_view(stored.play());
   cue.options = detail::read_play(stored.options());
   read_tables(stored.set(), cue.set, read_value);
+  cue.state = to_view(stored.state());
+  cue.layer = stored.layer();
+  cue.layer_weight = stored.layer_weight();
+  cue.ik = stored.ik();
+  cue.ik_weight = stored.ik_weight();
+  read_tables(stored.morphs(), cue.morphs, read_morph);
+  cue.attach = to_view(stored.attach());
+  cue.joint = to_view(stored.joint());
+  cue.detach = stored.detach();
+  if (stored.event() != nullptr) {
+    cue.event = typename decltype(cue.event)::value_type{};
+    read_event(*stored.event(), *cue.event);
+  }
 };
 
 template <class Desc>
@@ -125,6 +160,8 @@ Desc read_scene(const Scene& scene) {
   Desc desc;
   read_tables(stored.entities(), desc.entities, read_entity);
   read_tables(stored.cues(), desc.cues, read_cue);
+  desc.exact = stored.exact();
+  desc.duration = stored.duration();
   return desc;
 }
 
@@ -137,7 +174,7 @@ Result<> check_size(const schema::Scene& scene, detail::CopyBudget budget) {
   if (detail::count(scene.entities()) > max_scene_entities) {
     return Error{"has more than 1048576 entities"};
   }
-  const auto spend_on_value = [&](const schema::NamedValue& each) { budget.spend({each.name()}); };
+  const auto spend_on_value = [&](const auto& each) { budget.spend({each.name()}); };
   for_each(scene.entities(), [&](const schema::SceneEntity& entity) {
     budget.spend({entity.name(), entity.model(), entity.parent(), entity.joint(), entity.play(),
                   entity.source(), entity.target(),
@@ -146,12 +183,17 @@ Result<> check_size(const schema::Scene& scene, detail::CopyBudget budget) {
     budget.spend_on(entity.follow());
     for_each(entity.properties(), spend_on_value);
     for_each(entity.parameters(), spend_on_value);
+    for_each(entity.morphs(), spend_on_value);
+    for_each(entity.drives(),
+             [&](auto& drive) { budget.spend({drive.curve(), drive.property()}); });
     for_each(entity.layers(), [&](auto& layer) { budget.spend({layer.play(), layer.mask()}); });
     for_each(entity.ik(), [&](auto& ik) { budget.spend({ik.target_entity(), ik.pole_entity()}); });
     for_each(entity.tweens(), [&](auto& /*tween*/) { budget.spend({}); });
   });
   for_each(scene.cues(), [&](const schema::Cue& cue) {
-    budget.spend({cue.entity(), cue.play()});
+    budget.spend({cue.entity(), cue.play(), cue.state(), cue.attach(), cue.joint()});
+    if (cue.event() != nullptr) budget.spend({cue.event()->name(), cue.event()->text()});
+    for_each(cue.morphs(), spend_on_value);
     for_each(cue.set(), spend_on_value);
   });
   return budget.check();
@@ -172,5 +214,19 @@ Result<Scene> Scene::from(const Asset& asset) {
 SceneDesc Scene::describe() const { return read_scene<SceneDesc>(*this); }
 
 detail::SceneView detail::view_scene(const Scene& scene) { return read_scene<SceneView>(scene); }
+
+std::optional<ClipEvent> detail::find_cue_event(const Scene& scene, Name name, std::size_t index) {
+  const auto* cues = root<schema::Scene>(scene).cues();
+  const auto fires_it = [&](const schema::Cue* cue) {
+    return cue != nullptr && cue->event() != nullptr && Name(to_view(cue->event()->name())) == name;
+  };
+  const schema::Cue* cue = item(cues, index);
+  for (std::size_t i = 0; !fires_it(cue); cue = item(cues, i++)) {
+    if (i == count(cues)) return std::nullopt;
+  }
+  ClipEvent event{cue->time()};
+  read_event(*cue->event(), event);
+  return event;
+}
 
 }  // namespace animkiln

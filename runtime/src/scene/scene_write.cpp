@@ -1,5 +1,6 @@
 #include <animkiln/scene.h>
 
+#include <algorithm>
 #include <bit>
 
 #include "runtime/src/curve/stored.h"
@@ -39,7 +40,23 @@ Offset<schema::SceneSprite> write_sprite(FlatBuilder& builder, const Sprite& spr
 Offset<schema::SceneLayer> write_layer(FlatBuilder& builder, const SceneLayer& layer) {
   const auto play = builder.CreateSharedString(layer.play);
   const auto mask = write_string(builder, layer.mask);
-  return schema::CreateSceneLayer(builder, play, mask, layer.weight, layer.speed);
+  return schema::CreateSceneLayer(builder, play, mask, layer.weight, layer.speed,
+                                  layer.space == LayerSpace::model, layer.fade_out);
+}
+
+Offset<schema::SceneMorph> write_morph(FlatBuilder& builder, const SceneMorph& morph) {
+  return schema::CreateSceneMorph(builder, builder.CreateSharedString(morph.name), morph.value,
+                                  morph.weight);
+}
+
+Offset<schema::SceneDrive> write_drive(FlatBuilder& builder, const SceneDrive& drive) {
+  const auto curve = builder.CreateSharedString(drive.curve);
+  return schema::CreateSceneDrive(builder, curve, builder.CreateSharedString(drive.property));
+}
+
+Offset<schema::Event> write_event(FlatBuilder& builder, const CueEvent& event) {
+  const auto name = builder.CreateSharedString(event.name);
+  return schema::CreateEvent(builder, 0, name, event.value, write_string(builder, event.text));
 }
 
 auto write_chains(FlatBuilder& builder, std::span<const std::array<Name, 3>> chains) {
@@ -63,7 +80,7 @@ Offset<schema::SceneIk> write_ik(FlatBuilder& builder, const SceneIk& ik) {
 Offset<schema::SceneFeet> write_feet(FlatBuilder& builder, const FootPlanting& feet) {
   return schema::CreateSceneFeet(builder, feet.pelvis.hash, write_chains(builder, feet.legs),
                                  feet.max_step, feet.max_tilt, feet.weight,
-                                 stored(feet.knee_forward));
+                                 stored(feet.knee_forward), feet.smooth);
 }
 
 Offset<schema::SceneEmitter> write_emitter(FlatBuilder& builder, const SceneEntity& entity) {
@@ -102,12 +119,15 @@ Offset<schema::SceneEntity> write_entity(FlatBuilder& builder, const SceneEntity
   const auto target = write_string(builder, entity.target);
   const auto emitter = write_emitter(builder, entity);
   const auto trail = write_trail(builder, entity);
+  const auto morphs = write_tables(builder, entity.morphs, write_morph);
+  const auto drives = write_tables(builder, entity.drives, write_drive);
   const auto transform = std::bit_cast<schema::Transform>(entity.transform);
   const auto ground = std::bit_cast<schema::SceneGround>(entity.ground.value_or(Ground{}));
-  return schema::CreateSceneEntity(
-      builder, name, model, parent, joint, entity.transform == Transform{} ? nullptr : &transform,
-      sprite, properties, play, entity.speed, parameters, layers, ik, feet,
-      entity.ground ? &ground : nullptr, tweens, follow, source, target, emitter, trail);
+  return schema::CreateSceneEntity(builder, name, model, parent, joint,
+                                   entity.transform == Transform{} ? nullptr : &transform, sprite,
+                                   properties, play, entity.speed, parameters, layers, ik, feet,
+                                   entity.ground ? &ground : nullptr, tweens, follow, source,
+                                   target, emitter, trail, morphs, drives);
 }
 
 Offset<schema::Cue> write_cue(FlatBuilder& builder, const Cue& cue) {
@@ -115,7 +135,32 @@ Offset<schema::Cue> write_cue(FlatBuilder& builder, const Cue& cue) {
   const auto play = write_string(builder, cue.play);
   const auto options = detail::write_play(builder, cue.options);
   const auto set = write_tables(builder, cue.set, write_value);
-  return schema::CreateCue(builder, cue.time, entity, play, options, set);
+  const auto state = write_string(builder, cue.state);
+  const auto morphs = write_tables(builder, cue.morphs, write_morph);
+  const auto parent = write_string(builder, cue.attach);
+  const auto joint = write_string(builder, cue.joint);
+  const auto event = cue.event ? write_event(builder, *cue.event) : 0;
+  return schema::CreateCue(builder, cue.time, entity, play, options, set, state, cue.layer,
+                           cue.layer_weight, cue.ik, cue.ik_weight, morphs, parent, joint,
+                           cue.detach, event);
+}
+
+bool needs_format_2(const SceneDesc& desc) {
+  const auto is_new_layer = [](const SceneLayer& layer) {
+    return layer.space != LayerSpace::local || layer.fade_out != 0;
+  };
+  const auto is_new_entity = [&](const SceneEntity& entity) {
+    return !entity.morphs.empty() || !entity.drives.empty() ||
+           (entity.plant_feet && entity.plant_feet->smooth != 0) ||
+           std::ranges::any_of(entity.layers, is_new_layer);
+  };
+  const auto is_new_cue = [](const Cue& cue) {
+    return detail::needs_format_2(cue.options) || !cue.state.empty() || cue.layer ||
+           cue.layer_weight || cue.ik_weight || !cue.morphs.empty() || !cue.attach.empty() ||
+           cue.detach || cue.event;
+  };
+  return desc.exact || std::ranges::any_of(desc.entities, is_new_entity) ||
+         std::ranges::any_of(desc.cues, is_new_cue);
 }
 
 }  // namespace
@@ -124,8 +169,9 @@ EncodedAsset encode(const SceneDesc& desc) {
   FlatBuilder builder;
   const auto entities = write_tables(builder, desc.entities, write_entity);
   const auto cues = write_tables(builder, desc.cues, write_cue);
-  return detail::finish_asset(builder, schema::CreateScene(builder, entities, cues),
-                              Scene::asset_kind);
+  return detail::finish_asset(
+      builder, schema::CreateScene(builder, entities, cues, desc.exact, desc.duration),
+      Scene::asset_kind, needs_format_2(desc) ? 2 : 1);
 }
 
 }  // namespace animkiln

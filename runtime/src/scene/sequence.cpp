@@ -25,6 +25,12 @@ flatbuffers::Offset<schema::Step> write_step(detail::FlatBuilder& builder, const
       detail::store_optional<std::uint32_t>(step.count), follow, tween, play, steps);
 }
 
+bool needs_format_2(const std::vector<Step>& steps) {
+  return std::ranges::any_of(steps, [](const Step& step) {
+    return detail::needs_format_2(step.play) || needs_format_2(step.steps);
+  });
+}
+
 void read_step(const schema::Step& stored, Step& step) {
   step = detail::read_bare_step<Step>(stored);
   detail::read_tables(stored.steps(), step.steps, read_step);
@@ -108,8 +114,8 @@ Step in_turn(std::vector<Step> steps) {
 EncodedAsset encode(const SequenceDesc& desc) {
   detail::FlatBuilder builder;
   const auto steps = detail::write_tables(builder, desc.steps, write_step);
-  return detail::finish_asset(builder, schema::CreateSequence(builder, steps),
-                              Sequence::asset_kind);
+  return detail::finish_asset(builder, schema::CreateSequence(builder, steps), Sequence::asset_kind,
+                              needs_format_2(desc.steps) ? 2 : 1);
 }
 
 Result<Sequence> Sequence::from(const Asset& asset) {

@@ -39,7 +39,8 @@ flatbuffers::Offset<schema::PlayOptions> write_play(FlatBuilder& builder,
                                                     const PlayOptions& options) {
   return schema::CreatePlayOptions(builder, options.fade, options.speed,
                                    store_optional<schema::LoopMode>(options.loop),
-                                   store_optional<double>(options.time), options.delay);
+                                   store_optional<double>(options.time), options.delay,
+                                   options.inertial, options.sync, options.mute_outgoing);
 }
 
 PlayOptions read_play(const schema::PlayOptions* options) {
@@ -48,7 +49,10 @@ PlayOptions read_play(const schema::PlayOptions* options) {
           .speed = options->speed(),
           .loop = load_optional<LoopMode>(options->loop()),
           .time = load_optional<double>(options->time()),
-          .delay = options->delay()};
+          .delay = options->delay(),
+          .inertial = options->inertial(),
+          .sync = options->sync(),
+          .mute_outgoing = options->mute_outgoing()};
 }
 
 Result<> check_play(const PlayOptions& options) {

@@ -91,6 +91,9 @@ void read_follow(const schema::Follow& stored, Follow& follow) {
 
 flatbuffers::Offset<schema::PlayOptions> write_play(FlatBuilder& builder,
                                                     const PlayOptions& options);
+inline bool needs_format_2(const PlayOptions& options) {
+  return options.inertial || options.sync || options.mute_outgoing;
+}
 /// Null gives the defaults.
 PlayOptions read_play(const schema::PlayOptions* options);
 

@@ -39,6 +39,19 @@ struct SceneLayerView {
   std::string_view mask;
   float weight = 1;
   float speed = 1;
+  LayerSpace space = LayerSpace::local;
+  double fade_out = 0;
+};
+
+struct SceneMorphView {
+  std::string_view name;
+  float value = 0;
+  float weight = 1;
+};
+
+struct SceneDriveView {
+  std::string_view curve;
+  std::string_view property;
 };
 
 struct SceneIkView {
@@ -70,6 +83,8 @@ struct SceneEntityView {
   EmitterOptions emitter_options;
   std::string_view trail;
   TrailOptions trail_options;
+  Vector<SceneMorphView> morphs;
+  Vector<SceneDriveView> drives;
 };
 
 struct CueView {
@@ -78,13 +93,27 @@ struct CueView {
   std::string_view play;
   PlayOptions options;
   Vector<NamedValueView> set;
+  std::string_view state;
+  std::optional<std::uint32_t> layer;
+  std::optional<float> layer_weight;
+  std::uint32_t ik = 0;
+  std::optional<float> ik_weight;
+  Vector<SceneMorphView> morphs;
+  std::string_view attach;
+  std::string_view joint;
+  bool detach = false;
+  std::optional<ClipEvent> event;
 };
 
 struct SceneView {
   Vector<SceneEntityView> entities;
   Vector<CueView> cues;
+  bool exact = false;
+  std::optional<double> duration;
 };
 
 SceneView view_scene(const Scene& scene);
+/// That of the cue at `index`, or if a reload has moved it, of the first that fires this name.
+std::optional<ClipEvent> find_cue_event(const Scene& scene, Name name, std::size_t index);
 
 }  // namespace animkiln::detail

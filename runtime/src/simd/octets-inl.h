@@ -6,6 +6,8 @@
 #define ANIMKILN_SIMD_OCTETS_INL_H
 #endif
 
+#include <span>
+
 #include "runtime/src/pose/activity.h"
 #include "runtime/src/simd/lanes-inl.h"
 
@@ -18,6 +20,15 @@ inline constexpr std::size_t joint_lanes = hn::MaxLanes(JointTag());
 
 HWY_INLINE Joints load_joints(const float* at) { return hn::LoadU(JointTag(), at); }
 HWY_INLINE void store_joints(Joints values, float* at) { hn::StoreU(values, JointTag(), at); }
+
+/// A mask's weights from a joint on. An empty mask covers everything.
+HWY_INLINE Joints load_mask(std::span<const float> mask, std::size_t joint) {
+  if (mask.empty()) return splat<Joints>(1);
+  if (joint + joint_lanes <= mask.size()) return load_joints(&mask[joint]);
+  float last[joint_lanes] = {};
+  for (std::size_t i = joint; i < mask.size(); ++i) last[i - joint] = mask[i];
+  return load_joints(last);
+}
 
 /// The joints in the lanes. Its `channel` is that of `first`.
 struct JointRun {

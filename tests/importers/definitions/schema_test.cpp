@@ -49,6 +49,7 @@ Choices watch_reader(const std::string& path) {
   };
   const source::Model hero{.name = "hero",
                            .joints = {{"root"}, {"hip", 0}, {"knee", 1}, {"foot", 2}},
+                           .morphs = {{"face/smile"}},
                            .clips = {{.name = "walk", .duration = 1}}};
   reader.add_file(path);
   reader.model_requests();

@@ -244,7 +244,6 @@ TEST_CASE("fbx warnings: what cannot be reproduced is named") {
   file.take("take", 0, 1);
   file.animate(file.node("control", nullptr, "IKEffector"), "Lcl Translation", "X",
                {{0, 0}, {1, 1}});
-  file.animate(cape, "Visibility", "Visibility", {{0, 1}, {1, 0}});
 
   const Imported imported = import_both_ways(file);
   CHECK(imported.reports("constraint", "\"grip\" (Parent-Child) is not applied to \"hand\""));
@@ -255,8 +254,32 @@ TEST_CASE("fbx warnings: what cannot be reproduced is named") {
   CHECK(imported.reports("unsupported-geometry", "hull"));
   CHECK(imported.reports("unsupported-geometry", "vertex cache"));
   CHECK(imported.reports("unsupported-skin", "dual-quaternion"));
-  CHECK(imported.reports("ignored-curve", "Visibility of \"cape\""));
   CHECK(imported.diagnostics.error_count() == 0);
+}
+
+TEST_CASE("fbx: custom properties, visibility, materials and lenses become curves") {
+  FbxFile file;
+  file.take("take", 0, 1);
+  FbxRecord& hand = file.node("hand");
+  hand["Properties70"].add("P", {"grip", "Number", "", "A+U", 0.0});
+  file.animate(hand, "grip", "grip", {{0, 0}, {1, 4}});
+  file.animate(hand, "Visibility", "Visibility", {{0, 1}, {1, 1}});
+  file.animate(file.node("cape"), "Visibility", "Visibility",
+               {{0, 1, key_flag::constant}, {0.5, 0, key_flag::constant}, {1, 0}});
+  file.animate(file.object("Material", "lava", ""), "DiffuseColor", "Y", {{0, 0}, {1, 1}});
+  FbxRecord& lens = file.object("NodeAttribute", "", "Camera");
+  file.connect(lens, &file.node("view", nullptr, "Camera"));
+  file.animate(lens, "FieldOfView", "FieldOfView", {{0, 30}, {1, 50}});
+
+  const Imported imported = import_both_ways(file);
+  std::map<std::string, source::Curve> curves;
+  for (const source::Curve& curve : imported.model.clips[0].curves) curves[curve.name] = curve;
+  CHECK(curves.size() == 6);
+  CHECK(curves.at("hand/grip").at(0.25) == doctest::Approx(1));
+  CHECK(curves.at("cape/Visibility").at(0.499) == 1);
+  CHECK(curves.at("cape/Visibility").at(0.501) == 0);
+  CHECK(curves.at("lava/DiffuseColor.y").at(0.5) == doctest::Approx(0.5));
+  CHECK(curves.at("view/FieldOfView").at(0.5) == doctest::Approx(40));
 }
 
 }  // namespace

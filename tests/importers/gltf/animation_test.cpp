@@ -230,7 +230,7 @@ TEST_CASE("gltf: a first key that is late by more than a frame is a warning") {
   CHECK(starting_at(-0.5F) == "early-first-key");
 }
 
-TEST_CASE("gltf: an animation pointer to a node is a curve, and any other is a warning") {
+TEST_CASE("gltf: an animation pointer to a node moves it, and one to nothing is a warning") {
   const auto pointing_at = [](const std::string& pointer) {
     std::string text = slide().gltf(one_node + ",'skins':[{'joints':[0]}]");
     const std::string target = R"("node":0,"path":"translation")";
@@ -241,6 +241,20 @@ TEST_CASE("gltf: an animation pointer to a node is a curve, and any other is a w
   };
   CHECK(pointing_at("/nodes/0/scale").local(0, 1).scale == Vec3{1, 2, 3});
   CHECK(pointing_at("/materials/0/emissiveFactor").codes() == "ignored-curve");
+}
+
+TEST_CASE("gltf: an animation pointer to a material gives a curve for each number") {
+  std::string text =
+      slide().gltf(one_node + ",'skins':[{'joints':[0]}],'materials':[{'name':'lava'}]");
+  const std::string target = R"("node":0,"path":"translation")";
+  text.replace(text.find(target), target.size(),
+               R"("path":"pointer","extensions":{"KHR_animation_pointer":)"
+               R"({"pointer":"/materials/0/emissiveFactor"}})");
+  const LoadedModel read = load_bytes(text);
+  const std::vector<source::Curve>& curves = read.model().clips[0].curves;
+  REQUIRE(curves.size() == 3);
+  CHECK(curves[2].name == "lava/emissiveFactor.z");
+  CHECK(curves[2].at(0.5) == doctest::Approx(1.5));
 }
 
 std::string replaced(std::string text, const std::string& from, const std::string& to) {

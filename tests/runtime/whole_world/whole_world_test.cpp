@@ -14,6 +14,7 @@
 #include "tests/runtime/whole_world/everything.h"
 #include "tests/support/allocations.h"
 #include "tests/support/near.h"
+#include "tests/support/reseal.h"
 
 using namespace animkiln;
 using namespace animkiln::test;
@@ -25,6 +26,8 @@ constexpr double frame_time = 1.0 / 60;
 struct Party {
   explicit Party(std::size_t scenes, std::size_t threads = 1)
       : pool(threads), world({.parallel_for = pool.parallel_for()}) {
+    // A snapshot names the last asset that its world has met.
+    world.destroy(spawn("shot"));
     for (std::size_t i = 0; i < scenes; ++i) {
       scene = spawn("party", {.transform = Transform{{static_cast<float>(i), 0, 0}}});
     }
@@ -314,4 +317,41 @@ TEST_CASE("whole world: memory stays flat through random spawns, fades, reloads 
   INFO("peak bytes: ", peaks[0], " ", peaks[1], " ", peaks[2], " ", peaks[3]);
   CHECK(peaks[3] <= peaks[1] + peaks[1] / 10);
   CHECK(churn.entities_after_clearing() == 0);
+}
+
+TEST_CASE("whole world: saved at any moment, it plays on in a fresh world with the same bits") {
+  Party original(2);
+  for (const int frames : {0, 1, 7, 23, 40, 61}) {
+    original.run(frames);
+    original.spawn("shot", {.roles = {{"foe", original.scene}}});
+    original.run(frames % 5);
+    const std::vector<std::byte> state = must(save_world(original.world));
+    Party copy(frames % 2);
+    copy.run(3);
+    const Bundle bundles[] = {everything({.playables = false}), copy.bundle};
+    must(load_world(copy.world, state, bundles));
+    CHECK(copy.world.time() == original.world.time());
+    CHECK(copy.run(50) == original.run(50));
+  }
+}
+
+TEST_CASE("whole world: damaged saved state changes nothing, and forged state does no harm") {
+  Party source(1);
+  source.run(10);
+  const std::vector<std::byte> state = must(save_world(source.world));
+  int refused = 0;
+  for (std::size_t at = 0; at < state.size(); at += 1 + state.size() / 3000) {
+    std::vector<std::byte> damaged = state;
+    damaged[at] ^= std::byte{1} << (at % 3 == 0 ? 6 : at % 8);
+    World world;
+    const Entity witness = world.create();
+    REQUIRE_FALSE(load_world(world, damaged, {&source.bundle, 1}));
+    if (load_world(world, resealed(damaged), {&source.bundle, 1})) {
+      world.update(0.4);
+    } else {
+      REQUIRE((world.alive(witness) && world.entity_count() == 1));
+      ++refused;
+    }
+  }
+  CHECK(refused > 0);
 }

@@ -1,7 +1,7 @@
 #include "runtime/src/graph/advance.h"
 #include "runtime/src/graph/clocks.h"
 #include "runtime/src/graph/flatten.h"
-#include "runtime/src/graph/inspect.h"
+#include "runtime/src/graph/playing_clips.h"
 
 // A clip: `time` is its `Clock::position`, `asset` indexes `Library::clips`, and `detail` is its
 // `stored_loop`. `Advancer` and `Flattener` have its fast paths inline.
@@ -29,7 +29,7 @@ void seek_clip(const Playback& playback, RecordId id, double value, ClockUnit un
   NodeRecord& record = playback.records[id];
   const Timeline timeline = playback.library.timeline(record);
   Clock clock;
-  clock.seek(timeline, unit == ClockUnit::seconds ? value : value * timeline.period());
+  clock.seek(timeline, unit == ClockUnit::cycles ? value * timeline.period() : value);
   record.time = std::clamp(clock.position, 0.0, timeline.period());
   mark_sought(record);
 }
@@ -79,10 +79,12 @@ RootMotionDelta advance_clip(Advancer& advancer, NodeRecord& record, const Inter
     std::uint32_t skipped = 0;
     advancer.fire_events(record.asset, timeline, sweep, delta, interval, skipped);
   }
-  if (sweep.finished) {
-    advancer.fire(record.asset, FiredEvent::finished, sweep.to, (sweep.to - sweep.from) / delta,
-                  interval);
+  if (sweep.finished && !interval.is(Interval::silenced)) {
+    advancer.fire({FiredEvent::Kind::finished, record.asset, 0, sweep.to},
+                  (sweep.to - sweep.from) / delta, interval);
   }
+  if (!bound.windows.empty())
+    advancer.report_windows(record.asset, timeline, sweep.from, delta, interval);
   return delta_of(bound, timeline, sweep, interval);
 }
 

@@ -2,13 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
+#include <utility>
 
 #include "runtime/src/graph/advance.h"
 #include "runtime/src/graph/nodes/crossfade.h"
+#include "runtime/src/graph/nodes/transitions.h"
 
 // A state machine: `detail` is its state, `time` the cycles spent in it, and its input that state's
-// node.
+// node. Until it has `started`, it has yet to report entering the state, and may have an empty
+// second input whose `detail` is the state that it left.
 namespace animkiln::detail {
 namespace {
 
@@ -17,73 +19,11 @@ constexpr std::size_t max_transitions = 1 << 16;
 
 // As a fade is interrupted, a controller briefly holds two crossfades, the outgoing states, the
 // interrupted one and the new one. Each state may be a blend, which takes two records.
-constexpr std::size_t records_for_states = 2 + 2 * (max_fading_out + 2);
-
-struct TransitionQuery {
-  std::uint16_t state = 0;
-  double cycles = 0;   ///< That the state has played.
-  ClockReading clock;  ///< The state's.
-  double rate = 1;     ///< The state's seconds to a second of the world; not negative.
-  double dt = 0;
-  bool timed_only = false;
-  bool may_spend_triggers = true;
-};
-
-struct DueTransition {
-  const BoundController::Edge* edge = nullptr;  ///< Null if none is due.
-  double wait = 0;                              ///< At most the query's `dt`.
-};
-
-bool holds(const BoundController::Test& test, const NodeRecords& records, bool may_spend_triggers) {
-  const float value = records.parameter(test.parameter);
-  switch (test.test) {
-    case Comparison::above:
-      return value > test.value;
-    case Comparison::below:
-      return value < test.value;
-    case Comparison::is:
-      return value == test.value;
-    case Comparison::triggered:
-      break;
-  }
-  return value != 0 && may_spend_triggers;
-}
-
-/// The seconds until the state reaches an exit time.
-double wait_for(double exit_time, const TransitionQuery& query) {
-  if (query.clock.cycle == 0) return 0;
-  const double slack = time_epsilon * query.rate / query.clock.cycle;
-  double ahead = exit_time - query.cycles;
-  if (ahead < -slack && query.clock.repeats) ahead += std::ceil(-slack - ahead);
-  if (ahead <= slack) return 0;
-  return query.rate > 0 ? ahead * query.clock.cycle / query.rate
-                        : std::numeric_limits<double>::infinity();
-}
-
-/// The earliest transition that holds within `dt`; of several at one time, the first listed.
-DueTransition next_transition(const BoundController& controller, const NodeRecords& records,
-                              const TransitionQuery& query) {
-  DueTransition due;
-  for (const BoundController::Edge& edge : controller.transitions) {
-    const bool leaves_state =
-        edge.from == BoundController::any_state ? edge.to != query.state : edge.from == query.state;
-    if (!leaves_state || (query.timed_only && !edge.exit_time)) continue;
-    const double wait = edge.exit_time ? wait_for(*edge.exit_time, query) : 0;
-    if (wait > query.dt + time_epsilon) continue;
-    if (due.edge != nullptr && wait >= due.wait - time_epsilon) continue;
-    const auto passes = [&](const BoundController::Test& test) {
-      return holds(test, records, query.may_spend_triggers);
-    };
-    if (!std::all_of(edge.when.begin(), edge.when.end(), passes)) continue;
-    due = {&edge, std::min(wait, query.dt)};
-    if (wait == 0) break;
-  }
-  return due;
-}
+constexpr std::size_t records_for_states = 3 + 2 * (max_fading_out + 2);
 
 void spend_triggers(const BoundController::Edge& edge, NodeRecords& records) {
   for (const BoundController::Test& test : edge.when) {
-    if (test.test == Comparison::triggered) *records.find_parameter(test.parameter) = 0;
+    if (test.test == Comparison::triggered) records.find_parameter(test.parameter)->weight = 0;
   }
 }
 
@@ -103,26 +43,72 @@ void declare_parameters(NodeRecords& records, const BoundController& controller)
   }
 }
 
-/// It needs no room of its own.
-void enter_state(const Playback& playback, RecordId id, std::uint16_t state, double fade) {
+using State = BoundController::State;
+
+const State& state_of(const Library& library, const NodeRecord& controller) {
+  return library.get<BoundController>(controller.asset).states[controller.detail];
+}
+
+float speed_of(const State& state, const NodeRecords& records) {
+  if (state.speed_parameter.empty()) return state.options.speed;
+  constexpr double largest = Interval::max_rate;
+  const double speed = double{state.options.speed} * records.parameter(state.speed_parameter);
+  return static_cast<float>(std::clamp(speed, -largest, largest));
+}
+
+/// Takes the cycles that a state has played from its clock.
+void count_cycles(const Playback& playback, RecordId id) {
   NodeRecord& record = playback.records[id];
-  const BoundController::State& bound =
-      playback.library.get<BoundController>(record.asset).states[state];
-  const RecordId node = make_node(playback, bound.play, bound.options);
+  const double phase = read_clock(playback, id).phase;
+  record.time =
+      playback.records[faded_in(playback.records, record.first)].backwards ? 1 - phase : phase;
+}
+
+/// It needs no room of its own.
+void enter_state(const Playback& playback, RecordId id, std::uint16_t index,
+                 const PlayOptions& change = {}) {
+  NodeRecord& record = playback.records[id];
+  record.detail = index;
+  const State& state = state_of(playback.library, record);
+  const RecordId node = make_node(playback, state.play,
+                                  {.speed = speed_of(state, playback.records),
+                                   .loop = state.options.loop,
+                                   .time = change.time});
   if (record.first == no_record) {
     record.first = node;
   } else {
-    fade_to(playback.records, record.first, node, fade);
+    fade_to(playback, record.first, node, change);
   }
-  record.detail = state;
   record.time = 0;
+  if (change.time || change.sync) count_cycles(playback, id);
 }
 
 void start_controller(const Playback& playback, RecordId id, const PlayOptions& /*options*/) {
   const auto& controller = playback.library.get<BoundController>(playback.records[id].asset);
   declare_parameters(playback.records, controller);
   playback.mixer.invalidate();
-  enter_state(playback, id, controller.start, 0);
+  enter_state(playback, id, controller.start);
+}
+
+/// Fires a state's `on_enter` or `on_exit`, at the start of the interval.
+void report(Advancer& advancer, const NodeRecord& controller, FiredEvent::Kind kind,
+            std::uint16_t index, const Interval& interval) {
+  const State& state = advancer.library.get<BoundController>(controller.asset).states[index];
+  const std::string_view name = kind == FiredEvent::Kind::entered ? state.on_enter : state.on_exit;
+  if (!name.empty() && !interval.is(Interval::muted))
+    advancer.fire({kind, controller.asset, index}, 0, interval);
+}
+
+HWY_NOINLINE void report_arrival(Advancer& advancer, NodeRecord& controller,
+                                 const Interval& interval) {
+  NodeRecords& records = advancer.records;
+  if (const RecordId left = std::exchange(records[controller.first].next, no_record);
+      left != no_record) {
+    report(advancer, controller, FiredEvent::Kind::exited, records[left].detail, interval);
+    records.release(left);
+  }
+  report(advancer, controller, FiredEvent::Kind::entered, controller.detail, interval);
+  controller.started = true;
 }
 
 RootMotionDelta advance_controller(Advancer& advancer, RecordId id, const Interval& whole) {
@@ -130,39 +116,49 @@ RootMotionDelta advance_controller(Advancer& advancer, RecordId id, const Interv
   NodeRecord& record = records[id];
   const auto& bound = advancer.library.get<BoundController>(record.asset);
   Interval interval = whole;
+  if (!record.started) report_arrival(advancer, record, interval);
   RootMotionDelta delta;
   // States that take no time could pass to each other for ever.
-  std::size_t at_once = 0;
+  std::size_t at_once = interval.is(Interval::resumed) ? 1 : 0;
   for (std::size_t fired = 0;; ++fired) {
-    const RecordId state = faded_in(records, record.first);
-    const TransitionQuery query{.state = record.detail,
-                                .cycles = record.time,
-                                .clock = read_clock(advancer.playback, state),
-                                .rate = std::abs(interval.rate * records[state].speed),
-                                .dt = interval.dt,
-                                .timed_only = at_once > 0,
-                                .may_spend_triggers = !interval.is(Interval::fading_out)};
-    const bool may_fire = at_once < bound.states.size() && fired < max_transitions;
-    const DueTransition due = may_fire ? next_transition(bound, records, query) : DueTransition{};
-    const double wait = due.edge != nullptr ? due.wait : interval.dt;
+    const RecordId node = faded_in(records, record.first);
+    if (const State& state = bound.states[record.detail]; !state.speed_parameter.empty())
+      records[node].speed = speed_of(state, records);
+    const TransitionQuery query{
+        .state = record.detail,
+        .node = node,
+        .cycles = record.time,
+        .clock = read_clock(advancer.playback, node),
+        .outer_rate = interval.rate,
+        .rate = std::abs(interval.rate * records[node].speed),
+        .now = advancer.scratch.update_start + interval.begin,
+        .dt = interval.dt,
+        .timed_only = at_once > 0,
+        .may_spend_triggers = !interval.is(Interval::fading_out),
+        .has_windows = !interval.is(Interval::fading_out | Interval::muted)};
+    const bool may_fire = at_once < bound.states.size() && fired < max_transitions &&
+                          !interval.is(Interval::look_ahead);
+    const auto [edge, wait] = may_fire ? next_transition(advancer.playback, bound, query)
+                                       : DueTransition{nullptr, interval.dt};
     if (wait > 0) delta.append(advancer.advance(record.first, interval.first(wait)));
     if (query.clock.cycle > 0) record.time += wait * query.rate / query.clock.cycle;
-    if (due.edge == nullptr) return delta;
-
-    spend_triggers(*due.edge, records);
-    enter_state(advancer.playback, id, due.edge->to, due.edge->fade);
-    at_once = wait > 0 ? 0 : at_once + 1;
+    if (edge == nullptr && wait == interval.dt) return delta;
     interval = interval.after(wait);
+    if (edge == nullptr) continue;
+
+    spend_triggers(*edge, records);
+    report(advancer, record, FiredEvent::Kind::exited, record.detail, interval);
+    enter_state(advancer.playback, id, edge->to, edge->options);
+    report(advancer, record, FiredEvent::Kind::entered, record.detail, interval);
+    at_once = wait > 0 ? 0 : at_once + 1;
+    if (advancer.stops_for(records[record.first], interval)) return delta;
     if (wait > 0 && interval.dt <= time_epsilon) return delta;
   }
 }
 
 void seek_controller(const Playback& playback, RecordId id, double value, ClockUnit unit) {
-  NodeRecord& record = playback.records[id];
-  set_clock(playback, record.first, value, unit);
-  const double phase = read_clock(playback, id).phase;
-  record.time =
-      playback.records[faded_in(playback.records, record.first)].backwards ? 1 - phase : phase;
+  set_clock(playback, playback.records[id].first, value, unit);
+  count_cycles(playback, id);
 }
 
 void repair_controller(const Playback& playback, RecordId id, const Reload& /*reload*/) {
@@ -173,26 +169,41 @@ void repair_controller(const Playback& playback, RecordId id, const Reload& /*re
     return records.make_empty(id);
   }
   declare_parameters(records, controller);
-  const BoundController::State& state = controller.states[records[id].detail];
-  if (state.play.kind == RecordKind::empty) return enter_state(playback, id, controller.start, 0);
+  const State& state = controller.states[records[id].detail];
+  if (!state.exists) return enter_state(playback, id, controller.start);
 
   NodeRecord& current = records[faded_in(records, records[id].first)];
   const bool is_clip = current.kind == RecordKind::clip;
   if (NodeSource{current.kind, current.asset} == state.play &&
       (!is_clip || current.detail == stored_loop(state.options))) {
-    current.speed = state.options.speed;
+    current.speed = speed_of(state, records);
     return;
   }
   const double cycles = records[id].time;
-  enter_state(playback, id, records[id].detail, 0);
+  enter_state(playback, id, records[id].detail);
   set_clock(playback, id, cycles, ClockUnit::cycles);
 }
 
 }  // namespace
 
+void set_state(const Playback& playback, RecordId controller, std::uint16_t state,
+               const PlayOptions& options) {
+  NodeRecords& records = playback.records;
+  NodeRecord& record = records[controller];
+  if (record.started) {
+    const RecordId left = records.take(RecordKind::empty);
+    records[left].detail = record.detail;
+    records.append(controller, left);
+  }
+  record.started = false;
+  PlayOptions change = options;
+  change.delay = 0;
+  enter_state(playback, controller, state, change);
+}
+
 std::string_view state_name(const Library& library, const NodeRecord& record) {
   if (record.kind != RecordKind::controller) return {};
-  return library.get<BoundController>(record.asset).states[record.detail].name;
+  return state_of(library, record).name;
 }
 
 constinit const NodeOps controller_node{

@@ -18,19 +18,25 @@ class BoundController final : public BoundAsset {
   };
   struct State {
     String name;
-    NodeSource play;  ///< Empty for a state that a reload took away.
+    bool exists = false;  ///< A reload may have taken it away.
+    NodeSource play;
     PlayOptions options;
+    Name speed_parameter;
+    std::string_view on_enter;
+    std::string_view on_exit;
   };
   struct Test {
     Name parameter;
     Comparison test = Comparison::triggered;
     float value = 0;
+    std::optional<double> within;
   };
   struct Edge {
     std::uint16_t from = any_state;
     std::uint16_t to = 0;
     std::optional<double> exit_time;
-    double fade = 0;
+    PlayOptions options;
+    Name during;
     Vector<Test> when;
   };
 
@@ -48,6 +54,10 @@ class BoundController final : public BoundAsset {
 };
 
 void list_controller_parameters(const Asset& view, Vector<std::string_view>& names);
+
+/// Takes a controller to a state from outside an update, whose events the next one reports.
+void set_state(const Playback& playback, RecordId controller, std::uint16_t state,
+               const PlayOptions& options);
 
 /// Of a controller; empty for any other node.
 std::string_view state_name(const Library& library, const NodeRecord& record);

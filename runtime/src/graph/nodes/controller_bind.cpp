@@ -16,7 +16,8 @@ std::uint16_t BoundController::state_index(std::string_view name) {
 void BoundController::unbind() {
   parameters.clear();
   transitions.clear();
-  for (State& state : states) state.play = {};
+  for (State& state : states) state = {std::move(state.name)};
+  is_inertial = false;
 }
 
 Result<> BoundController::bind(const Asset& asset, AssetResolver& resolver) {
@@ -25,21 +26,34 @@ Result<> BoundController::bind(const Asset& asset, AssetResolver& resolver) {
     parameters.push_back({to_view(parameter->name()), parameter->value()});
   }
   for (const schema::ControllerState* state : *stored.states()) {
-    const Result<NodeSource> play = resolver.find(to_view(state->play()), to_view(stored.model()));
+    const std::string_view name = to_view(state->play());
+    const Result<NodeSource> play =
+        name.empty() ? NodeSource{} : resolver.find(name, to_view(stored.model()));
     if (!play) return play.error();
     const std::uint16_t index = state_index(to_view(state->name()));
-    states[index].play = *play;
-    states[index].options = {.speed = state->speed()};
+    states[index] = {.name = std::move(states[index].name),
+                     .exists = true,
+                     .play = *play,
+                     .options = {.speed = state->speed()},
+                     .speed_parameter = to_view(state->speed_parameter()),
+                     .on_enter = to_view(state->on_enter()),
+                     .on_exit = to_view(state->on_exit())};
     if (state->loop()) states[index].options.loop = static_cast<LoopMode>(*state->loop());
   }
   for (const schema::Transition* transition : *stored.transitions()) {
     Edge edge{.to = state_index(to_view(transition->to())),
               .exit_time = transition->exit_time(),
-              .fade = transition->fade()};
+              .options = {.fade = transition->fade(),
+                          .inertial = transition->inertial(),
+                          .sync = transition->sync(),
+                          .mute_outgoing = transition->mute_outgoing()},
+              .during = to_view(transition->during())};
+    is_inertial |= transition->inertial();
     if (to_view(transition->from()) != "*") edge.from = state_index(to_view(transition->from()));
     for (const schema::Condition* condition : *transition->when()) {
       edge.when.push_back({to_view(condition->parameter()),
-                           static_cast<Comparison>(condition->test()), condition->value()});
+                           static_cast<Comparison>(condition->test()), condition->value(),
+                           condition->within()});
     }
     transitions.push_back(std::move(edge));
   }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "runtime/src/graph/advance.h"
+#include "runtime/src/graph/sync_markers.h"
 
 // A crossfade: `time` is the seconds since its start, and `duration` its length. Each input's
 // `weight` is the share that it had when the fade began.
@@ -19,13 +20,6 @@ bool is_waiting(const NodeRecord& record) {
 
 float stored_duration(double seconds) {
   return static_cast<float>(std::min<double>(seconds, std::numeric_limits<float>::max()));
-}
-
-/// Leaves one input in the place of a crossfade, and lets the others go.
-void collapse(NodeRecords& records, RecordId fade, RecordId input) {
-  records.unlink(input);
-  records.replace(fade, input);
-  records.release(fade);
 }
 
 void freeze(NodeRecords& records, const NodeRecord& fade) {
@@ -64,13 +58,20 @@ void prune(NodeRecords& records, const NodeRecord& fade) {
 }
 
 /// Ends a crossfade's delay. A fade that it interrupts gives it its inputs, with frozen weights.
-void begin_fade(NodeRecords& records, RecordId fade) {
+void begin_fade(const Playback& playback, RecordId fade) {
+  NodeRecords& records = playback.records;
   NodeRecord& record = records[fade];
   // What was due to start later has been overtaken.
   while (is_waiting(records[record.first]))
     collapse(records, record.first, records[record.first].first);
+  if (record.synced) synchronise(playback, record.first, records.last_input(fade));
   if (records[record.first].kind == RecordKind::crossfade) absorb(records, record);
   prune(records, record);
+  for (RecordId id = record.first; record.muted && records[id].next != no_record;
+       id = records[id].next)
+    records[id].muted = true;
+  record.muted = record.synced = false;
+  record.inertial = record.inertial && record.duration > 0;
   record.started = true;
   record.time = 0;
 }
@@ -85,7 +86,11 @@ RootMotionDelta advance_inputs(Advancer& advancer, const NodeRecord& fade,
     const double now = fade_share(input, progress);
     const double slope = (fade_share(input, 1) - input.weight) / fade.duration;
     const Share share{interval.share, now - slope * interval.begin, slope};
-    const Interval own = interval.for_input(share, next != no_record ? Interval::fading_out : 0);
+    const Interval own =
+        interval.for_input(share, (next != no_record ? Interval::fading_out : 0) |
+                                      (input.muted && input.kind != RecordKind::crossfade
+                                           ? Interval::muted | Interval::silenced
+                                           : 0));
     delta.mix_in(advancer.advance(id, own), static_cast<float>(now + slope * interval.dt / 2));
   }
   return delta;
@@ -96,14 +101,20 @@ RootMotionDelta advance_crossfade(Advancer& advancer, RecordId id, const Interva
   NodeRecord& fade = records[id];
   Interval interval = whole;
   RootMotionDelta delta;
+  if (interval.is(Interval::look_ahead) && !fade.started)
+    return advancer.advance(fade.first, interval);
+  if (interval.is(Interval::look_ahead) && fade.inertial)
+    return advance_inputs(advancer, fade, interval);
   if (!fade.started) {
     const double wait = std::min(-fade.time, interval.dt);
     delta = advancer.advance(fade.first, interval.first(wait));
     fade.time += wait;
     if (fade.time < -time_epsilon) return delta;
-    begin_fade(records, id);
+    begin_fade(advancer.playback, id);
     interval = interval.after(wait);
   }
+  if (advancer.stops_for(fade, interval)) return delta;
+  fade.inertial = false;
   const double left = fade.duration - fade.time;
   const double during = std::min(left, interval.dt);
   if (fade.duration > 0) delta.append(advance_inputs(advancer, fade, interval.first(during)));
@@ -115,23 +126,33 @@ RootMotionDelta advance_crossfade(Advancer& advancer, RecordId id, const Interva
   return delta;
 }
 
-void limit_waiting(NodeRecords& records, RecordId id) {
+void limit_waiting(const Playback& playback, RecordId id) {
+  const NodeRecords& records = playback.records;
   for (std::size_t count = 1; is_waiting(records[id]); id = records[id].first, ++count) {
-    if (count == max_waiting_fades) begin_fade(records, id);
+    if (count == max_waiting_fades) begin_fade(playback, id);
   }
 }
 
 }  // namespace
 
-void fade_to(NodeRecords& records, RecordId from, RecordId to, double seconds, double delay) {
-  if (records[from].halted) seconds = 0;
+void collapse(NodeRecords& records, RecordId fade, RecordId input) {
+  records.unlink(input);
+  records.replace(fade, input);
+  records.release(fade);
+}
+
+void fade_to(const Playback& playback, RecordId from, RecordId to, const PlayOptions& options) {
+  NodeRecords& records = playback.records;
+  const double seconds = records[from].halted ? 0 : options.fade;
+  const double delay = options.delay;
   records[to].halted = false;
   if (seconds <= 0 && delay <= 0) {
+    if (options.sync) synchronise(playback, from, to);
     records.replace(from, to);
     records.release(from);
     return;
   }
-  limit_waiting(records, from);
+  limit_waiting(playback, from);
   const RecordId id = records.take(RecordKind::crossfade);
   records.replace(from, id);
   records.append(id, from);
@@ -139,10 +160,14 @@ void fade_to(NodeRecords& records, RecordId from, RecordId to, double seconds, d
   records[to].weight = 0;
   records[id].duration = stored_duration(std::max(seconds, 0.0));
   records[id].time = -delay;
-  if (delay <= 0) begin_fade(records, id);
+  records[id].muted = options.mute_outgoing;
+  records[id].inertial = options.inertial;
+  records[id].synced = options.sync;
+  if (delay <= 0) begin_fade(playback, id);
 }
 
 void fade_back(NodeRecords& records, RecordId fade, RecordId input, double seconds) {
+  records[input].muted = false;
   if (seconds <= 0 || records[fade].halted || !records[fade].started) {
     records[input].halted = false;
     return collapse(records, fade, input);
@@ -155,7 +180,8 @@ void fade_back(NodeRecords& records, RecordId fade, RecordId input, double secon
 }
 
 RecordId faded_in(const NodeRecords& records, RecordId id) {
-  while (records[id].kind == RecordKind::crossfade) id = records.last_input(id);
+  while (records[id].kind == RecordKind::crossfade || records[id].kind == RecordKind::fade_out)
+    id = records.last_input(id);
   return id;
 }
 

@@ -1,5 +1,6 @@
 #include "runtime/src/graph/advance.h"
 #include "runtime/src/graph/flatten.h"
+#include "runtime/src/pose/layer_edits.h"
 
 // A layer: `asset` indexes `Library::masks`. If it is `numbered`, `detail` is its number.
 namespace animkiln::detail {
@@ -33,6 +34,20 @@ Coverage layer_coverage(const Playback& playback, RecordId id) {
   return all;
 }
 
+void push_layer(Flattener& flattener, const NodeRecord& layer, bool additive, std::size_t slot,
+                float weight, std::span<const float> mask) {
+  const auto push_edit = [&](const SumEdit& edit) {
+    PoseStep& step = flattener.push(edit_layer, slot, weight);
+    step.mask = mask;
+    step.context = const_cast<SumEdit*>(&edit);
+  };
+  if (mask.size() > flattener.model().joint_count())
+    push_edit(additive ? add_masked_morphs : override_masked_morphs);
+  if (layer.model_space) push_edit(additive ? add_in_model_space : override_in_model_space);
+  using Kind = PoseStep::Kind;
+  flattener.push(additive ? Kind::additive_layer : Kind::override_layer, slot, weight).mask = mask;
+}
+
 /// `share` and `outer_mask` are those of the layers that this one lies on.
 void emit_overlay(Flattener& flattener, const NodeRecord& layer, std::size_t slot, float share,
                   std::span<const float> outer_mask) {
@@ -44,15 +59,12 @@ void emit_overlay(Flattener& flattener, const NodeRecord& layer, std::size_t slo
       flattener.multiply(outer_mask, library.masks[layer.asset].weights);
   PoseSum sum{PoseSum::Takes::overrides, flattener.spare_slot(slot)};
   flattener.add(overlay, 1, sum);
-  if (sum.overriding > 0) {
-    flattener.push(PoseStep::Kind::override_layer, slot, weight * std::min(sum.overriding, 1.0F))
-        .mask = mask;
-  }
+  if (sum.overriding > 0)
+    push_layer(flattener, layer, false, slot, weight * std::min(sum.overriding, 1.0F), mask);
   if (sum.additive > 0) {
     PoseSum differences{PoseSum::Takes::additives, flattener.spare_slot(slot)};
     flattener.add(overlay, 1, differences);
-    flattener.push(PoseStep::Kind::additive_layer, slot, weight * std::min(sum.additive, 1.0F))
-        .mask = mask;
+    push_layer(flattener, layer, true, slot, weight * std::min(sum.additive, 1.0F), mask);
   }
   if (sum.has_overlays) flattener.add_overlays(overlay, slot, weight, mask);
 }

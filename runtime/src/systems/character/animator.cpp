@@ -18,8 +18,9 @@ using detail::NodeRecords;
 using detail::RecordId;
 using detail::RecordKind;
 
-// Playing on an unused layer makes the layer, an empty overlay, a fade, and maybe an empty base.
-constexpr std::size_t records_for_layer = 4;
+// Playing on an unused layer makes the layer, an empty overlay, a fade in and one out, and maybe an
+// empty base.
+constexpr std::size_t records_for_layer = 5;
 
 RecordId base_of(const NodeRecords& records) {
   RecordId id = records.root;
@@ -58,15 +59,27 @@ RecordId make_layer(NodeRecords& records, std::size_t number) {
 }
 
 /// Readies a layer for something to play, and returns what plays on it now.
-RecordId open_layer(NodeRecords& records, std::size_t number, std::uint32_t mask, float weight) {
+RecordId open_layer(NodeRecords& records, std::size_t number, std::uint32_t mask,
+                    const LayerOptions& how) {
   RecordId layer = find_layer(records, number);
   if (layer == no_record) layer = make_layer(records, number);
   records[layer].asset = mask;
+  records[layer].model_space = how.space == LayerSpace::model;
   const RecordId overlay = overlay_of(records, layer);
-  records[overlay].weight = std::clamp(weight, 0.0F, 1.0F);
+  records[overlay].weight = std::clamp(how.weight, 0.0F, 1.0F);
   // A layer that shows nothing fades in, even if the animator was stopped.
   if (records[overlay].kind == RecordKind::empty) records[overlay].halted = false;
   return overlay;
+}
+
+/// The node to put on a layer, which may be the given one inside a `fade_out`.
+RecordId with_fade_out(NodeRecords& records, RecordId node, const LayerOptions& how) {
+  if (how.fade_out < time_epsilon || records[node].kind != RecordKind::clip) return node;
+  const RecordId fade = records.take(RecordKind::fade_out);
+  records[fade].duration = static_cast<float>(std::min(how.fade_out, 1e9));
+  records[node].halted = false;
+  records.append(fade, node);
+  return fade;
 }
 
 /// Returns the layer's mask.
@@ -75,7 +88,8 @@ Result<std::uint32_t> check_layer(const Editor& editor, std::size_t layer,
   if (!editor) return editor.no_character();
   if (layer >= max_layers)
     return editor.error("layers are numbered below " + std::to_string(max_layers));
-  if (!std::isfinite(how.weight)) return editor.error("a layer's weight must be finite");
+  if (!std::isfinite(how.weight) || !std::isfinite(how.fade_out))
+    return editor.error("a layer's weight and fade_out must be finite");
   return editor.binder().bind_mask(how.mask, editor.model());
 }
 
@@ -94,8 +108,11 @@ void play_on_base(const Editor& editor, RecordId node, const PlayOptions& option
   }
   if (records.root == no_record) records.root = records.take(RecordKind::empty);
   const RecordId base = base_of(records);
-  const double fade = records[base].kind == RecordKind::empty ? 0 : options.fade;
-  fade_to(records, base, node, fade, options.delay);
+  PlayOptions change = options;
+  if (records[base].kind == RecordKind::empty) change.fade = 0;
+  fade_to(editor.playback(), base, node, change);
+  // A cut leaves nothing of an inertial transition.
+  if (change.fade <= 0 && change.delay <= 0) editor.stop_inertia();
 }
 
 /// Plays a node again that is at `place` already, or still fading out of it.
@@ -136,6 +153,7 @@ Result<> Animator::play(Node node, const PlayOptions& options) {
   if (resume(records, base_of(records), id, options.fade)) return {};
   if (Result<> fits = check_playable(editor, id, records_to_play(records, options)); !fits)
     return fits;
+  editor.prepare_change(options);
   play_on_base(editor, id, options);
   return {};
 }
@@ -183,6 +201,10 @@ std::string_view Animator::state() const {
   return playing ? graph().state(playing) : "";
 }
 
+Result<> Animator::set_state(Name state, const PlayOptions& options) {
+  return graph().set_state(base_node({system_, entity_}), state, options);
+}
+
 void Animator::set_speed(float speed) {
   const Editor editor(system_, entity_, "Animator::set_speed");
   if (editor && editor.expect_finite(speed)) editor.records().speed = speed;
@@ -197,11 +219,12 @@ void Animator::set(Name parameter, float value) {
   const Editor editor(system_, entity_, "Animator::set");
   if (!editor || !editor.expect_finite(value)) return;
   editor.expect_parameter(parameter);
-  if (float* known = editor.records().find_parameter(parameter)) {
-    *known = value;
-  } else if (editor.records().reserve(1)) {
-    editor.records().add_parameter(parameter, value);
-  }
+  detail::NodeRecord* record = editor.records().find_parameter(parameter);
+  if (record == nullptr && editor.records().reserve(1))
+    record = &editor.records().add_parameter(parameter, value);
+  if (record == nullptr) return;
+  record->weight = value;
+  record->stamp(editor.now());
 }
 
 float Animator::parameter(Name parameter) const {
@@ -212,14 +235,31 @@ float Animator::parameter(Name parameter) const {
 }
 
 std::vector<ClipWeight> Animator::weights() const {
-  Editor editor(system_, entity_, "Animator::weights");
+  const Editor editor(system_, entity_, "Animator::weights");
   return editor ? clip_weights(editor.playback(), editor.records().root)
                 : std::vector<ClipWeight>();
 }
 
 float Animator::weight(Name clip) const {
-  Editor editor(system_, entity_, "Animator::weight");
+  const Editor editor(system_, entity_, "Animator::weight");
   return editor ? clip_weight(editor.playback(), editor.records().root, clip) : 0;
+}
+
+bool Animator::in_window(Name window) const {
+  const Editor editor(system_, entity_, "Animator::in_window");
+  bool open = false;
+  if (editor) for_each_open_window(editor.playback(), [&](Name name) { open |= name == window; });
+  return open;
+}
+
+std::vector<std::string_view> Animator::windows() const {
+  const Editor editor(system_, entity_, "Animator::windows");
+  std::vector<std::string_view> open;
+  if (!editor) return open;
+  for_each_open_window(editor.playback(), [&](std::string_view name) {
+    if (std::ranges::find(open, name) == open.end()) open.push_back(name);
+  });
+  return open;
 }
 
 Result<> Animator::play_layer(std::size_t layer, const Asset& asset, const LayerOptions& how,
@@ -230,8 +270,8 @@ Result<> Animator::play_layer(std::size_t layer, const Asset& asset, const Layer
   const auto source = editor.prepare(asset, options, records_for_layer);
   if (!source) return source.error();
   const RecordId node = make_node(editor.playback(), *source, options);
-  const RecordId place = open_layer(editor.records(), layer, *mask, how.weight);
-  fade_to(editor.records(), place, node, options.fade, options.delay);
+  const RecordId place = open_layer(editor.records(), layer, *mask, how);
+  fade_to(editor.playback(), place, with_fade_out(editor.records(), node, how), options);
   editor.character().lost_clips = false;
   return {};
 }
@@ -250,8 +290,9 @@ Result<> Animator::play_layer(std::size_t layer, Node node, const LayerOptions& 
   if (!resumed) {
     if (Result<> fits = check_playable(editor, id, records_for_layer); !fits) return fits;
   }
-  const RecordId place = open_layer(records, layer, *mask, how.weight);
-  if (!resumed) fade_to(records, place, id, options.fade, options.delay);
+  const RecordId place = open_layer(records, layer, *mask, how);
+  editor.prepare_change(options);
+  if (!resumed) fade_to(editor.playback(), place, with_fade_out(records, id, how), options);
   editor.character().lost_clips = false;
   return {};
 }
@@ -267,12 +308,13 @@ void Animator::clear_layer(std::size_t layer, double fade) {
   const RecordId overlay =
       editor ? overlay_of(editor.records(), find_layer(editor.records(), layer)) : no_record;
   if (overlay == no_record || !editor.expect_finite(fade) || !editor.records().reserve(2)) return;
-  fade_to(editor.records(), overlay, editor.records().take(RecordKind::empty), fade);
+  fade_to(editor.playback(), overlay, editor.records().take(RecordKind::empty), {.fade = fade});
 }
 
 void Animator::set_root_motion_mode(RootMotionMode mode) {
   if (const Editor editor(system_, entity_, "Animator::set_root_motion_mode"); editor)
-    editor.character().root_motion_mode = mode;
+    editor.character().root_motion_mode =
+        mode == RootMotionMode::apply ? mode : RootMotionMode::report;
 }
 
 RootMotion Animator::root_motion() const {

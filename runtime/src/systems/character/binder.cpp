@@ -7,6 +7,7 @@
 #include "runtime/src/bundle/nearest_names.h"
 #include "runtime/src/bundle/recent_names.h"
 #include "runtime/src/host/misuse.h"
+#include "runtime/src/pose/pose_access.h"
 
 namespace animkiln::detail {
 namespace {
@@ -93,6 +94,9 @@ class Binder::Resolver final : public AssetResolver {
     return source;
   }
   const Model& model() const override { return model_; }
+  const BoundClip& clip(std::uint32_t index) const override {
+    return binder_.library_.clips[index];
+  }
 
   bool has_root_motion = false;
 
@@ -150,11 +154,21 @@ void Binder::resolve(AssetId clip) {
   const Clip* view = assets_.get<Clip>(clip);
   bound = {};
   if (view == nullptr) return;
-  bound = {view, {view->duration(), view->loop()}, view->additive(), RootTrack(*view)};
+  bound = {view,
+           {view->duration(), view->loop()},
+           view->additive(),
+           !view->additive() && view->window_count() == 0,
+           RootTrack(*view)};
   for (std::size_t i = 0; i < view->event_count(); ++i) {
     const ClipEvent event = view->event(i);
     bound.events.push_back({event.time, event.name});
   }
+  for (std::size_t i = 0; i < view->window_count(); ++i) {
+    const ClipWindow window = view->window(i);
+    bound.windows.push_back({window.name, window.start, window.end});
+  }
+  for (std::size_t i = 0; view->duration() > 0 && i < view->marker_count(); ++i)
+    bound.sync_markers.push_back({view->marker(i).time, view->marker(i).name});
   if (view->sound_count() > 0) library_.has_sounds = true;
 }
 
@@ -176,21 +190,26 @@ BoundMask Binder::resolve(MaskKey key) const {
   const std::optional<std::size_t> index = model ? model->find_mask(key.mask) : std::nullopt;
   if (!index) return {.lost = true};
   const Mask mask = model->mask(*index);
-  return {mask.name, mask.weights, mask.weights.empty() ? 0 : mask.weights[trunk_joint(*model)]};
+  return {mask.name, PoseAccess::mask_weights(*model, *index),
+          mask.weights.empty() ? 0 : mask.weights[trunk_joint(*model)]};
 }
 
 Result<std::uint32_t> Binder::bind_mask(Name mask, AssetId model) {
   if (mask.empty()) return 0U;
-  const BoundMask bound = resolve(MaskKey{mask, model});
-  if (bound.lost) {
+  if (resolve(MaskKey{mask, model}).lost) {
     const Model& skeleton = *assets_.get<Model>(model);
     std::vector<std::string_view> known(skeleton.mask_count());
     for (std::size_t i = 0; i < known.size(); ++i) known[i] = skeleton.mask(i).name;
     return skeleton.error("has no " + describe_unknown("mask", mask, known));
   }
+  return mask_entry(mask, model);
+}
+
+std::uint32_t Binder::mask_entry(Name mask, AssetId model) {
+  if (mask.empty()) return 0;
   const std::size_t index = entry_of(mask_keys_, {mask, model}, 1);
   library_.masks.resize(mask_keys_.size());
-  library_.masks[index] = bound;
+  library_.masks[index] = resolve(MaskKey{mask, model});
   return static_cast<std::uint32_t>(index);
 }
 

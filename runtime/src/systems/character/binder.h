@@ -23,6 +23,10 @@ class Binder {
   Result<NodeSource> bind(const Asset& asset, AssetId model);
   Result<std::uint32_t> bind_mask(Name mask, AssetId model);
 
+  /// The same, where one that the model lacks counts as lost in a reload.
+  std::uint32_t mask_entry(Name mask, AssetId model);
+  Name mask_name(std::uint32_t entry) const { return mask_keys_[entry].mask; }
+
   void register_type(std::string_view name, const NodeType& type);
   std::optional<std::uint32_t> find_type(const TypeId& tag) const;
 

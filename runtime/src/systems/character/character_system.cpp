@@ -4,8 +4,9 @@
 
 #include "runtime/src/ecs/world_core.h"
 #include "runtime/src/graph/inspect.h"
+#include "runtime/src/graph/nodes/controller.h"
 #include "runtime/src/simd/prefetch.h"
-#include "runtime/src/systems/character/passes/pass.h"
+#include "runtime/src/systems/character/passes/inertia.h"
 
 namespace animkiln::detail {
 namespace {
@@ -14,21 +15,19 @@ constexpr std::size_t task_size = 4 * Chunk::size;
 // Room for the first events, so that a game's first footstep does not allocate.
 constexpr std::size_t usual_events = 32;
 
-Event event_of(const FiredEvent& fired, const Library& library, Entity entity, double dt) {
-  const Clip& clip = *library.clips[fired.clip].view;
-  Event event{.entity = entity,
-              .type = EventType::finished,
-              .name = clip.name(),
-              .clip = clip.name(),
-              .time = fired.time,
-              .weight = fired.weight,
-              .age = std::max(dt - fired.update_time, 0.0)};
-  if (fired.event == FiredEvent::finished) return event;
-  const ClipEvent reached = clip.event(fired.event);
-  event.type = EventType::event;
-  event.name = reached.name;
-  event.value = reached.value;
-  return event;
+Event event_of(const FiredEvent& fired, const Library& library) {
+  using Kind = FiredEvent::Kind;
+  if (fired.kind == Kind::entered || fired.kind == Kind::exited) {
+    const auto& controller = library.get<BoundController>(fired.asset);
+    const BoundController::State& state = controller.states[fired.index];
+    return {.name = fired.kind == Kind::entered ? state.on_enter : state.on_exit,
+            .clip = controller.view->name()};
+  }
+  const Clip& clip = *library.clips[fired.asset].view;
+  if (fired.kind == Kind::finished)
+    return {.type = EventType::finished, .name = clip.name(), .clip = clip.name()};
+  const ClipEvent reached = clip.event(fired.index);
+  return {.name = reached.name, .clip = clip.name(), .value = reached.value, .text = reached.text};
 }
 
 /// The first records are the ones most used.
@@ -58,14 +57,16 @@ CharacterSystem::CharacterSystem(World& world)
 }
 
 Entity CharacterSystem::spawn(const Model& model, const Transform& transform) {
-  AssetTable& assets = core_.assets;
-  const AssetId id = assets.intern(model);
   const Entity entity = world_.create();
   world_.add(entity, is_finite(transform) ? transform : Transform{});
-  world_.add(entity, Animator(this, entity));
-  crowds_.add(entity, id, assets.get<Model>(id));
-
+  add(entity, model);
   return entity;
+}
+
+void CharacterSystem::add(Entity entity, const Model& model) {
+  const AssetId id = core_.assets.intern(model);
+  world_.add(entity, Animator(this, entity));
+  crowds_.add(entity, id, core_.assets.get<Model>(id));
 }
 
 void CharacterSystem::pose_if_new(Entity entity) {
@@ -87,8 +88,26 @@ bool CharacterSystem::applies_root_motion(Entity entity) const {
           has_root_motion(slot.character().records, binder_.library()));
 }
 
+HWY_INLINE Motion CharacterSystem::advance(const CharacterSlot& slot, Worker& worker, double begin,
+                                           double dt, AdvanceScratch& scratch) const {
+  const Character& character = slot.character();
+  const Playback playback{slot.character().records, binder_.library(), worker.mixer};
+  const Motion motion = !character.has_inertia
+                            ? detail::advance(playback, begin, dt, scratch)
+                            : find_system<InertiaPass>(world_)->advance(
+                                  crowds_.entity_of(character), *slot.crowd->model, playback,
+                                  {begin, dt}, scratch, &worker - workers_.data());
+  return character.has_root_motion_pass ? run_root_motion_passes(slot, motion, dt) : motion;
+}
+
 void CharacterSystem::advance_early(Entity entity, double begin, double dt) {
   const CharacterSlot slot = find(entity);
+  if (double* done = head_starts_.find(entity)) {
+    const double end = begin + dt;
+    begin = std::max(begin, *done);
+    dt = end - begin;
+    *done = std::max(end, *done);
+  }
   if (!slot || dt <= 0) return;
   Character& character = slot.character();
   // The events stay through a character's parts, so that their limit holds for the whole update.
@@ -99,15 +118,21 @@ void CharacterSystem::advance_early(Entity entity, double begin, double dt) {
     events.clear();
   }
   const std::size_t earlier = events.size();
-  BlendMixer& mixer = workers_.front().mixer;
-  mixer.invalidate();
-  Motion motion = advance({character.records, binder_.library(), mixer}, begin, dt, early_scratch_);
-  if (character.has_root_motion_pass) motion = run_root_motion_passes(slot, motion, dt);
+  workers_.front().mixer.invalidate();
+  early_scratch_.update_start = core_.update_start;
+  early_scratch_.reports_windows = core_.reports_windows;
+  const Motion motion = advance(slot, workers_.front(), begin, dt, early_scratch_);
   character.motion = compose(character.motion, motion);
   move_entity(character, motion);
   for (const FiredEvent& fired : std::span(events).subspan(earlier)) {
     early_events_.push_back({entity, fired});
   }
+}
+
+void CharacterSystem::advance_until(Entity entity, double time) {
+  if (!find(entity)) return;
+  if (head_starts_.find(entity) == nullptr) PoolAccess::set(head_starts_, entity, 0.0);
+  advance_early(entity, 0, time);
 }
 
 void CharacterSystem::move_entity(Character& character, Motion motion) const {
@@ -118,10 +143,25 @@ void CharacterSystem::move_entity(Character& character, Motion motion) const {
 }
 
 void CharacterSystem::report_early_events(double dt) {
-  for (const auto& [entity, fired] : early_events_) {
-    core_.events.push_back(event_of(fired, binder_.library(), entity, dt));
-  }
+  for (const Entity entity : head_starts_.entities()) advance_early(entity, 0, dt);
+  PoolAccess::assign(head_starts_, {}).clear();
+  for (const auto& [entity, fired] : early_events_)
+    report(fired, entity, dt, core_.events, core_.open_windows);
   early_events_.clear();
+}
+
+void CharacterSystem::report(const FiredEvent& fired, Entity entity, double dt,
+                             Vector<Event>& events, Vector<OpenWindow>& windows) const {
+  const Library& library = binder_.library();
+  if (fired.kind == FiredEvent::Kind::window) {
+    const Name name = library.clips[fired.asset].windows[fired.index].name;
+    return windows.push_back({entity, name, fired.update_time, fired.time});
+  }
+  Event& event = events.emplace_back(event_of(fired, library));
+  event.entity = entity;
+  event.time = fired.time;
+  event.weight = fired.weight;
+  event.age = std::max(dt - fired.update_time, 0.0);
 }
 
 void CharacterSystem::update(double dt) {
@@ -144,6 +184,8 @@ void CharacterSystem::update(double dt) {
 void CharacterSystem::run(Task& task, Worker& worker, double dt) const {
   const Crowd& crowd = *task.crowd;
   task.worker = &worker;
+  worker.scratch.update_start = core_.update_start;
+  worker.scratch.reports_windows = core_.reports_windows;
   task.events.begin = worker.events.size();
   task.voices.begin = worker.voices.size();
   for (std::size_t row = task.rows.begin; row < task.rows.end; ++row) {
@@ -169,20 +211,17 @@ void CharacterSystem::step(const CharacterSlot& slot, Worker& worker, double dt)
     character.advanced = false;
   } else {
     worker.scratch.events.clear();
-    character.motion = advance(playback, 0, dt, worker.scratch);
-    if (character.has_root_motion_pass) [[unlikely]]
-      character.motion = run_root_motion_passes(slot, character.motion, dt);
+    character.motion = advance(slot, worker, 0, dt, worker.scratch);
     if (character.motion.moves()) move_entity(character, character.motion);
-    for (const FiredEvent& fired : worker.scratch.events) {
-      worker.events.push_back(event_of(fired, library, crowds_.entity_of(character), dt));
-    }
+    for (const FiredEvent& fired : worker.scratch.events)
+      report(fired, crowds_.entity_of(character), dt, worker.events, worker.windows);
   }
   if (library.has_sounds) append_voices(playback, crowds_.entity_of(character), worker.voices);
 
   character.fresh = is_due(character, core_.updates);
   if (!character.fresh) return;
   character.at_rest = character.overdue = false;
-  if (character.has_local_pass || character.has_lod) [[unlikely]]
+  if (character.has_local_pass || character.has_lod || character.has_inertia) [[unlikely]]
     return queue_with_passes(slot, worker, dt, character.has_lod);
   worker.queue.add(playback, *slot.crowd->model, slot.matrices(), slot.morphs());
 }
@@ -196,6 +235,8 @@ void CharacterSystem::merge_events() {
     append(core_.events, task.worker->events, task.events);
     append(voices_, task.worker->voices, task.voices);
   }
+  for (const Worker& worker : workers_)
+    append(core_.open_windows, worker.windows, {0, worker.windows.size()});
 }
 
 /// Any worker may get all of the next update's work, so each has room for the most that it can be.
@@ -203,6 +244,7 @@ void CharacterSystem::reserve_for_workers() {
   Vector<Event>& events = core_.events;
   events.reserve(usual_events);
   voices_.reserve(usual_events);
+  if (core_.reports_windows) core_.open_windows.reserve(usual_events);
   early_events_.reserve(usual_events);
   early_scratch_.events.reserve(usual_events);
   const auto level = [](Worker& worker, const Worker& other) {
@@ -217,6 +259,8 @@ void CharacterSystem::reserve_for_workers() {
     worker.events.reserve(events.capacity());
     worker.voices.clear();
     worker.voices.reserve(voices_.capacity());
+    worker.windows.clear();
+    worker.windows.reserve(core_.open_windows.capacity());
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 
+#include "runtime/src/ecs/world_core.h"
 #include "runtime/src/graph/advance.h"
 #include "runtime/src/graph/pose_queue.h"
 #include "runtime/src/systems/character/binder.h"
@@ -18,6 +19,8 @@ class CharacterSystem final : public Characters {
   explicit CharacterSystem(World& world);
 
   Entity spawn(const Model& model, const Transform& transform);
+  /// Makes a character of an entity that is none.
+  void add(Entity entity, const Model& model);
   /// Nowhere for an entity without a model.
   CharacterSlot find(Entity entity) const {
     const CharacterSlot slot = crowds_.find(entity);
@@ -27,6 +30,8 @@ class CharacterSystem final : public Characters {
   std::span<const Entity> entities() const override { return animators_.entities(); }
   bool applies_root_motion(Entity entity) const override;
   void advance_early(Entity entity, double begin, double dt) override;
+  void advance_until(Entity entity, double time) override;
+  void register_morph_property(std::string_view property) override;
   void pose_if_new(Entity entity) override;
 
   /// Call it when a pass's `stages_of` the entity has changed.
@@ -34,7 +39,10 @@ class CharacterSystem final : public Characters {
   void run_model_passes(double dt);
   void pose_now(const CharacterSlot& slot);
 
-  const World& world() const { return world_; }
+  World& world() const { return world_; }
+  /// For a question between updates. Clear it afterwards.
+  PoseQueue& idle_queue() { return workers_.front().queue; }
+  const Crowds& crowds() const { return crowds_; }
 
   Binder& binder() { return binder_; }
   std::span<const Voice> voices() const { return voices_; }
@@ -63,6 +71,7 @@ class CharacterSystem final : public Characters {
     std::array<LocalEdit, pose_batch_size> local_edits;  ///< In step with the queue.
     Vector<Event> events;
     Vector<Voice> voices;
+    Vector<OpenWindow> windows;
   };
   struct Range {
     std::size_t begin = 0;
@@ -79,6 +88,10 @@ class CharacterSystem final : public Characters {
 
   void run(Task& task, Worker& worker, double dt) const;
   void step(const CharacterSlot& slot, Worker& worker, double dt) const;
+  Motion advance(const CharacterSlot& slot, Worker& worker, double begin, double dt,
+                 AdvanceScratch& scratch) const;
+  void report(const FiredEvent& fired, Entity entity, double dt, Vector<Event>& events,
+              Vector<OpenWindow>& windows) const;
   void queue_with_passes(const CharacterSlot& slot, Worker& worker, double dt, bool with_lod) const;
   Motion run_root_motion_passes(const CharacterSlot& slot, Motion motion, double dt) const;
   void move_entity(Character& character, Motion motion) const;
@@ -104,6 +117,9 @@ class CharacterSystem final : public Characters {
   };
   Vector<EarlyEvent> early_events_;
   AdvanceScratch early_scratch_;
+  /// The seconds of this update that `advance_until` has taken a character through, and since then
+  /// `advance_early`.
+  Pool<double> head_starts_;
 
   Vector<Worker> workers_;  ///< Never empty.
   Vector<Task> tasks_;

@@ -8,6 +8,8 @@
 
 namespace animkiln::detail {
 
+inline constexpr std::string_view morph_prefix = "morph.";
+
 /// What other systems ask of the `CharacterSystem`. Calling through this links none of it.
 class Characters : public System {
  public:
@@ -20,6 +22,11 @@ class Characters : public System {
   /// Advances a character, if the entity is one, ahead of the system's phase: by `dt` seconds from
   /// `begin` into the update. The phase then only poses it. One character's calls come together.
   virtual void advance_early(Entity entity, double begin, double dt) = 0;
+  /// Advances a character to `time` seconds into the update, for a cue. What follows in the update
+  /// goes on from there.
+  virtual void advance_until(Entity entity, double time) = 0;
+  /// Registers a property that starts with `morph_prefix`, unless the world has it.
+  virtual void register_morph_property(std::string_view property) = 0;
   /// Poses a character that has yet to have its first update.
   virtual void pose_if_new(Entity entity) = 0;
 };

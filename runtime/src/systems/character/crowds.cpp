@@ -66,7 +66,7 @@ CharacterSlot Crowds::add(Entity entity, AssetId model_id, const Model* model) {
       static_cast<std::uint32_t>(crowd.chunks[row / Chunk::size] * Chunk::size + row % Chunk::size);
 
   const CharacterSlot added = slot(crowd, row);
-  static_cast<CharacterState&>(added.character()) = {entity.index};
+  static_cast<CharacterState&>(added.character()) = CharacterState{entity.index};
   added.character().records.clear();
   put_at_rest(added);
   return added;

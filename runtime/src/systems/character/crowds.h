@@ -24,7 +24,9 @@ struct CharacterState {
   Motion motion;
   MotionRemainder remainder;
   std::uint16_t pose_interval = 1;
-  RootMotionMode root_motion_mode = RootMotionMode::apply;
+  RootMotionMode root_motion_mode : 1 = RootMotionMode::apply;
+  bool has_inertia : 1 = false;
+  std::uint8_t spare_flags : 6 = 0;
   bool at_rest : 1 = true;      ///< Its output is still the rest pose.
   bool overdue : 1 = true;      ///< It is to be posed without waiting for its turn.
   bool lost_clips : 1 = false;  ///< A reload took its clips, and it keeps its last pose.

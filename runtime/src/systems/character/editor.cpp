@@ -6,6 +6,7 @@
 
 #include "runtime/src/bundle/name_errors.h"
 #include "runtime/src/systems/character/passes/game_passes.h"
+#include "runtime/src/systems/character/passes/inertia.h"
 
 namespace animkiln::detail {
 namespace {
@@ -58,7 +59,17 @@ Result<NodeSource> Editor::prepare(const Asset& asset, const PlayOptions& option
     return asset.error(std::string("cannot be played: ") + problem);
   Result<NodeSource> source = binder().bind(asset, model());
   if (source && !reserve_node(playback(), *source, more)) return too_many_nodes();
+  if (source)
+    prepare_change({.inertial = options.inertial || binder().library().is_inertial(*source)});
   return source;
+}
+
+void Editor::prepare_change(const PlayOptions& options) const {
+  if (options.inertial) allow_inertia(system_->world(), slot_);
+}
+
+void Editor::stop_inertia() const {
+  if (character().has_inertia) find_system<InertiaPass>(system_->world())->of(entity_).stop();
 }
 
 bool Editor::is_editable(RecordId id) const {
@@ -73,9 +84,9 @@ bool Editor::is_editable(RecordId id) const {
 RecordId Editor::place_of(RecordId id) const {
   for (;;) {
     const RecordId parent = records().parent_of(id);
-    const bool coming_in = parent != no_record && records()[parent].kind == RecordKind::crossfade &&
-                           records()[id].next == no_record;
-    if (!coming_in) return id;
+    const RecordKind kind = parent != no_record ? records()[parent].kind : RecordKind::empty;
+    const bool coming_in = kind == RecordKind::crossfade && records()[id].next == no_record;
+    if (!coming_in && kind != RecordKind::fade_out) return id;
     id = parent;
   }
 }

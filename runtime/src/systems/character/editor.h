@@ -28,8 +28,9 @@ class Editor {
   Character& character() const { return slot_.character(); }
   NodeRecords& records() const { return character().records; }
   Binder& binder() const { return system_->binder(); }
+  const CharacterSlot& slot() const { return slot_; }
   AssetId model() const { return slot_.crowd->model_id; }
-  Playback playback() { return {records(), binder().library(), mixer_}; }
+  Playback playback() const { return {records(), binder().library(), mixer_}; }
 
   /// `no_record` for a handle that is stale or another character's.
   RecordId find(Node node) const;
@@ -38,6 +39,15 @@ class Editor {
 
   /// Binds an asset, and makes room for its node and for `more` records.
   Result<NodeSource> prepare(const Asset& asset, const PlayOptions& options, std::size_t more);
+
+  /// Gives the character what it needs for a change with these options.
+  void prepare_change(const PlayOptions& options) const;
+  void stop_inertia() const;
+  /// When a call acts, in the world's time.
+  double now() const {
+    const WorldCore& core = WorldCore::of(system_->world());
+    return core.time - core.lag;
+  }
 
   /// A node that a game may rearrange: not a controller's state, nor one of the numbered layers.
   bool is_editable(RecordId id) const;
@@ -70,7 +80,7 @@ class Editor {
   Entity entity_;
   std::string_view call_;
   CharacterSlot slot_;
-  BlendMixer mixer_;
+  mutable BlendMixer mixer_;
 };
 
 }  // namespace animkiln::detail

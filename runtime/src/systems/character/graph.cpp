@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "runtime/src/bundle/name_errors.h"
 #include "runtime/src/ecs/world_core.h"
 #include "runtime/src/graph/inspect.h"
 #include "runtime/src/graph/nodes/controller.h"
@@ -48,13 +49,13 @@ std::size_t state_size(const Editor& editor, RecordId custom) {
   return editor.binder().library().types[editor.records()[custom].asset]->hooks.size;
 }
 
-void set_clock(Editor&& editor, Node node, double value, ClockUnit unit) {
+void set_clock(const Editor& editor, Node node, double value, ClockUnit unit) {
   const RecordId id = editor.find(node);
   if (id != no_record && editor.expect_finite(value))
     detail::set_clock(editor.playback(), id, value, unit);
 }
 
-detail::ClockReading read_clock(Editor&& editor, Node node) {
+detail::ClockReading read_clock(const Editor& editor, Node node) {
   const RecordId id = editor.find(node);
   return id != no_record ? detail::read_clock(editor.playback(), id) : detail::ClockReading{};
 }
@@ -161,7 +162,7 @@ Result<> Graph::crossfade(Node from, Node to, double seconds) {
   const RecordId place = editor.place_of(old);
   if (Result<> fits = editor.check_input(place, fresh); !fits) return fits;
   if (!editor.records().reserve(1)) return editor.too_many_nodes();
-  fade_to(editor.records(), place, fresh, seconds);
+  fade_to(editor.playback(), place, fresh, {.fade = seconds});
   editor.character().lost_clips = false;
   return {};
 }
@@ -230,6 +231,30 @@ std::string_view Graph::state(Node node) const {
   return id != no_record ? state_name(editor.binder().library(), editor.records()[id]) : "";
 }
 
+Result<> Graph::set_state(Node node, Name state, const PlayOptions& options) {
+  const Editor editor(system_, entity_);
+  if (!editor) return editor.no_character();
+  const RecordId id = editor.find(node);
+  if (node && id == no_record) return editor.stale_node();
+  if (!node || editor.records()[id].kind != RecordKind::controller)
+    return editor.error("no controller plays there, so it has no state " + detail::describe(state));
+  if (Result<> checked = editor.check_options(options); !checked) return checked;
+  const auto& controller =
+      editor.binder().library().get<detail::BoundController>(editor.records()[id].asset);
+  for (std::size_t index = 0; index < controller.states.size(); ++index) {
+    const detail::BoundController::State& each = controller.states[index];
+    if (!each.exists || Name(std::string_view(each.name)) != state) continue;
+    editor.prepare_change(options);
+    detail::set_state(editor.playback(), id, static_cast<std::uint16_t>(index), options);
+    return {};
+  }
+  std::vector<std::string_view> known;
+  for (const detail::BoundController::State& each : controller.states) {
+    if (each.exists) known.emplace_back(each.name);
+  }
+  return controller.view->error("has no " + detail::describe_unknown("state", state, known));
+}
+
 bool Graph::read_custom(Node node, const detail::TypeId* tag, void* state) const {
   const Editor editor(system_, entity_, "Graph::read_custom");
   const RecordId id = find_custom(editor, node, tag);
@@ -246,7 +271,7 @@ void Graph::write_custom(Node node, const detail::TypeId* tag, const void* state
 }
 
 std::vector<NodeInfo> Graph::nodes() const {
-  Editor editor(system_, entity_, "Graph::nodes");
+  const Editor editor(system_, entity_, "Graph::nodes");
   return editor ? list_nodes(editor.playback(), entity_) : std::vector<NodeInfo>();
 }
 

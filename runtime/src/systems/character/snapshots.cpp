@@ -4,6 +4,7 @@
 #include "runtime/src/ecs/world_core.h"
 #include "runtime/src/graph/clocks.h"
 #include "runtime/src/systems/character/character_system.h"
+#include "runtime/src/systems/character/passes/inertia.h"
 
 // Rollback, reload and release. A snapshot holds the poses too: IK and pose intervals make them
 // part of the state, and attachments read them before the next update has posed anything.
@@ -93,6 +94,10 @@ void CharacterSystem::on_reload() {
                       WorldCore::of(world_).assets.get<Model>(crowds_.all()[crowd].model_id));
   }
   repair_all(epoch);
+  // A controller may have gained inertial transitions.
+  for (const Entity entity : entities()) {
+    if (const CharacterSlot slot = find(entity)) allow_inertia_if_needed(world_, slot);
+  }
 }
 
 void CharacterSystem::mark_assets(AssetMarker& marker) const {

@@ -42,6 +42,7 @@ class FollowerSystem final : public Mover {
   std::uint64_t next_seed();
   FlightSolver& solver() { return solver_; }
 
+  void exchange(Archive& archive);
   void update(double dt);
   void rebind() override;
   void mark_assets(AssetMarker& marker) const override;

@@ -19,7 +19,7 @@ class EventIndex {
     entries_.clear();
     for (const Event& event : events) {
       if (event.type != EventType::event) continue;
-      entries_.push_back({event.entity, event.name, event.age, entries_.size()});
+      entries_.push_back({event.entity, event.name, event.age, entries_.size(), event.weight});
     }
     std::sort(entries_.begin(), entries_.end(), [](const Entry& a, const Entry& b) {
       return a.entity.index != b.entity.index ? a.entity.index < b.entity.index : a.order < b.order;
@@ -28,8 +28,8 @@ class EventIndex {
 
   bool empty() const { return entries_.empty(); }
 
-  /// Calls `visit(name, age)`, oldest first, for each event of the entity and of those that it is
-  /// attached below. Their order in the world's list depends on where updates end.
+  /// Calls `visit(name, age, weight)`, oldest first, for each event of the entity and of those that
+  /// it is attached below. Their order in the world's list depends on where updates end.
   template <class Visit>
   void for_each(const World& world, Entity entity, Visit visit) {
     found_.clear();
@@ -39,7 +39,7 @@ class EventIndex {
           [entity](const Entry& other) { return other.entity.index < entity.index; });
       for (; entry != entries_.end() && entry->entity.index == entity.index; ++entry) {
         if (entry->entity == entity)
-          found_.push_back({entity, entry->name, entry->age, found_.size()});
+          found_.push_back({entity, entry->name, entry->age, found_.size(), entry->weight});
       }
     }
     const auto earlier = [](const Entry& a, const Entry& b) {
@@ -48,7 +48,7 @@ class EventIndex {
     if (!std::is_sorted(found_.begin(), found_.end(), earlier)) {
       std::sort(found_.begin(), found_.end(), earlier);
     }
-    for (const Entry& entry : found_) visit(entry.name, entry.age);
+    for (const Entry& entry : found_) visit(entry.name, entry.age, entry.weight);
   }
 
  private:
@@ -57,6 +57,7 @@ class EventIndex {
     Name name;
     double age;
     std::size_t order;
+    float weight;
   };
   Vector<Entry> entries_;
   Vector<Entry> found_;

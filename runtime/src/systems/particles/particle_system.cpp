@@ -18,7 +18,9 @@ constexpr std::size_t fetch_step = 2;
 
 // A burst plays out where it is. An emitter stops now, unless it has been told when.
 void orphan(WorldEmitter& emitter) {
-  if (emitter.mount.primary && emitter.state.stop_time == never) emitter.stop(0);
+  if ((emitter.mount.primary && emitter.state.stop_time == never) || emitter.mount.in_window)
+    emitter.stop(0);
+  emitter.mount.in_window = false;
   emitter.mount.entity = {};
   emitter.mount.primary = false;
 }
@@ -37,7 +39,8 @@ ParticleSystem::ParticleSystem(World& world)
     : world_(world),
       lists_(world.pool<EmitterList>()),
       tallies_(world.pool<Tally<false>>()),
-      library_(WorldCore::of(world).assets) {
+      library_(WorldCore::of(world).assets),
+      windows_(world) {
   WorldCore::of(world).schedule<&ParticleSystem::update>(Phase::particles, this,
                                                          "animkiln: particles");
 }
@@ -93,7 +96,7 @@ Result<WorldEmitter*> ParticleSystem::add(const ParticleEffect& asset,
                                           const EmitterRequest& request) {
   const Result<AssetId> id = library_.prepare(asset);
   if (!id) return id.error();
-  has_event_effects_ |= !library_.find(*id)->events.empty();
+  note_needs(*library_.find(*id));
   WorldEmitter& emitter = create(*id, request);
   std::uint64_t identity = std::uint64_t{request.entity.generation} << 32 | request.entity.index;
   with_tally(request.entity, emitter.mount.cosmetic,
@@ -101,6 +104,19 @@ Result<WorldEmitter*> ParticleSystem::add(const ParticleEffect& asset,
   emitter.state.seed = static_cast<std::uint32_t>(
       derive_seed(emitter.effect->desc().seed, request.seed ? *request.seed : identity));
   return &emitter;
+}
+
+void ParticleSystem::note_needs(const Effect& effect) {
+  has_event_effects_ |= effect.waits();
+  if (!effect.during.empty()) windows_.enable();
+}
+
+void ParticleSystem::erase(Entity entity) {
+  if (first_of(entity) == nullptr) return;
+  for (Owned<WorldEmitter>& emitter : emitters_) {
+    if (emitter->mount.entity == entity) retire(emitter);
+  }
+  std::erase(emitters_, nullptr);
 }
 
 WorldEmitter& ParticleSystem::acquire(AssetId effect) {
@@ -198,44 +214,6 @@ void ParticleSystem::update(double dt) {
   if (any_finished.load(std::memory_order_relaxed)) remove_finished();
 }
 
-void ParticleSystem::fire_on_events(double dt) {
-  events_.rebuild(world_.events());
-  for (std::size_t i = 0, count = emitters_.size(); i < count && !events_.empty(); ++i) {
-    if (emitters_[i]->state.mode != EmitterMode::waiting) continue;
-    fire_shots(*emitters_[i], std::min(dt, longest_update));
-  }
-}
-
-// Each firing is a burst of its own, which makes the same motion as the emitter that waited. One
-// that is over by the end of the update is only counted, so that a hitch takes no memory for it.
-void ParticleSystem::fire_shots(WorldEmitter& waiting, double dt) {
-  const Effect& effect = *waiting.effect;
-  const double lasts =
-      effect.desc().delay + effect.one_shot.end + effect.sub_effects.front().horizon;
-  std::optional<ParticleCounts> counts_of_each;
-  events_.for_each(world_, waiting.mount.entity, [&](Name name, double age) {
-    const double delay = std::clamp(dt - age, 0.0, dt);
-    const double time = waiting.state.clock + delay;
-    if (!contains(effect.events, name) || time < -time_epsilon || time > waiting.state.stop_time) {
-      return;
-    }
-    const std::uint64_t firing = waiting.state.firings++;
-    const bool over = dt - delay > lasts + 2 * time_epsilon;
-    if (over && counts_of_each) return count_finished(waiting.mount, *counts_of_each);
-
-    WorldEmitter& shot =
-        create(waiting.mount.effect, {waiting.mount.entity, waiting.mount.joint, {}, delay});
-    shot.state.mode = EmitterMode::one_shot;
-    shot.state.seed = static_cast<std::uint32_t>(derive_seed(waiting.state.seed, firing));
-    if (!waiting.state.teleported) shot.state.pose = waiting.state.pose;
-    if (!over) return;
-    shot.advance(dt, pose_of(shot), dt);
-    counts_of_each = shot.counts();
-    retire(emitters_.back());
-    emitters_.pop_back();
-  });
-}
-
 // Says whether any of the emitters has finished.
 bool ParticleSystem::advance(std::size_t begin, std::size_t end, double dt) const {
   bool any_finished = false;
@@ -289,7 +267,7 @@ void ParticleSystem::rebind() {
       continue;
     }
     if (effect != emitter->effect) emitter->rebind(*effect, emitter->effect);
-    has_event_effects_ |= !effect->events.empty();
+    note_needs(*effect);
     find_joint(*emitter);
   }
   std::erase(emitters_, nullptr);

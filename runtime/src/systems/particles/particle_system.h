@@ -10,6 +10,7 @@
 #include "runtime/src/particles/instances.h"
 #include "runtime/src/systems/particles/effect_library.h"
 #include "runtime/src/systems/particles/event_index.h"
+#include "runtime/src/systems/particles/window_index.h"
 
 namespace animkiln::detail {
 
@@ -23,6 +24,9 @@ struct Mount {
   bool cosmetic = false;
   bool left_behind = false;  ///< Its entity was destroyed, at `last_pose`, since the last update.
   Transform last_pose;
+  /// It runs for the entity's waiting emitter, for as long as a window stays open.
+  bool in_window = false;
+  std::array<std::uint8_t, 7> reserved{};
 };
 
 struct WorldEmitter : Emitter {
@@ -32,6 +36,8 @@ struct WorldEmitter : Emitter {
   std::optional<std::uint16_t> joint;
 
   ParticleCounts counts() const;
+  /// One that runs in a window stays until that closes, so that the effect does not start again.
+  bool finished() const { return !mount.in_window && Emitter::finished(); }
 };
 
 /// What is left of finished emitters. A restore rolls back one tally and leaves the cosmetic one.
@@ -73,6 +79,7 @@ class ParticleSystem final : public System {
 
   explicit ParticleSystem(World& world);
 
+  void exchange(Archive& archive);
   void update(double dt);
   void on_destroy(Entity entity) override;
   void on_teleport(Entity entity, double age, bool moved) override;
@@ -86,6 +93,10 @@ class ParticleSystem final : public System {
 
   /// A new emitter, in `running` mode.
   Result<WorldEmitter*> add(const ParticleEffect& asset, const EmitterRequest& request);
+
+  /// Takes away an entity's emitters and bursts, with their particles.
+  void erase(Entity entity);
+  void clear() { emitters_.clear(); }
 
   /// The first of an entity's emitters and bursts, or null.
   WorldEmitter* first_of(Entity entity) const;
@@ -112,6 +123,9 @@ class ParticleSystem final : public System {
   Transform pose_of(const WorldEmitter& emitter) const;
   void fire_on_events(double dt);
   void fire_shots(WorldEmitter& waiting, double dt);
+  void follow_window(WorldEmitter& waiting, double dt);
+  WorldEmitter& create_shot(WorldEmitter& waiting, std::uint64_t firing, double delay);
+  void note_needs(const Effect& effect);
   bool advance(std::size_t begin, std::size_t end, double dt) const;
   void remove_finished();
 
@@ -121,6 +135,7 @@ class ParticleSystem final : public System {
   EffectLibrary library_;
   Vector<Owned<Effect>> replaced_;  ///< By a reload, until its emitters have moved to the new ones.
   EventIndex events_;
+  WindowIndex windows_;
   Vector<Owned<WorldEmitter>> emitters_;  ///< Oldest first.
   /// By asset id: emitters whose memory fits the effect, to use again.
   Vector<Vector<Owned<WorldEmitter>>> spares_;

@@ -67,7 +67,7 @@ Result<> start_emitter(World& world, Entity entity, const ParticleEffect& effect
   WorldEmitter& emitter = **added;
   emitter.mount.primary = true;
   emitter.mount.destroy_entity = options.destroy_entity;
-  if (!emitter.effect->events.empty()) emitter.state.mode = EmitterMode::waiting;
+  if (emitter.effect->waits()) emitter.state.mode = EmitterMode::waiting;
   return {};
 }
 

@@ -23,6 +23,9 @@ class PlayerSystem : public System {
   void set_speed(Entity entity, float speed);
   std::optional<PlayerStatus> status(Entity entity) const;
 
+  /// For saved state. `kind` and `open` are those of its assets.
+  void exchange_players(Archive& archive, AssetKind kind, OpenView open);
+
   void update(double dt);
   void on_destroy(Entity entity) override { stop(entity); }
   void rebind() override;

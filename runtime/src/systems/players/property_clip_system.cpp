@@ -5,6 +5,7 @@
 #include "runtime/src/curve/sample.h"
 #include "runtime/src/ecs/world_core.h"
 #include "runtime/src/math/mid_cycle.h"
+#include "runtime/src/systems/character/characters.h"
 
 namespace animkiln::detail {
 namespace {
@@ -43,7 +44,10 @@ void PropertyClipSystem::bind(std::size_t index) {
   for (std::size_t i = 0; i < clip->track_count(); ++i) {
     const Track track = clip->track(i);
     const std::optional<std::uint32_t> property = properties_.find(track.target);
-    if (!property) continue;
+    if (!property) {
+      bound.lacks_morphs |= track.target.starts_with(morph_prefix);
+      continue;
+    }
     const PropertyAccess& access = properties_[*property];
     if (can_drive(track.curve, access.type)) {
       bound.tracks.push_back(
@@ -59,11 +63,22 @@ void PropertyClipSystem::bind(std::size_t index) {
   }
 }
 
+void PropertyClipSystem::register_morphs(std::size_t index) {
+  Characters* characters = find_system<Characters>(world());
+  if (!clips_[index].lacks_morphs || characters == nullptr) return;
+  const PropertyClip& clip = *core().assets.get<PropertyClip>(static_cast<AssetId>(index));
+  for (std::size_t i = 0; i < clip.track_count(); ++i) {
+    const std::string_view target = clip.track(i).target;
+    if (target.starts_with(morph_prefix)) characters->register_morph_property(target);
+  }
+}
+
 Result<AssetId> PropertyClipSystem::prepare(const PropertyClip& clip) {
   const AssetId asset = core().assets.intern(clip);
   const auto index = static_cast<std::size_t>(asset);
   if (index >= clips_.size()) clips_.resize(index + 1);
   if (!clips_[index].used) bind(index);
+  register_morphs(index);
   if (!clips_[index].mismatch.empty()) return clip.error(clips_[index].mismatch);
   return asset;
 }
@@ -264,6 +279,7 @@ void PropertyClipSystem::rebind() {
   for (std::size_t index = 0; index < clips_.size(); ++index) {
     const auto* clip = core().assets.get<PropertyClip>(static_cast<AssetId>(index));
     if (clips_[index].bytes != (clip != nullptr ? clip->bytes().data() : nullptr)) bind(index);
+    register_morphs(index);
   }
   PlayerSystem::rebind();
   for (std::size_t row = 0; row < fades_.size(); ++row) {

@@ -20,6 +20,8 @@ class PropertyClipSystem final : public PlayerSystem {
   /// Finds the properties of a clip's tracks, once. Fails if a track's type is not its property's.
   Result<AssetId> prepare(const PropertyClip& clip);
 
+  void exchange(Archive& archive);
+
   void stop(Entity entity) override;
   void on_property_added() override;
   void rebind() override;
@@ -42,6 +44,7 @@ class PropertyClipSystem final : public PlayerSystem {
     Vector<BoundTrack> tracks;  ///< Those whose property is there.
     std::size_t event_count = 0;
     bool used = false;
+    bool lacks_morphs = false;  ///< The properties of its morph tracks have yet to be registered.
     const std::byte* bytes = nullptr;  ///< What it was made from, to tell if a reload changed it.
     String mismatch;                   ///< Why `play` refuses it, if it does.
   };
@@ -88,6 +91,7 @@ class PropertyClipSystem final : public PlayerSystem {
 
   const BoundClip& bound(AssetId asset) const { return clips_[static_cast<std::size_t>(asset)]; }
   void bind(std::size_t index);
+  void register_morphs(std::size_t index);
   Fade* fading(Entity entity);
   void hold_values(Entity entity, Fade& fade, const Playhead& next);
   void advance_alone(Entity entity, Playhead& playhead, Interval interval);

@@ -16,9 +16,10 @@ namespace animkiln::detail {
 class PropertyTable {
  public:
   /// False if the name is taken.
-  bool add(Name name, PropertyAccess access) {
-    if (!indices_.emplace(name.hash, static_cast<std::uint32_t>(size())).second) return false;
+  bool add(std::string_view name, PropertyAccess access) {
+    if (!indices_.emplace(Name(name).hash, static_cast<std::uint32_t>(size())).second) return false;
     properties_.push_back(std::move(access));
+    names_.emplace_back(name);
     return true;
   }
 
@@ -28,6 +29,7 @@ class PropertyTable {
   }
 
   const PropertyAccess& operator[](std::uint32_t index) const { return properties_[index]; }
+  std::string_view name(std::uint32_t index) const { return names_[index]; }
   std::size_t size() const { return properties_.size(); }
 
   std::optional<Value> get(std::uint32_t index, Entity entity) const {
@@ -39,6 +41,7 @@ class PropertyTable {
 
  private:
   Vector<PropertyAccess> properties_;
+  Vector<String> names_;
   HashMap<std::uint64_t, std::uint32_t> indices_;
 };
 

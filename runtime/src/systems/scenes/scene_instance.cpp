@@ -18,25 +18,28 @@ HomingTarget find_target(const World& world, Entity member, Name name) {
 
 }  // namespace
 
-CueAction CueAction::playing(double time, Entity entity, AssetId asset,
-                             const PlayOptions& options) {
-  return {.time = time,
-          .entity = entity,
-          .asset = asset,
-          .fade = options.fade,
-          .delay = options.delay,
-          .from = options.time.value_or(0),
-          .speed = options.speed,
-          .has_from = options.time.has_value(),
-          .has_loop = options.loop.has_value(),
-          .loop = options.loop.value_or(LoopMode::once)};
+void CueAction::set_options(const PlayOptions& options) {
+  fade = options.fade;
+  delay = options.delay;
+  from = options.time.value_or(0);
+  speed = options.speed;
+  loop = options.loop.value_or(LoopMode::once);
+  has_from = options.time.has_value();
+  has_loop = options.loop.has_value();
+  inertial = options.inertial;
+  sync = options.sync;
+  mute_outgoing = options.mute_outgoing;
 }
 
 PlayOptions CueAction::play_options() const {
-  PlayOptions options{.fade = fade, .speed = speed, .delay = delay};
-  if (has_loop != 0) options.loop = loop;
-  if (has_from != 0) options.time = from;
-  return options;
+  return {fade,
+          speed,
+          has_loop ? std::optional(loop) : std::nullopt,
+          has_from ? std::optional(from) : std::nullopt,
+          delay,
+          inertial,
+          sync,
+          mute_outgoing};
 }
 
 const SceneEntry* SceneInstance::find(Name name) const {

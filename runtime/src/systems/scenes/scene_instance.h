@@ -1,5 +1,6 @@
 #pragma once
 
+#include <animkiln/animator.h>
 #include <animkiln/name.h>
 #include <animkiln/playback.h>
 #include <animkiln/value.h>
@@ -25,24 +26,62 @@ struct SceneEntry {
   std::uint32_t is_parent = 0;
 };
 
-/// One thing that a cue does: it plays `asset`, or else sets `name`.
+/// One thing that a cue does.
 struct CueAction {
+  enum class Kind : std::uint8_t {
+    set,           ///< The property or parameter `name`, to `value`.
+    play,          ///< `asset`. On a layer, `name` is the mask and `value` the weight.
+    state,         ///< Enters `name`.
+    layer_weight,  ///< These two give `value` to the one at `index`.
+    ik_weight,
+    morph,   ///< `value` holds the value of `name`, and then its weight.
+    attach,  ///< To the joint `name` of `parent`.
+    detach,
+    event,  ///< Fires `name`, from the scene's cue at `index`.
+  };
+  static constexpr std::uint32_t no_layer = ~std::uint32_t{0};
+
   double time = 0;
   Entity entity;
   Name name;
   Value value;
-  AssetId asset{};
+  std::uint32_t index = no_layer;
+  Entity parent;
   double fade = 0;
   double delay = 0;
   double from = 0;
+  double fade_out = 0;
+  AssetId asset{};
   float speed = 1;
-  std::uint8_t has_from = 0;
-  std::uint8_t has_loop = 0;
+  Kind kind = Kind::set;
   LoopMode loop = LoopMode::once;
-  std::uint8_t reserved = 0;
+  LayerSpace space = LayerSpace::local;
+  bool has_from = false;
+  bool has_loop = false;
+  bool inertial = false;
+  bool sync = false;
+  bool mute_outgoing = false;
 
-  static CueAction playing(double time, Entity entity, AssetId asset, const PlayOptions& options);
+  void set_options(const PlayOptions& options);
   PlayOptions play_options() const;
+};
+
+/// How one of the game's entities took a role.
+struct TakenRole {
+  Name name;
+  Transform start;  ///< In the world.
+  double fade = 0;
+  std::uint32_t takes_transform = 0;
+  std::uint32_t takes_play = 0;
+};
+
+/// An IK goal that the scene has lent to a role, and fades in.
+struct LentGoal {
+  Entity entity;
+  Name joint;  ///< The goal's first, to tell that it is still at `index`.
+  double fade = 0;
+  std::uint32_t index = 0;
+  float weight = 1;
 };
 
 /// On the entity that stands for a spawned scene.
@@ -52,13 +91,18 @@ struct SceneInstance {
     std::uint64_t actions_done = 0;
     std::uint32_t living = 0;  ///< Of the entities that it spawned.
     std::uint32_t borrowed = 0;
+    AssetId scene{};
+    std::uint32_t exact = 0;
+    double duration = 0;
   };
 
   Vector<SceneEntry> entries;  ///< Sorted by the names' hashes.
   Vector<CueAction> actions;   ///< Sorted by time.
+  Vector<TakenRole> roles;
+  Vector<LentGoal> goals;
   Progress progress;
 
-  auto saved_fields() { return std::tie(entries, actions, progress); }
+  auto saved_fields() { return std::tie(entries, actions, roles, goals, progress); }
   const SceneEntry* find(Name name) const;
   SceneEntry* find(Name name) { return const_cast<SceneEntry*>(std::as_const(*this).find(name)); }
 };

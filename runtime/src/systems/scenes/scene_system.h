@@ -11,6 +11,7 @@ class SceneSystem final : public System {
 
   explicit SceneSystem(World& world);
 
+  void exchange(Archive& archive);
   void update(double dt);
   void on_destroy(Entity entity) override;
   void mark_assets(AssetMarker& marker) const override;
@@ -18,11 +19,17 @@ class SceneSystem final : public System {
   void restore(SnapshotReader& in) override;
 
  private:
-  void act(const CueAction& action);
+  /// `offset` is in seconds into the update, which lasts `dt`.
+  void act(const SceneInstance& instance, const CueAction& action, double offset, double dt);
+  void count_members();
+  void catch_up(Entity entity, double offset, bool with_poses);
 
   World& world_;
   Pool<SceneInstance>& instances_;
   Pool<SceneMember>& members_;
 };
+
+/// Brings a scene's lent goals to their weights at its time, which was `before`.
+void fade_lent_goals(World& world, const SceneInstance& instance, double before);
 
 }  // namespace animkiln::detail

@@ -10,11 +10,12 @@
 
 #include "runtime/src/bundle/name_errors.h"
 #include "runtime/src/ecs/intern.h"
-#include "runtime/src/scene/views.h"
+#include "runtime/src/scene/checks.h"
 #include "runtime/src/systems/character/characters.h"
 #include "runtime/src/systems/character/passes/planting.h"
 #include "runtime/src/systems/followers/follower_system.h"
 #include "runtime/src/systems/play/playables.h"
+#include "runtime/src/systems/scenes/cues.h"
 #include "runtime/src/systems/scenes/scene_system.h"
 
 namespace animkiln {
@@ -75,7 +76,18 @@ class Spawner {
         if (!done) return failure(desc.name, done.error());
       }
     }
-    return add_cues();
+    for (const Role& role : options_.roles) {
+      if (Result<> lent = role.takes_ik ? lend_goals(role) : Result<>(); !lent) return lent;
+    }
+    if (Result<> added = add_cues(); !added) return added;
+    for (const Role& role : options_.roles) {
+      if (Result<> taken = take_role(role); !taken) return taken;
+    }
+    SceneInstance::Progress& progress = instance_.progress;
+    progress.scene = detail::WorldCore::of(world_).assets.intern(scene_);
+    progress.exact = desc_.exact ? 1 : 0;
+    progress.duration = desc_.duration.value_or(progress.duration);
+    return {};
   }
 
   Error failure(std::string_view entity, const Error& cause) const {
@@ -94,6 +106,9 @@ class Spawner {
       if (!world_.alive(role.entity)) {
         return scene_.error("was given a stale entity for the role " + detail::describe(role.name));
       }
+      if (!detail::is_time(role.fade))
+        return scene_.error("was given a fade that is not valid for " +
+                            detail::describe(role.name));
       if (std::none_of(desc_.entities.begin(), desc_.entities.end(), named)) {
         std::vector<std::string_view> known;
         known.reserve(desc_.entities.size());
@@ -154,15 +169,26 @@ class Spawner {
   }
 
   Result<> animate(const SceneEntityView& desc, Entity entity) {
+    for (const auto& [curve, property] : desc.drives)
+      drive_property(world_, entity, property, curve);
+    return start_playing(desc, entity, 0);
+  }
+
+  Result<> start_playing(const SceneEntityView& desc, Entity entity, double fade) {
     for (const NamedValueView& parameter : desc.parameters) {
       world_.get<Animator>(entity).set(parameter.name, parameter.value.as<float>());
+    }
+    for (const auto& [name, value, weight] : desc.morphs) {
+      if (Result<> set = set_morph(world_, entity, name, value, weight); !set) return set;
     }
     if (desc.play.empty()) return {};
     const Result<Asset> asset = find_playable(bundle_, desc.play, model_of(world_, entity));
     if (!asset) return asset.error();
-    Result<> played = play(world_, entity, *asset, {.speed = desc.speed});
-    if (played) show_first_frame(entity, *asset, desc.speed < 0);
-    return played;
+    const PlayOptions options{.fade = fade, .speed = desc.speed};
+    if (Result<> played = play(world_, entity, *asset, options); !played) return played;
+    if (fade == 0) show_first_frame(entity, *asset, desc.speed < 0);
+    detail::extend_duration(world_, entity, *asset, 0, options, instance_);
+    return {};
   }
 
   /// Or else its effects would streak from the entity's own transform to that of the clip.
@@ -178,6 +204,10 @@ class Spawner {
   }
 
   Result<> add_layers(const SceneEntityView& desc, Entity entity) {
+    return start_layers(desc, entity, 0);
+  }
+
+  Result<> start_layers(const SceneEntityView& desc, Entity entity, double fade) {
     const Model* model = model_of(world_, entity);
     if (model == nullptr && !desc.layers.empty()) return Error{"layers need a model"};
     for (std::size_t i = 0; i < desc.layers.size(); ++i) {
@@ -185,18 +215,23 @@ class Spawner {
       const Result<Asset> asset = find_playable(bundle_, layer.play, model);
       if (!asset) return asset.error();
       Result<> played = world_.get<Animator>(entity).play_layer(
-          i, *asset, {layer.mask, layer.weight}, {.speed = desc.speed * layer.speed});
+          i, *asset, {layer.mask, layer.weight, layer.space, layer.fade_out},
+          {.fade = fade, .speed = desc.speed * layer.speed});
       if (!played) return played;
     }
     return {};
   }
 
+  IkGoal goal_of(const SceneIkView& ik) const {
+    IkGoal goal = ik.goal;
+    goal.target.entity = entity_named(ik.target);
+    goal.pole.entity = entity_named(ik.pole);
+    return goal;
+  }
+
   Result<> add_goals(const SceneEntityView& desc, Entity entity) {
     for (const SceneIkView& ik : desc.ik) {
-      IkGoal goal = ik.goal;
-      goal.target.entity = entity_named(ik.target);
-      goal.pole.entity = entity_named(ik.pole);
-      if (const auto added = add_ik(world_, entity, goal); !added) return added.error();
+      if (const auto added = add_ik(world_, entity, goal_of(ik)); !added) return added.error();
     }
     if (!desc.plant_feet) return {};
     Result<> planted = plant_feet(world_, entity, *desc.plant_feet);
@@ -208,6 +243,9 @@ class Spawner {
     for (const TweenDesc& tween : desc.tweens) {
       if (const auto started = start_tween(world_, entity, tween); !started) return started.error();
       show_start(tween, world_.get<Transform>(entity));
+      if (tween.options.loop != LoopMode::once) continue;
+      instance_.progress.duration =
+          std::max(instance_.progress.duration, tween.options.delay + tween.options.duration);
     }
     return {};
   }
@@ -244,41 +282,78 @@ class Spawner {
     return trail ? start_trail(world_, entity, *trail, desc.trail_options) : trail.error();
   }
 
-  Result<> add_cue(const CueView& cue, float speed) {
-    const Entity entity = entity_named(cue.entity);
-    for (const NamedValueView& named : cue.set) {
-      instance_.actions.push_back({cue.time, entity, named.name, named.value});
-    }
-    if (cue.play.empty()) return {};
-
-    const Model* model = model_of(world_, entity);
-    const Result<Asset> asset = find_playable(bundle_, cue.play, model);
-    const Result<detail::AssetId> id =
-        asset ? detail::intern_playable(world_, *asset) : asset.error();
-    if (!id) return id.error();
-    if (model == nullptr && detail::playable(*asset)->skeletal) {
-      return asset->error("needs an entity that has a model");
-    }
-    PlayOptions options = cue.options;
-    options.speed *= speed;
-    instance_.actions.push_back(CueAction::playing(cue.time, entity, *id, options));
-    return {};
-  }
-
   Result<> add_cues() {
     if (desc_.cues.empty()) return {};
     const auto place_of = [&](Name name) {
       return instance_.find(name) - instance_.entries.data();
     };
-    detail::Vector<float> speeds(desc_.entities.size());
-    for (const SceneEntityView& desc : desc_.entities) speeds[place_of(desc.name)] = desc.speed;
-
-    detail::sort_stably(desc_.cues,
-                        [](const CueView& a, const CueView& b) { return a.time < b.time; });
-    for (const CueView& cue : desc_.cues) {
-      const Result<> added = add_cue(cue, speeds[place_of(cue.entity)]);
+    detail::Vector<const SceneEntityView*> owners(desc_.entities.size());
+    for (const SceneEntityView& desc : desc_.entities) owners[place_of(desc.name)] = &desc;
+    for (std::size_t i = 0; i < desc_.cues.size(); ++i) {
+      const CueView& cue = desc_.cues[i];
+      const Result<> added =
+          detail::add_cue(world_, bundle_, cue, i, *owners[place_of(cue.entity)], instance_);
       if (!added) return failure(cue.entity, added.error());
     }
+    detail::sort_stably(instance_.actions,
+                        [](const CueAction& a, const CueAction& b) { return a.time < b.time; });
+    return {};
+  }
+
+  const SceneEntityView& desc_of(const Role& role) const {
+    return *std::ranges::find(desc_.entities, role.name,
+                              [](const SceneEntityView& desc) { return Name(desc.name); });
+  }
+
+  /// The goals go with the scene, so a failure later on leaves none behind.
+  Result<> lend_goals(const Role& role) {
+    for (const SceneIkView& ik : desc_of(role).ik) {
+      IkGoal goal = goal_of(ik);
+      if (role.fade > 0) goal.weight = 0;
+      const Result<std::size_t> index = add_ik(world_, role.entity, goal);
+      if (!index) return failure(desc_of(role).name, index.error());
+      instance_.goals.push_back({role.entity, goal.joints[0], role.fade,
+                                 static_cast<std::uint32_t>(*index), ik.goal.weight});
+    }
+    return {};
+  }
+
+  /// By `_by` tweens, which add to root motion.
+  void take_transform(const Role& role) {
+    const SceneEntityView& desc = desc_of(role);
+    const Entity parent = desc.parent.empty() ? root_ : entity_named(desc.parent);
+    const Transform to = to_transform(inverse(parent_matrix(world_, role.entity)) *
+                                      world_matrix(world_, parent) * to_matrix(desc.transform));
+    const Transform* own = world_.find<Transform>(role.entity);
+    if (own == nullptr || role.fade == 0) {
+      world_.add(role.entity, to);
+      return;
+    }
+    const Transform from = *own;
+    const TweenOptions over{.duration = role.fade};
+    move_by(world_, role.entity, to.position - from.position, over);
+    if (!approximately(from.scale, to.scale)) scale_to(world_, role.entity, to.scale, over);
+    const Quat turn = to.rotation * inverse(from.rotation);
+    if (approximately(rotate(turn, {0, 1, 0}), Vec3{0, 1, 0}) &&
+        approximately(rotate(from.rotation, {0, 1, 0}), Vec3{0, 1, 0})) {
+      rotate_by(world_, role.entity, {0, std::remainder(2 * std::atan2(turn.y, turn.w), 2 * pi), 0},
+                over);
+    } else {
+      rotate_to(world_, role.entity, to_euler(to.rotation), over);
+    }
+  }
+
+  Result<> take_role(const Role& role) {
+    const SceneEntityView& desc = desc_of(role);
+    instance_.roles.push_back({role.name, world_transform(world_, role.entity), role.fade,
+                               role.takes_transform, role.takes_play});
+    instance_.progress.duration = std::max(instance_.progress.duration, role.fade);
+    if (role.takes_play) {
+      Result<> played = start_playing(desc, role.entity, role.fade);
+      if (played) played = start_layers(desc, role.entity, role.fade);
+      if (!played) return failure(desc.name, played.error());
+    }
+    if (role.takes_transform) take_transform(role);
     return {};
   }
 

@@ -32,6 +32,7 @@ class SequenceSystem final : public System {
   /// After the followers: does those of the rest.
   void update(double dt);
 
+  void exchange(Archive& archive);
   void on_reload() override { schedules_.clear(); }
   void rebind() override;
   void mark_assets(AssetMarker& marker) const override;

@@ -92,7 +92,8 @@ void expire(Vector<RibbonPoint>& points, double oldest) {
 
 }  // namespace
 
-TrailSystem::TrailSystem(World& world) : world_(world), indices_(world.pool<TrailIndex>()) {
+TrailSystem::TrailSystem(World& world)
+    : world_(world), indices_(world.pool<TrailIndex>()), windows_(world) {
   WorldCore::of(world).schedule<&TrailSystem::update>(Phase::trails, this, "animkiln: trails");
 }
 
@@ -104,6 +105,7 @@ bool TrailSystem::load_style(AssetId id) {
     entry.source.reset();
   } else if (entry.source != *asset) {
     entry = {*asset, prepare_ribbon(*asset)};
+    if (!entry.style.during.empty()) windows_.enable();
   }
   return asset != nullptr;
 }
@@ -151,7 +153,9 @@ Result<> TrailSystem::start(Entity entity, const Trail& asset, const TrailOption
                  .asset = id,
                  .anchors = options.to ? 2U : 1U};
   const RibbonStyle& look = style(trail);
-  trail.state.drawing = look.start_on.empty();
+  trail.state.switched_on = look.start_on.empty();
+  trail.state.in_window = look.during.empty();
+  trail.state.drawing = trail.state.switched_on && trail.state.in_window;
   trail.state.cosmetic = look.cosmetic;
   // An update adds a life's worth of points at most, before those past their life go.
   trail.points.reserve(2 * static_cast<std::size_t>(look.lifetime * look.rate) + 16);
@@ -169,7 +173,8 @@ bool TrailSystem::read_linkages(WorldTrail& trail) const {
   for (std::size_t i = 0; i < state.anchors; ++i) {
     const std::uint64_t shape =
         read_linkage(world_, state.entity, state.joints[i], trail.latest[i]);
-    state.teleported |= std::exchange(state.shapes[i], shape) != shape;
+    state.teleported |= std::exchange(state.shapes[i], shape) != shape ||
+                        trail.latest[i].size() != trail.linkages[i].size();
     for (const Transform& link : trail.latest[i]) finite = finite && is_finite(link);
   }
   return finite;
@@ -182,12 +187,30 @@ void TrailSystem::find_switches(const WorldTrail& trail, double dt) {
   if (events.start_on.empty() && events.stop_on.empty()) return;
   // Nothing is left of the strokes before this age, so only the last switch before it counts.
   const double horizon = events.lifetime + 2 / events.rate;
-  events_.for_each(world_, trail.state.entity, [&](Name name, double age) {
+  events_.for_each(world_, trail.state.entity, [&](Name name, double age, float /*weight*/) {
     const bool on = contains(events.start_on, name);
     if (!on && !contains(events.stop_on, name)) return;
     if (age > horizon) switches_.clear();
     switches_.push_back({trail.state.clock - std::clamp(age, 0.0, dt), on});
   });
+}
+
+void TrailSystem::find_window_switches(const WorldTrail& trail, double dt) {
+  const Name window = style(trail).during;
+  const auto add = [&](double update_time, bool open) {
+    const Switch change{trail.state.clock - dt + std::clamp(update_time, 0.0, dt), open, true};
+    switches_.insert(std::ranges::upper_bound(switches_, change.time, {}, &Switch::time), change);
+  };
+  if (window.empty() || dt == 0) {
+    if (window.empty() && !trail.state.in_window) add(0, true);
+    return;
+  }
+  const std::span<const OpenWindow> stretches = windows_.find(trail.state.entity, window);
+  if (stretches.empty() || stretches.front().begin > time_epsilon) add(0, false);
+  for (const OpenWindow& open : stretches) {
+    add(open.begin, true);
+    if (open.end < dt - time_epsilon) add(open.end, false);
+  }
 }
 
 void TrailSystem::draw(WorldTrail& trail, double dt) {
@@ -206,8 +229,10 @@ void TrailSystem::draw(WorldTrail& trail, double dt) {
   }
 
   find_switches(trail, dt);
+  find_window_switches(trail, dt);
   for (const Switch& change : switches_) {
-    if (change.on == state.drawing) continue;
+    (change.is_window ? state.in_window : state.switched_on) = change.on;
+    if ((state.switched_on && state.in_window) == state.drawing) continue;
     if (change.on) {
       pen.mark(change.time, true);
     } else {
@@ -228,6 +253,7 @@ void TrailSystem::draw(WorldTrail& trail, double dt) {
 void TrailSystem::update(double dt) {
   if (count_ == 0) return;
   events_.rebuild(world_.events());
+  windows_.sort();
   dt = std::min(dt, longest_update);
   remove_if([&](WorldTrail& trail) {
     trail.state.clock += dt;

@@ -9,6 +9,7 @@
 #include "runtime/src/ecs/system.h"
 #include "runtime/src/particles/ribbon.h"
 #include "runtime/src/systems/particles/event_index.h"
+#include "runtime/src/systems/particles/window_index.h"
 
 namespace animkiln::detail {
 
@@ -22,7 +23,9 @@ struct TrailState {
   double clock = 0;
   AssetId asset = AssetId::none;
   std::uint32_t anchors = 1;
-  std::uint32_t reserved = 0;
+  bool switched_on = false;  ///< By its events. It is `drawing` if its window is open too.
+  bool in_window = false;
+  std::uint16_t reserved = 0;
   bool attached = true;  ///< It is its entity's trail, and has not been stopped.
   bool drawing = false;
   bool teleported = false;
@@ -47,6 +50,7 @@ class TrailSystem final : public System {
 
   explicit TrailSystem(World& world);
 
+  void exchange(Archive& archive);
   void update(double dt);
   void on_destroy(Entity entity) override;
   void on_teleport(Entity entity, double age, bool moved) override;
@@ -58,6 +62,7 @@ class TrailSystem final : public System {
   void restore(SnapshotReader& in) override;
 
   Result<> start(Entity entity, const Trail& asset, const TrailOptions& options);
+  void clear() { count_ = 0; }
   /// The entity's trail, or null.
   WorldTrail* find(Entity entity);
   std::span<const WorldTrail> trails() const { return std::span(trails_).first(count_); }
@@ -75,6 +80,7 @@ class TrailSystem final : public System {
   struct Switch {
     double time;
     bool on;
+    bool is_window = false;
   };
 
   bool load_style(AssetId id);
@@ -83,6 +89,7 @@ class TrailSystem final : public System {
   void remove_if(Predicate predicate);
   bool read_linkages(WorldTrail& trail) const;
   void find_switches(const WorldTrail& trail, double dt);
+  void find_window_switches(const WorldTrail& trail, double dt);
   void draw(WorldTrail& trail, double dt);
 
   World& world_;
@@ -92,6 +99,7 @@ class TrailSystem final : public System {
   std::size_t count_ = 0;
   Vector<Style> styles_;  ///< By asset id.
   EventIndex events_;
+  WindowIndex windows_;
   Vector<Switch> switches_;
 };
 

@@ -63,6 +63,7 @@ class TweenSystem final : public Mover {
   double time_to_begin_or_end(Entity entity, double limit) const override;
   bool rotates_or_scales(Entity entity) const override;
 
+  void exchange(Archive& archive);
   void update(double dt);
   void save(SnapshotWriter& out) const override;
   void restore(SnapshotReader& in) override;

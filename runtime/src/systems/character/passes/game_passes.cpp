@@ -7,6 +7,7 @@
 
 #include "runtime/src/bundle/name_errors.h"
 #include "runtime/src/host/misuse.h"
+#include "runtime/src/saved/pass_codec.h"
 
 namespace animkiln {
 namespace detail {
@@ -23,7 +24,50 @@ GamePass* find_game_pass(const World& world, const TypeId& type) {
   return passes != nullptr ? passes->find(type) : nullptr;
 }
 
+void exchange_game_passes(Archive& archive, World& world, Entity entity) {
+  const auto* passes = find_system<GamePasses>(world);
+  const auto all = passes != nullptr ? passes->all() : std::span<const Owned<GamePass>>();
+  Vector<GamePass*> own;
+  for (const Owned<GamePass>& pass : all) {
+    if (archive.saves() && pass->row_of(entity) != Rows::none) own.push_back(pass.get());
+  }
+  archive.list(own, [&](GamePass*& pass) {
+    Name name;
+    GamePass::Status status;
+    Vector<std::byte> state;
+    if (archive.saves()) {
+      const auto* bytes = static_cast<const std::byte*>(pass->state(pass->row_of(entity)));
+      name = std::string_view(pass->name);
+      status = pass->status(pass->row_of(entity));
+      state.assign(bytes, bytes + pass->type.size);
+    }
+    bool bound = status.bound != 0;
+    archive(name, status.skipped, status.skeleton_hash, bound, state);
+    if (archive.saves() || !archive.ok()) return;
+    const auto found = std::ranges::find_if(all, [&](const Owned<GamePass>& each) {
+      return Name(std::string_view(each->name)) == name && each->type.size == state.size();
+    });
+    if (found == all.end())
+      return archive.fail("needs the pass " + describe(name) + ": register it, at the same size");
+    if (!archive.loads_onto(entity)) return;
+    (*found)->put(entity, state.data(), {status.skipped, status.skeleton_hash, bound ? 1U : 0U});
+  });
+  if (own.empty() || !archive.loads_onto(entity)) return;
+  find_system<GamePasses>(world)->rebind(entity);
+  find_system<CharacterSystem>(world)->refresh_passes(entity);
+}
+
 }  // namespace
+
+constinit const PassCodec game_passes_codec{[](const World& world, Entity entity) {
+                                              const auto* passes = find_system<GamePasses>(world);
+                                              return passes != nullptr && passes->has_any(entity);
+                                            },
+                                            exchange_game_passes,
+                                            [](World& world, Entity entity) {
+                                              if (auto* passes = find_system<GamePasses>(world))
+                                                passes->on_destroy(entity);
+                                            }};
 
 void GamePass::fit() {
   lines_.resize(((size() + 1) * type.size + sizeof(CacheLine) - 1) / sizeof(CacheLine));
@@ -36,14 +80,18 @@ Result<> GamePass::set(Entity entity, const Model& model, const void* initial) {
   if (type.bind != nullptr) {
     if (Result<> bound = type.bind(spare, model); !bound) return bound;
   }
-  if (const std::uint32_t row = row_of(entity); row != none) {
-    std::memcpy(state(row), spare, type.size);
-  } else {
+  put(entity, spare, {.skeleton_hash = model.skeleton_hash()});
+  return {};
+}
+
+void GamePass::put(Entity entity, const void* bytes, const Status& status) {
+  const std::size_t row = std::min<std::size_t>(row_of(entity), size());
+  std::memmove(state(row), bytes, type.size);
+  if (row == size()) {
     append_row(entity);
     fit();
   }
-  statuses_[row_of(entity)] = {.skeleton_hash = model.skeleton_hash()};
-  return {};
+  statuses_[row] = status;
 }
 
 void GamePass::remove(Entity entity) {
@@ -170,14 +218,17 @@ void GamePasses::on_destroy(Entity entity) {
 }
 
 void GamePasses::rebind() {
+  for (const Entity entity : characters_.entities()) rebind(entity);
+}
+
+void GamePasses::rebind(Entity entity) const {
+  const Model* model = model_of(world_, entity);
   for (const Owned<GamePass>& pass : passes_) {
-    for (std::size_t row = 0; pass->type.bind != nullptr && row < pass->size(); ++row) {
-      const Model* model = model_of(world_, pass->entities()[row]);
-      GamePass::Status& status = pass->status(row);
-      if (model == nullptr || model->skeleton_hash() == status.skeleton_hash) continue;
-      status.skeleton_hash = model->skeleton_hash();
+    const std::uint32_t row = pass->row_of(entity);
+    if (row == Rows::none || model == nullptr || pass->type.bind == nullptr) continue;
+    GamePass::Status& status = pass->status(row);
+    if (std::exchange(status.skeleton_hash, model->skeleton_hash()) != model->skeleton_hash())
       status.bound = pass->type.bind(pass->state(row), *model) ? 1 : 0;
-    }
   }
 }
 

@@ -26,6 +26,8 @@ class GamePass : public Rows {
   Status& status(std::size_t row) { return statuses_[row]; }
 
   Result<> set(Entity entity, const Model& model, const void* initial);
+  /// Without a call of `bind`.
+  void put(Entity entity, const void* bytes, const Status& status);
   void remove(Entity entity);
 
   void save(SnapshotWriter& out) const;
@@ -56,6 +58,7 @@ class GamePasses final : public Pass {
   Result<> register_type(std::string_view name, const PassType& type);
   /// Null if the type is not registered.
   GamePass* find(const TypeId& type) const;
+  std::span<const Owned<GamePass>> all() const { return passes_; }
   bool has_any(Entity entity) const {
     return std::ranges::any_of(
         passes_, [&](const Owned<GamePass>& pass) { return pass->row_of(entity) != Rows::none; });
@@ -71,6 +74,7 @@ class GamePasses final : public Pass {
 
   void on_destroy(Entity entity) override;
   void rebind() override;
+  void rebind(Entity entity) const;
   void save(SnapshotWriter& out) const override;
   void restore(SnapshotReader& in) override;
 

@@ -10,6 +10,7 @@
 #include "runtime/src/bundle/name_errors.h"
 #include "runtime/src/host/misuse.h"
 #include "runtime/src/ik/reach_queue.h"
+#include "runtime/src/saved/pass_codec.h"
 #include "runtime/src/simd/prefetch.h"
 #include "runtime/src/systems/character/passes/chains.h"
 #include "runtime/src/systems/character/passes/pass.h"
@@ -185,7 +186,20 @@ void GoalPass::solve(Entity entity, const IkGoal& goal, Chain chain, const Chara
   }
 }
 
+void exchange_goals(Archive& archive, World& world, Entity entity) {
+  IkGoals rig = archive.saves() ? world.get<IkGoals>(entity) : IkGoals{};
+  archive.list(rig.goals, [&](IkGoal& goal) {
+    archive.choice(goal.kind, IkGoal::Kind::look_at);
+    archive(goal.joints, goal.target.point, goal.target.entity, goal.pole.point, goal.pole.entity,
+            goal.forward, goal.limit, goal.weight);
+  });
+  if (archive.loads_onto(entity)) use_system<GoalPass>(world).put(entity, std::move(rig));
+}
+
 }  // namespace
+
+constinit const PassCodec goals_codec = codec_for<IkGoals>(exchange_goals);
+
 }  // namespace detail
 
 Result<> check_ik(const Model& model, const IkGoal& goal) {

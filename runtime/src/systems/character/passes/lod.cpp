@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "runtime/src/bundle/name_errors.h"
+#include "runtime/src/saved/pass_codec.h"
 #include "runtime/src/simd/approach.h"
 #include "runtime/src/systems/character/passes/pass.h"
 
@@ -113,7 +114,17 @@ class LodPass final : public PassWith<CharacterLod> {
   }
 };
 
+void exchange_lod(Archive& archive, World& world, Entity entity) {
+  CharacterLod lod = archive.saves() ? world.get<CharacterLod>(entity) : CharacterLod{};
+  archive(lod.joints, lod.interpolates, lod.steps_left, lod.skeleton_hash);
+  archive.list(lod.target, [&](float& number) { archive.unchecked(number); });
+  if (archive.loads_onto(entity)) use_system<LodPass>(world).put(entity, std::move(lod));
+}
+
 }  // namespace
+
+constinit const PassCodec lod_codec = codec_for<CharacterLod>(exchange_lod);
+
 }  // namespace detail
 
 Result<> set_lod(World& world, Entity entity, const LodOptions& options) {

@@ -1,5 +1,7 @@
 #include "runtime/src/systems/character/passes/pass.h"
 
+#include "runtime/src/systems/character/passes/inertia.h"
+
 // Where the character system meets its passes.
 namespace animkiln::detail {
 
@@ -37,15 +39,23 @@ void CharacterSystem::queue_with_passes(const CharacterSlot& slot, Worker& worke
                   [&](Pass& pass) { pass.edit_local_pose(entity, edit.slot, pose, edit.dt); });
   };
   LocalEdit& edit = worker.local_edits[worker.queue.size()] = {this, slot, dt};
-  const PoseStep last{.kind = PoseStep::Kind::edit, .edit = run, .context = &edit};
+  std::array<PoseStep, 2> last;
+  std::size_t count = 0;
+  if (slot.character().has_inertia) {
+    PoseOffsets& offsets =
+        find_system<InertiaPass>(world_)->of(crowds_.entity_of(slot.character())).pose;
+    if (offsets.active())
+      last[count++] = {.kind = edit_slot, .context = static_cast<SumEdit*>(&offsets)};
+  }
+  if (slot.character().has_local_pass)
+    last[count++] = {.kind = PoseStep::Kind::edit, .edit = run, .context = &edit};
   std::span<const std::uint8_t> lod;
   if (with_lod) {
     lod = static_cast<const Pass*>(core_.find(system_id(PassId::lod)))
               ->animated_joints(crowds_.entity_of(slot.character()));
   }
   worker.queue.add({slot.character().records, binder_.library(), worker.mixer}, *slot.crowd->model,
-                   slot.matrices(), slot.morphs(), lod,
-                   slot.character().has_local_pass ? &last : nullptr);
+                   slot.matrices(), slot.morphs(), lod, std::span(last).first(count));
 }
 
 void CharacterSystem::pose_now(const CharacterSlot& slot) {

@@ -12,6 +12,9 @@ namespace animkiln::detail {
 /// The table of pose passes. Within each stage they run in this order. As with any system, a row is
 /// only a place: a pass is linked and installed by the first `use_system` of it.
 enum class PassId : std::uint8_t {
+  inertia,
+  morphs,
+  curve_drives,
   planting,
   goals,
   game,  ///< All that a game has registered.
@@ -93,6 +96,11 @@ class PassWith : public Pass {
       const CharacterSlot slot = characters_.find(states_.entities()[row]);
       bind(slot ? slot.crowd->model : nullptr, states_.components()[row]);
     }
+  }
+  /// Gives a character a state that has yet to be bound.
+  void put(Entity entity, State state) {
+    bind(characters_.find(entity).crowd->model, world_.add(entity, std::move(state)));
+    characters_.refresh_passes(entity);
   }
   void save(SnapshotWriter& out) const override { out.write(states_); }
   void restore(SnapshotReader& in) override { in.read(states_); }
