@@ -2,7 +2,9 @@
 file(GLOB definitions CONFIGURE_DEPENDS assets/*.json)
 foreach(file IN LISTS definitions)
   cmake_path(GET file STEM name)
-  animkiln_bake(bake-${name} INPUTS ${file} OUTPUT ${name}.akb OPTIONS --quiet --werror)
+  # The hero's sword stays in his right hand when his takes are mirrored.
+  animkiln_bake(bake-${name} INPUTS ${file} OUTPUT ${name}.akb
+                OPTIONS --quiet --werror --allow unpaired-joint)
 endforeach()
 
 # Each NAME.cpp is the program sample-NAME. It takes a bundle as its first argument, or else opens

@@ -14,9 +14,9 @@ std::optional<Asset> only_model(const Bundle& bundle) {
 }
 
 /// Finds the assets of one bundle in another.
-class Matcher {
+class AssetPairing {
  public:
-  Matcher(const Bundle& from, const Bundle& to)
+  AssetPairing(const Bundle& from, const Bundle& to)
       : to_(to), only_model_(only_model(from) ? only_model(to) : std::nullopt) {}
 
   std::optional<Asset> match(const Asset& asset) const {
@@ -92,7 +92,7 @@ bool same(const Asset& before, const Asset& after) {
 BundleChanges compare(const Bundle& before, const Bundle& after) {
   BundleChanges changes;
   UnseenJoints unseen;
-  const Matcher forward(before, after);
+  const AssetPairing forward(before, after);
   for (const Asset& asset : before.assets()) {
     const std::optional<Asset> now = forward.match(asset);
     if (!now) {
@@ -101,7 +101,7 @@ BundleChanges compare(const Bundle& before, const Bundle& after) {
       changes.changed.push_back(change_between(asset, *now, unseen));
     }
   }
-  const Matcher backward(after, before);
+  const AssetPairing backward(after, before);
   for (const Asset& asset : after.assets()) {
     if (!backward.match(asset)) changes.added.push_back(asset);
   }

@@ -3,6 +3,7 @@
 #include <animkiln/controller.h>
 #include <animkiln/curve.h>
 #include <animkiln/flipbook.h>
+#include <animkiln/matcher.h>
 #include <animkiln/mesh.h>
 #include <animkiln/model.h>
 #include <animkiln/particle_effect.h>
@@ -10,6 +11,7 @@
 #include <animkiln/scene.h>
 #include <animkiln/sequence.h>
 #include <animkiln/spline.h>
+#include <animkiln/springs.h>
 #include <animkiln/trails.h>
 
 #include <cmath>
@@ -46,6 +48,7 @@ void tell(const Model& model, Description& out) {
   out.names("masks", collect(model.mask_count(), [&](auto i) { return model.mask(i).name; }));
   out.names("lods", collect(model.lod_count(), [&](auto i) { return model.lod(i).name; }));
   out.count("skins", model.skin_count());
+  if (spring_bone_count(model) > 0) out.count("spring_bones", spring_bone_count(model));
 }
 
 // A game has no use for these, so they are no part of `Clip`, which does not check them.
@@ -133,6 +136,16 @@ void tell(const Blend& blend, Description& out) {
   out.list("clips", clips);
 }
 
+void tell(const Matcher& matcher, Description& out) {
+  auto parameters =
+      collect(matcher.parameter_count(), [&](auto i) { return matcher.parameter(i); });
+  std::erase(parameters, "");
+  out.names("parameters", parameters);
+  out.list("clips", collect(matcher.clip_count(), [&](auto i) { return matcher.clip(i); }));
+  out.count("frames", matcher.frame_count());
+  out.number("top_speed", matcher.top_speed(), "m/s");
+}
+
 void tell(const Controller& controller, Description& out) {
   const ControllerDesc desc = controller.describe();
   out.names("parameters", names_of(desc.parameters));
@@ -208,8 +221,8 @@ Description describe_as_one_of(const Asset& asset) {
 }  // namespace
 
 Description describe(const Asset& asset) {
-  return describe_as_one_of<Blend, Clip, Controller, Curve, Flipbook, Mesh, Model, ParticleEffect,
-                            PropertyClip, Scene, Sequence, Spline, Trail>(asset);
+  return describe_as_one_of<Blend, Clip, Controller, Curve, Flipbook, Matcher, Mesh, Model,
+                            ParticleEffect, PropertyClip, Scene, Sequence, Spline, Trail>(asset);
 }
 
 }  // namespace animkiln::cli

@@ -4,6 +4,7 @@
 #include <animkiln/blend.h>
 #include <animkiln/character.h>
 #include <animkiln/hierarchy.h>
+#include <animkiln/matcher.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -34,6 +35,18 @@ std::vector<std::string> tour(Stage& stage, const Blend& blend, double share) {
     notes.push_back(fmt::format("{} {:.2f}", blend.parameter(i), value));
   }
   return notes;
+}
+
+/// Has a matcher's character start, turn, speed up, turn back and stop.
+void steer(Stage& stage, const Matcher& matcher, float top_speed, double share) {
+  constexpr Vec2 commands[] = {{0, 0.3F}, {0.3F, 0}, {0.7F, 0}, {-0.7F, 0}, {0, 0}};
+  constexpr double count = std::size(commands);
+  const Vec2 velocity =
+      commands[static_cast<std::size_t>(std::clamp(share * count, 0.0, count - 1))] * top_speed;
+  auto& animator = stage.world().get<Animator>(stage.actors().front().entity);
+  if (matcher.parameter(0).empty()) return;
+  animator.set(matcher.parameter(0), velocity.x);
+  animator.set(matcher.parameter(1), velocity.y);
 }
 
 }  // namespace
@@ -74,6 +87,13 @@ Drawing Film::draw_frame(int number, const Camera& camera) {
     } while (stage_->time() < time - time_epsilon);
     // At the very start no time has passed, and the pose has yet to follow the parameters.
     if (stage_->time() == 0) stage_->world().update(0);
+  }
+  if (const Result<Matcher> matcher = Matcher::from(subject_)) {
+    const float top_speed = matcher->top_speed();
+    while (stage_->time() < time - time_epsilon) {
+      steer(*stage_, *matcher, top_speed, stage_->time() / (options_.start + options_.duration));
+      stage_->advance_to(std::min(stage_->time() + 1.0 / 60, time));
+    }
   }
   stage_->advance_to(time);
   Drawing drawing = draw(*stage_, camera, options_.draw);

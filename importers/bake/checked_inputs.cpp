@@ -97,6 +97,7 @@ std::vector<ModelRequest> gather_requests(std::span<const std::string> inputs,
   }
   drop_name_clashes(requests, checked.diagnostics);
   add_animations(requests, options, checked.diagnostics);
+  definitions.add_matcher_needs(requests);
   return requests;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <animkiln/blend.h>
+#include <animkiln/matcher.h>
 
 #include <vector>
 
@@ -15,7 +16,7 @@ void for_each_leaf(const BlendTree& tree, const Visit& visit) {
   for (const BlendTree& child : tree.children) for_each_leaf(child, visit);
 }
 
-/// The model's clips that a clip's or a blend's name stands for.
+/// The model's clips that a clip's, a blend's or a matcher's name stands for.
 inline std::vector<const source::Clip*> clips_of(const Context& context, const source::Model* model,
                                                  std::string_view name) {
   const Playable playable = context.find_playable(name, model);
@@ -24,6 +25,11 @@ inline std::vector<const source::Clip*> clips_of(const Context& context, const s
     for_each_leaf(blend->tree, [&](const BlendTree& leaf) {
       clips.push_back(context.find_playable(leaf.clip, model).clip);
     });
+  }
+  if (const auto* matcher =
+          playable.symbol != nullptr ? playable.symbol->as<MatcherDesc>() : nullptr) {
+    for (const MatcherTake& take : matcher->takes)
+      clips.push_back(context.find_playable(take.clip, model).clip);
   }
   std::erase(clips, nullptr);
   return clips;

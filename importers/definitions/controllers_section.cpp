@@ -60,20 +60,24 @@ ControllerParameter read_parameter(const Field& field) {
 void check_playable(const Playable& playable, const source::Model& model, const Field& field) {
   if (playable.symbol == nullptr) return;
   const Symbol& symbol = *playable.symbol;
-  if (symbol.section->key != "blends") {
-    return field.error("wrong-kind",
-                       fmt::format("a state plays a clip of its model or a blend, and \"{}\" is "
-                                   "under \"{}\"",
-                                   symbol.name, symbol.section->key),
-                       "Name one of those.");
+  if (symbol.section->key != "blends" && symbol.section->key != "matchers") {
+    return field.error(
+        "wrong-kind",
+        fmt::format("a state plays a clip of its model, a blend or a matcher, and \"{}\" is "
+                    "under \"{}\"",
+                    symbol.name, symbol.section->key),
+        "Name one of those.");
   }
-  const BlendDesc* blend = symbol.as<BlendDesc>();
-  if (blend != nullptr && !blend->model.empty() && blend->model != model.name) {
-    field.error(
-        "wrong-model",
-        fmt::format("the blend \"{}\" is for the model \"{}\", and this controller for \"{}\"",
-                    symbol.name, blend->model, model.name),
-        "Give both the same \"model\".");
+  const auto* blend = symbol.as<BlendDesc>();
+  const auto* matcher = symbol.as<MatcherDesc>();
+  const std::string owner = blend != nullptr     ? blend->model
+                            : matcher != nullptr ? matcher->model
+                                                 : "";
+  if (!owner.empty() && owner != model.name) {
+    field.error("wrong-model",
+                fmt::format(R"(the {} "{}" is for the model "{}", and this controller for "{}")",
+                            symbol.section->noun, symbol.name, owner, model.name),
+                "Give both the same \"model\".");
   }
 }
 

@@ -163,6 +163,12 @@ std::vector<ModelRequest> Definitions::model_requests(const ModelRequest& defaul
   return requests;
 }
 
+void Definitions::add_matcher_needs(std::span<ModelRequest> requests) const {
+  for (const Symbol& symbol : context_.symbols()) {
+    if (symbol.section->key == "matchers") definitions::add_matched_clips(symbol.field, requests);
+  }
+}
+
 void Definitions::build(std::span<const source::Model> models, BundleBuilder& builder) {
   context_.set_models(models);
   for (const Section& section : definitions::sections()) {

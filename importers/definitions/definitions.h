@@ -28,9 +28,11 @@ class Definitions {
   /// settings. A model whose entry has an error is left out.
   std::vector<ModelRequest> model_requests(const ModelRequest& defaults = {});
 
+  /// Adds what the matchers need to the requests of the whole bake.
+  void add_matcher_needs(std::span<ModelRequest> requests) const;
+
   /// Checks every other section and, if the files have no error, adds their assets to `builder`.
-  /// `models` are all the bake's that could be prepared. Only their names are used: their own, and
-  /// those of their joints, masks and clips, with each joint's parent and each clip's properties.
+  /// `models` are all the bake's that could be prepared. Only matchers sample their clips.
   void build(std::span<const source::Model> models, BundleBuilder& builder);
 
   /// For a test to watch which keys and words are asked for.

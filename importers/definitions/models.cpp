@@ -211,6 +211,39 @@ AnimationsRequest read_animations(const Field& field) {
   return entry;
 }
 
+ColliderRequest read_collider(const Field& field) {
+  using Shape = source::SpringCollider::Shape;
+  Object object(field);
+  ColliderRequest collider{placed_name(object.required("joint"))};
+  source::SpringCollider& shape = collider.shape;
+  shape.a = read_vec3(object["offset"]);
+  const auto [key, size] = object.one_of({"radius", "normal"});
+  if (key == "normal") {
+    shape.shape = Shape::plane;
+    shape.b = normalize(read_direction(size, {0, 0, 1}));
+    return collider;
+  }
+  shape.shape = object["inside"].flag() ? Shape::inside_capsule : Shape::capsule;
+  shape.b = read_vec3(object["to"], shape.a);
+  shape.radius = size.real(0, not_negative);
+  return collider;
+}
+
+SpringRequest read_spring(const Field& field) {
+  Object object(field);
+  SpringRequest spring{.root = placed_name(object.required("joint")),
+                       .tip = object["tip"].number(0, not_negative)};
+  source::SpringBone& bone = spring.settings;
+  bone.stiffness = object["stiffness"].real(bone.stiffness, not_negative);
+  bone.drag = object["drag"].real(bone.drag, zero_to_one);
+  bone.gravity = read_vec3(object["gravity"]);
+  bone.radius = object["radius"].real(0, not_negative);
+  if (const Field center = object["center"]) spring.center = placed_name(center);
+  for (const Field collider : object["colliders"].one_or_more())
+    spring.colliders.push_back(read_collider(collider));
+  return spring;
+}
+
 }  // namespace
 
 ModelRequest read_model_request(const Field& entry, const ModelRequest& defaults) {
@@ -248,6 +281,11 @@ ModelRequest read_model_request(const Field& entry, const ModelRequest& defaults
     model.lods.push_back({lod.key_field().name()});
     for (const Field joint : lod.one_or_more())
       model.lods.back().dropped.push_back(placed_name(joint));
+  }
+  if (const Field springs = object["springs"]; springs.is_flag()) {
+    model.keeps_springs = springs.flag();
+  } else {
+    for (const Field spring : springs.one_or_more()) model.springs.push_back(read_spring(spring));
   }
   for (const Field clip : object["clips"].members()) model.clips.push_back(read_clip_request(clip));
   return model;

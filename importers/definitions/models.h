@@ -9,4 +9,7 @@ namespace animkiln::importers::definitions {
 /// two scales multiply.
 ModelRequest read_model_request(const Field& entry, const ModelRequest& defaults);
 
+/// Tells the model of an entry of `matchers` which of its clips to prepare.
+void add_matched_clips(const Field& matcher, std::span<ModelRequest> models);
+
 }  // namespace animkiln::importers::definitions

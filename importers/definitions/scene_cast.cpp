@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "importers/definitions/scene_reading.h"
+#include "importers/definitions/values.h"
 
 namespace animkiln::importers::definitions {
 namespace {
@@ -56,6 +57,17 @@ const CastMember* Cast::resolve(const Field& name) const {
 std::string Cast::resolve_name(const Field& name) const {
   const CastMember* member = resolve(name);
   return member != nullptr ? member->name : "";
+}
+
+Vec3 Cast::read_point(const Field& field, std::string& entity) const {
+  if (field.is_text()) {
+    entity = resolve_name(field);
+    return {};
+  }
+  if (!field.is_object()) return read_vec3(field);
+  Object object(field);
+  entity = resolve_name(object.required("entity"));
+  return read_vec3(object["offset"]);
 }
 
 void Cast::check_parents() const {

@@ -3,6 +3,7 @@
 
 #include "importers/definitions/scene_reading.h"
 #include "importers/definitions/sequences.h"
+#include "importers/definitions/values.h"
 
 namespace animkiln::importers::definitions {
 namespace {
@@ -18,7 +19,8 @@ class CueReader {
             .options = read_play_options(object)};
     const CastMember* member = cast_.resolve(object.required("entity"));
     const std::initializer_list<std::string_view> actions = {
-        "play", "set", "state", "layer_weight", "ik_weight", "morphs", "attach", "detach", "event"};
+        "play",   "set",    "state",  "layer_weight", "ik_weight",
+        "morphs", "attach", "detach", "event",        "warp"};
     bool acts = false;
     for (const std::string_view key : actions) acts |= static_cast<bool>(object[key]);
     if (!acts) object.one_of(actions);
@@ -26,6 +28,7 @@ class CueReader {
     cue.ik = object["ik"].whole();
     read_event(object["event"], cue);
     read_attachment(object, cue);
+    if (const Field warp = object["warp"]) cue.warp = read_warp(warp);
     if (member == nullptr) return cue;
 
     cue.entity = member->name;
@@ -33,7 +36,7 @@ class CueReader {
     cue.play = cue.layer ? plays_.check_layer(*member, play) : plays_.check(*member, play, field);
     for (const Field each : object["set"].members())
       cue.set.push_back(values_.setting(*member, each));
-    for (const std::string_view key : {"state", "layer", "layer_weight", "ik_weight"})
+    for (const std::string_view key : {"state", "layer", "layer_weight", "ik_weight", "warp"})
       member->require_model(object[key]);
     cue.state = object["state"].name();
     cue.morphs = read_morphs(context_, *member, object["morphs"]);
@@ -79,6 +82,14 @@ class CueReader {
     cue.event = {.name = (field.is_object() ? object.required("name") : field).name(),
                  .text = object["text"].text()};
     if (const Field value = object["value"]) cue.event->value = value.real();
+  }
+
+  CueWarp read_warp(const Field& field) const {
+    Object object(field);
+    CueWarp warp{{context_.resolve_window(object.required("window"))}};
+    warp.target.point = cast_.read_point(object.required("to"), warp.entity);
+    if (const Field heading = object["heading"]) warp.target.heading = read_degrees(heading);
+    return warp;
   }
 
   void read_attachment(Object& object, Cue& cue) const {

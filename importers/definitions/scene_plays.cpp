@@ -15,7 +15,7 @@ namespace {
 
 bool is_skeletal(const Playable& playable) {
   if (playable.symbol == nullptr) return playable.clip != nullptr;
-  return playable.symbol->section->key == "blends" ||
+  return playable.symbol->section->key == "blends" || playable.symbol->section->key == "matchers" ||
          playable.symbol->section->key == "controllers";
 }
 
@@ -34,13 +34,17 @@ Needs needs_of(const Context& context, const Symbol& symbol) {
   if (const auto* blend = symbol.as<BlendDesc>()) {
     needs.model = blend->model;
     collect_clips(blend->tree, needs.clips);
+  } else if (const auto* matcher = symbol.as<MatcherDesc>()) {
+    needs.model = matcher->model;
+    for (const MatcherTake& take : matcher->takes) needs.clips.push_back(take.clip);
   } else if (const auto* controller = symbol.as<ControllerDesc>()) {
     needs.model = controller->model;
     for (const ControllerState& state : controller->states) {
       const Symbol* inner = context.find("blends", state.play);
+      if (inner == nullptr) inner = context.find("matchers", state.play);
       if (inner == nullptr && !state.play.empty()) needs.clips.push_back(state.play);
-      if (inner != nullptr && inner->valid)
-        collect_clips(inner->as<BlendDesc>()->tree, needs.clips);
+      if (inner != nullptr)
+        std::ranges::copy(needs_of(context, *inner).clips, std::back_inserter(needs.clips));
     }
   }
   return needs;
@@ -135,7 +139,7 @@ std::string PlayCheck::check_layer(const CastMember& member, const Field& name) 
     name.error("wrong-kind",
                fmt::format("the {} \"{}\" moves no joints, so it cannot be a layer",
                            playable.symbol->section->noun, playable.symbol->name),
-               "A layer plays a model's clip, a blend or a controller.");
+               "A layer plays a model's clip, a blend, a matcher or a controller.");
   }
   return name.name();
 }

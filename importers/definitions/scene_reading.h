@@ -36,6 +36,8 @@ class Cast {
   const CastMember* resolve(const Field& name) const;
   /// The same, where the name is all that is wanted.
   std::string resolve_name(const Field& name) const;
+  /// A point, an entity's name, or both as `entity` and `offset`.
+  Vec3 read_point(const Field& field, std::string& entity) const;
   /// Reports each cycle of parents.
   void check_parents() const;
 

@@ -13,15 +13,6 @@ namespace {
 
 constexpr Range half_turn{.min = 0, .max = 180};
 
-Vec3 read_direction(const Field& field, Vec3 fallback) {
-  const Vec3 direction = read_vec3(field, fallback);
-  if (normalize(direction) == Vec3{}) {
-    field.error("out-of-range", fmt::format("\"{}\" has no direction", field.key()),
-                "Give an axis, such as [0, 0, 1].");
-  }
-  return direction;
-}
-
 class RigReader {
  public:
   RigReader(const Context& context, const Cast& cast, const CastMember& member)
@@ -55,21 +46,48 @@ class RigReader {
   SceneIk goal(const Field& field) const {
     Object object(field);
     SceneIk ik;
-    const auto [kind, joints] = object.one_of({"two_bone", "look_at"});
-    ik.goal.target.point = point(object.required("target"), ik.target);
+    const auto [kind, joints] = object.one_of({"two_bone", "look_at", "chain"});
+    ik.goal.target.point = cast_.read_point(object.required("target"), ik.target);
     ik.goal.weight = object["weight"].real(1, zero_to_one);
     if (kind != "look_at") {
-      ik.goal.joints = chain(joints, {});
+      if (kind != "chain") ik.goal.joints = chain(joints, {});
       // A pole on the target leaves the joint bending the way that it is animated.
-      ik.goal.pole.point = point(object["pole"] ? object["pole"] : object["target"], ik.pole);
+      ik.goal.pole.point =
+          cast_.read_point(object["pole"] ? object["pole"] : object["target"], ik.pole);
     }
-    if (kind != "two_bone") {
-      ik.goal.kind = IkGoal::Kind::look_at;
-      ik.goal.joints = {joint(joints)};
-      ik.goal.forward = read_direction(object["forward"], ik.goal.forward);
-      ik.goal.limit = read_degrees(object["limit"], 0, not_negative);
-    }
+    if (kind == "chain" || kind.empty()) long_chain(joints, object, ik.goal);
+    if (kind == "look_at" || kind.empty()) look_at(joints, object, ik.goal);
     return ik;
+  }
+
+  /// The key is the joint.
+  JointLimit limit(const Field& field) const {
+    Object object(field);
+    JointLimit limit{joint(field.key_field())};
+    const auto [kind, value] = object.one_of({"cone", "hinge"});
+    if (kind == "cone") limit.max = read_degrees(value, 0, half_turn);
+    if (kind != "hinge") return limit;
+    limit.hinge = read_direction(value, {1, 0, 0});
+    limit.min = read_degrees(object["min"], -pi, {.min = -180, .max = 180});
+    limit.max = read_degrees(object["max"], pi, {.min = -180, .max = 180});
+    if (limit.min > limit.max) field.error("out-of-range", R"("min" is above "max")", "Swap them.");
+    return limit;
+  }
+
+  StrideWarp stride(const Field& field) const {
+    Object object(field);
+    const auto [x, z] = read_parameter_pair(object.required("velocity"));
+    StrideWarp warp{.pelvis = joint(object.required("pelvis")),
+                    .velocity = {x, z},
+                    .chest = joint(object["chest"]),
+                    .scales_stride = object["scale_stride"].flag(true)};
+    check_below(object["chest"], object["pelvis"]);
+    const Field legs = object.required("legs");
+    if (legs.size() != 2) legs.wrong_type("two legs, each as its hip, knee and ankle");
+    std::size_t count = 0;
+    for (const Field leg : (legs.size() == 2 ? legs : Field()).items())
+      warp.legs[count++] = chain(leg, object["pelvis"]);
+    return warp;
   }
 
   void feet(const Field& field, SceneEntity& entity) const {
@@ -121,6 +139,35 @@ class RigReader {
     return name.name();
   }
 
+  void look_at(const Field& name, Object& object, IkGoal& goal) const {
+    const Field from = object["from"];
+    const bool upright = object["upright"].flag(static_cast<bool>(from));
+    goal.kind = upright ? IkGoal::Kind::upright_look_at : IkGoal::Kind::look_at;
+    goal.joints = {joint(name), joint(from)};
+    if (from && !upright)
+      from.key_field().error("conflicting-keys", "only an upright look-at is shared",
+                             R"(Remove "upright": false.)");
+    check_path(name, from);
+    goal.forward = read_direction(object["forward"], goal.forward);
+    goal.limit = read_degrees(object["limit"], 0, not_negative);
+  }
+
+  void long_chain(const Field& ends, Object& object, IkGoal& goal) const {
+    goal.kind = IkGoal::Kind::chain;
+    goal.limit = read_degrees(object["cone"], 0, half_turn);
+    if (!ends.is_list() || ends.size() != 2) return ends.wrong_type("its first joint and its last");
+    Children end = ends.items();
+    const Field first = *end, last = *++end;
+    goal.joints = {joint(first), joint(last)};
+    check_path(last, first);
+  }
+
+  void check_path(const Field& lower, const Field& upper) const {
+    if (check_below(lower, upper) <= max_chain_bones) return;
+    lower.error("limit", fmt::format("a goal spans at most {} bones", max_chain_bones),
+                "Split it into two goals.");
+  }
+
   /// Three joints, each below the one before, and the first below `top` if there is one.
   std::array<Name, 3> chain(const Field& list, Field top) const {
     if (list.is_list() && list.size() != 3) {
@@ -138,13 +185,15 @@ class RigReader {
     return names;
   }
 
-  void check_below(const Field& lower, const Field& upper) const {
+  /// Gives the bones between them, or 0.
+  std::size_t check_below(const Field& lower, const Field& upper) const {
     const std::optional<std::size_t> low = context_.resolve_joint(member_.model, lower);
     const std::optional<std::size_t> high = context_.resolve_joint(member_.model, upper);
-    if (!low || !high) return;
+    if (!low || !high) return 0;
     const std::vector<source::Joint>& joints = member_.model->joints;
-    for (int above = joints[*low].parent; above >= 0; above = joints[above].parent) {
-      if (static_cast<std::size_t>(above) == *high) return;
+    std::size_t bones = 1;
+    for (int above = joints[*low].parent; above >= 0; above = joints[above].parent, ++bones) {
+      if (static_cast<std::size_t>(above) == *high) return bones;
     }
     const int parent = joints[*low].parent;
     lower.error("not-a-chain",
@@ -153,18 +202,7 @@ class RigReader {
                             parent < 0 ? "it is a root"
                                        : fmt::format("its parent is \"{}\"", joints[parent].name)),
                 "List the joints from the body outward, each a descendant of the one before.");
-  }
-
-  /// A point, an entity's name, or both as `entity` and `offset`.
-  Vec3 point(const Field& field, std::string& entity) const {
-    if (field.is_text()) {
-      entity = cast_.resolve_name(field);
-      return {};
-    }
-    if (!field.is_object()) return read_vec3(field);
-    Object object(field);
-    entity = cast_.resolve_name(object.required("entity"));
-    return read_vec3(object["offset"]);
+    return 0;
   }
 
   /// A joint's name, an offset, or both as `joint` and `offset`.
@@ -211,6 +249,9 @@ void read_rig(const Context& context, const Cast& cast, PlayCheck& plays, const 
                            "Merge some of them into a blend.");
   }
   for (const Field goal : object["ik"].one_or_more()) entity.ik.push_back(reader.goal(goal));
+  for (const Field limit : object["joint_limits"].members())
+    entity.joint_limits.push_back(reader.limit(limit));
+  if (const Field stride = object["warp_stride"]) entity.stride_warp = reader.stride(stride);
   entity.morphs = read_morphs(context, member, object["morphs"]);
   for (const Field drive : object["drive"].members()) entity.drives.push_back(reader.drive(drive));
   if (const Field feet = object["plant_feet"]) reader.feet(feet, entity);

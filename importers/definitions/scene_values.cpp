@@ -1,5 +1,6 @@
 #include <animkiln/blend.h>
 #include <animkiln/controller.h>
+#include <animkiln/matcher.h>
 #include <animkiln/property_clip.h>
 
 #include "importers/definitions/properties.h"
@@ -17,6 +18,15 @@ void collect_parameters(const BlendTree& tree, std::set<std::string>& parameters
   for (const BlendTree& child : tree.children) collect_parameters(child, parameters);
 }
 
+void collect_stride_parameters(const Field& scene, std::set<std::string>& parameters) {
+  const Field entities = scene.peek("entities");
+  for (const Field entity : (entities.is_list() ? entities : Field()).items()) {
+    for (const Field name : entity.peek("warp_stride").peek("velocity").one_or_more()) {
+      if (name.is_text()) parameters.insert(name.text());
+    }
+  }
+}
+
 }  // namespace
 
 // A scene may set a parameter for something that the game plays later, so all of them count.
@@ -30,7 +40,15 @@ ValueReader::ValueReader(const Context& context) {
       collect_parameters(blend->tree, parameters_);
     } else if (const auto* controller = symbol.as<ControllerDesc>()) {
       for (const ControllerParameter& each : controller->parameters) parameters_.insert(each.name);
-    } else if (symbol.section->key == "blends" || symbol.section->key == "controllers") {
+    } else if (const auto* matcher = symbol.as<MatcherDesc>()) {
+      parameters_.insert(
+          {matcher->velocity[0], matcher->velocity[1], matcher->facing[0], matcher->facing[1]});
+      parameters_.insert(matcher->tags.begin(), matcher->tags.end());
+      parameters_.erase("");
+    } else if (symbol.section->key == "scenes") {
+      collect_stride_parameters(symbol.field, parameters_);
+    } else if (symbol.section->key == "blends" || symbol.section->key == "matchers" ||
+               symbol.section->key == "controllers") {
       knows_every_parameter_ = false;
     }
   }

@@ -10,6 +10,7 @@ std::span<const Section> sections() {
       clips_section(),
       flipbooks_section(),
       blends_section(),
+      matchers_section(),
       controllers_section(),
       splines_section(),
       particles_section(),

@@ -72,6 +72,7 @@ Section trails_section();
 Section sequences_section();
 Section scenes_section();
 Section blends_section();
+Section matchers_section();
 Section controllers_section();
 
 }  // namespace animkiln::importers::definitions

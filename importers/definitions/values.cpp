@@ -155,6 +155,24 @@ Color read_color(const Field& field, Color fallback) {
   return {r, g, b, a};
 }
 
+std::array<std::string, 2> read_parameter_pair(const Field& field) {
+  if (!field.is_list() || field.size() != 2) {
+    field.wrong_type(R"(the names of two parameters, such as ["vx", "vz"])");
+    return {};
+  }
+  Children item = field.items();
+  return {(*item).name(), (*++item).name()};
+}
+
+Vec3 read_direction(const Field& field, Vec3 fallback) {
+  const Vec3 direction = read_vec3(field, fallback);
+  if (normalize(direction) == Vec3{}) {
+    field.error("out-of-range", fmt::format("\"{}\" has no direction", field.key()),
+                "Give an axis, such as [0, 0, 1].");
+  }
+  return direction;
+}
+
 Transform read_transform(const Field& field) {
   Object object(field);
   return {read_vec3(object["position"]), read_quat(object["rotation"]),

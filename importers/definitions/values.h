@@ -17,6 +17,8 @@ namespace animkiln::importers::definitions {
 
 Vec2 read_vec2(const Field& field, Vec2 fallback = {});
 Vec3 read_vec3(const Field& field, Vec3 fallback = {});
+/// It must not be zero.
+Vec3 read_direction(const Field& field, Vec3 fallback);
 /// Three numbers, or one for all three.
 Vec3 read_scale(const Field& field, Vec3 fallback = {1, 1, 1});
 /// `range` is in degrees, and `fallback` in radians.
@@ -25,6 +27,8 @@ float read_degrees(const Field& field, float fallback = 0, Range range = {});
 Quat read_quat(const Field& field, Quat fallback = {});
 /// Linear `[r, g, b]` or `[r, g, b, a]`, or sRGB `"#rrggbb"` or `"#rrggbbaa"`.
 Color read_color(const Field& field, Color fallback = {});
+/// The names of the parameters for X and Z; empty if absent.
+std::array<std::string, 2> read_parameter_pair(const Field& field);
 /// An object with `position`, `rotation` and `scale`.
 Transform read_transform(const Field& field);
 

@@ -171,6 +171,7 @@ Scene read_nodes(Document& document) {
   scene.morphs_of_joint.resize(scene.model.joints.size());
   read_morphs(document, scene);
   scene.model.roles = read_vrm_roles(document, scene);
+  read_vrm_springs(document, scene);
   return scene;
 }
 

@@ -17,4 +17,7 @@ void want_vrm_nodes(Document& document, std::span<SceneNode> nodes);
 /// Joint names by VRM 1.0 bone name; empty if the file has no humanoid map.
 std::map<std::string, std::string> read_vrm_roles(Document& document, const Scene& scene);
 
+/// Adds those of VRM 1, or else of VRM 0. If they are damaged, it warns and adds none.
+void read_vrm_springs(Document& document, Scene& scene);
+
 }  // namespace animkiln::importers::gltf

@@ -19,6 +19,8 @@ using Motion = glm::dvec4;
 constexpr double key_tolerance = 2e-5;
 /// The deviation of a smoothed heading, in seconds: about a quarter of a stride.
 constexpr double heading_sigma = 0.25;
+/// That of a smoothed path. Any more would round off starts and stops.
+constexpr double path_sigma = 0.15;
 
 glm::dmat4 to_matrix(const Motion& motion) {
   return source::to_matrix({glm::dvec3(motion), about_y(motion.w)});
@@ -44,6 +46,15 @@ bool is_similarity(const glm::dmat3& matrix) {
   const glm::dmat3 gram = glm::transpose(matrix) * matrix;
   const glm::dmat3 off = gram - glm::dmat3(gram[0][0]);
   return glm::length(off[0]) + glm::length(off[1]) + glm::length(off[2]) < 1e-5 * gram[0][0];
+}
+
+void smooth_positions(std::vector<Motion>& path, double sigma, bool loops) {
+  for (const int axis : {0, 2}) {
+    std::vector<double> values(path.size());
+    for (std::size_t i = 0; i < path.size(); ++i) values[i] = path[i][axis];
+    values = smooth_headings(values, sigma, loops);
+    for (std::size_t i = 0; i < path.size(); ++i) path[i][axis] = values[i];
+  }
 }
 
 /// Follows the joint through the whole clip, which a cut's heading needs the surroundings of.
@@ -94,6 +105,7 @@ class Tracer {
     const bool is_absolute = smooth && settings_.body != nullptr;
     const double offset = settings_.recenter && !is_absolute ? facing(start) : 0;
     for (std::ptrdiff_t i = 0; i < count; ++i) path[i].w = headings[before + i] + offset;
+    if (settings_.smooth_path) smooth_positions(path, path_sigma / interval, loops);
     return path;
   }
 

@@ -11,6 +11,7 @@ struct RootMotionSettings {
   bool height = false;
   bool recenter = false;
   const Body* body = nullptr;  ///< For a humanoid, whose hips then give its heading.
+  bool smooth_path = false;
 };
 
 /// Moves a joint's travel and its turn about +Y, in model space, from a clip's poses to its

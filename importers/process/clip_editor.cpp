@@ -59,9 +59,10 @@ source::Clip ClipEditor::edit(source::Clip clip, const ClipRequest& settings) {
 
   if (const std::optional<RootMotionRequest>& motion = settings.root_motion) {
     if (const std::optional<int> joint = find_joint_or_role(motion->joint)) {
-      extract_root_motion(
-          model_, {*joint, motion->turn, motion->height, motion->recenter, body ? &*body : nullptr},
-          whole, start, clip);
+      extract_root_motion(model_,
+                          {*joint, motion->turn, motion->height, motion->recenter,
+                           body ? &*body : nullptr, motion->smooth_path},
+                          whole, start, clip);
       check_heading_drift(clip, place, diagnostics_);
       check_start(model_, clip, *joint, place, diagnostics_);
     }

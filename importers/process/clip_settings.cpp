@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "importers/motion/frames.h"
+#include "importers/motion/matcher_take.h"
 #include "importers/process/clip_editor.h"
 #include "importers/process/clip_edits.h"
 #include "importers/process/name_index.h"
@@ -72,7 +73,8 @@ class ClipSettings {
   }
 
   std::vector<ClipRequest> apply() {
-    const std::vector<Recipe> recipes = plan();
+    std::vector<Recipe> recipes = plan();
+    for (const MatchedClips& matched : request_.matched) prepare_matched(matched, recipes);
     ClipEditor editor(model_, request_.humanoid, diagnostics_);
     std::vector<source::Clip> clips;
     std::vector<ClipRequest> settings;
@@ -183,6 +185,28 @@ class ClipSettings {
       }
     }
     return recipes;
+  }
+
+  /// Gives a matcher's clips root motion, and their mirrored copies.
+  void prepare_matched(const MatchedClips& matched, std::vector<Recipe>& recipes) const {
+    for (std::size_t i = 0, count = recipes.size(); i < count && !model_.roles.empty(); ++i) {
+      ClipRequest& settings = recipes[i].settings;
+      if (!is_matched(matched.patterns, settings.name) || settings.additive) continue;
+      if (!settings.root_motion && !settings.drops_root_motion) {
+        settings.root_motion = {.joint = {model_.roles.at("hips")},
+                                .turn = RootTurn::smooth,
+                                .recenter = true,
+                                .smooth_path = true};
+      }
+      Recipe copy = recipes[i];
+      copy.settings.name += mirrored_suffix;
+      copy.settings.mirror = settings.mirror != true;
+      const auto is_copy = [&](const Recipe& other) {
+        return other.settings.name == copy.settings.name;
+      };
+      if (matched.mirror && std::ranges::none_of(recipes, is_copy))
+        recipes.push_back(std::move(copy));
+    }
   }
 
   /// All references are taken first, since one may come from a clip that becomes additive itself.

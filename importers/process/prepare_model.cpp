@@ -14,6 +14,7 @@
 #include "importers/process/name_index.h"
 #include "importers/process/scale.h"
 #include "importers/process/share_rigs.h"
+#include "importers/process/spring_settings.h"
 #include "importers/process/strip.h"
 #include "importers/read_model.h"
 
@@ -30,7 +31,7 @@ bool check_positive(const Placed<double>& setting, std::string_view name, const 
 
 bool needs_roles(const ModelRequest& request) {
   const auto has_contacts = [](const ClipRequest& clip) { return clip.needs_contacts(); };
-  return std::ranges::any_of(request.clips, has_contacts) ||
+  return !request.matched.empty() || std::ranges::any_of(request.clips, has_contacts) ||
          std::ranges::any_of(request.animations, [&](const AnimationsRequest& entry) {
            return retargets_by_roles(request, entry) || (entry.each && has_contacts(*entry.each));
          });
@@ -75,6 +76,7 @@ std::optional<PreparedModel> prepare_model(const ModelRequest& request, InputFil
   if (can_scale) scale_model(*model, request.scale.value);
   strip_joints(*model, request.strip, diagnostics);
   if (request.share_rig && diagnostics.error_count() == errors) reduce_to_rig(*model);
+  add_springs(*model, request, diagnostics);
   add_lods(*model, request.lods, diagnostics);
   std::vector<ClipRequest> clips;
   if (takes) {

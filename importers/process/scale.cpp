@@ -21,6 +21,18 @@ void scale_model(source::Model& model, double factor) {
     scale_all(mesh.positions, factor);
     for (auto& target : mesh.morph_targets) scale_all(target.position_offsets, factor);
   }
+  const auto by = static_cast<float>(factor);
+  for (source::SpringBone& bone : model.springs) {
+    bone.tail_offset = bone.tail_offset * by;
+    bone.gravity = bone.gravity * by;
+    bone.stiffness *= by;
+    bone.radius *= by;
+  }
+  for (source::SpringCollider& collider : model.spring_colliders) {
+    collider.a = collider.a * by;
+    collider.b = collider.b * by;
+    collider.radius *= by;
+  }
   for (source::Clip& clip : model.clips) {
     clip.sample = [inner = std::move(clip.sample), factor](double time, source::Pose& pose) {
       inner(time, pose);

@@ -147,6 +147,29 @@ struct JointLod {
   std::vector<std::uint8_t> animated;  ///< For each joint, 1 or 0.
 };
 
+/// Springs name their joints, so they outlast every stage that renumbers those.
+struct SpringCollider {
+  enum class Shape { capsule, inside_capsule, plane };
+
+  std::string joint;
+  Shape shape = Shape::capsule;
+  Vec3 a;  ///< In the joint's space, as is the radius. A sphere has both ends at one point.
+  Vec3 b;  ///< For a plane, its normal.
+  float radius = 0;
+};
+
+struct SpringBone {
+  std::string joint;
+  std::string tail_joint;
+  Vec3 tail_offset;
+  float stiffness = 1;
+  float drag = 0.4F;
+  Vec3 gravity;
+  float radius = 0;
+  std::string center;          ///< Empty for the world.
+  std::vector<int> colliders;  ///< Among the model's.
+};
+
 /// Readers return joints in depth-first order, so a joint's descendants follow it without a gap.
 struct Model {
   std::string name;
@@ -162,6 +185,8 @@ struct Model {
   std::map<std::string, std::string> roles;
   bool shares_rig = false;  ///< Whether it plays the clips of models with its skeleton as its own.
   std::vector<JointLod> lods;
+  std::vector<SpringBone> springs;  ///< Of two for one joint, the later counts.
+  std::vector<SpringCollider> spring_colliders;
 };
 
 Pose rest_pose(const Model& model);

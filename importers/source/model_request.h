@@ -92,6 +92,7 @@ struct RootMotionRequest {
   RootTurn turn = RootTurn::joint;
   bool height = false;
   bool recenter = false;
+  bool smooth_path = false;  ///< The sway of each stride stays in the pose.
 };
 
 struct ClipRequest {
@@ -150,6 +151,30 @@ struct AnimationsRequest {
   std::optional<ClipRequest> each;  ///< Settings for all of its clips.
 };
 
+/// Lengths are in metres, along the joint's own axes.
+struct ColliderRequest {
+  Placed<std::string> joint;
+  source::SpringCollider shape;
+};
+
+/// A joint that swings, with all below it.
+struct SpringRequest {
+  Placed<std::string> root;
+  source::SpringBone settings;
+  double tip = 0;
+  std::optional<Placed<std::string>> center;
+  std::vector<ColliderRequest> colliders;
+};
+
+/// What a matcher needs of a model's clips.
+struct MatchedClips {
+  std::vector<std::string> patterns;
+  bool mirror = false;
+};
+
+/// Follows a clip's name in that of the mirrored copy that a matcher is given.
+inline constexpr std::string_view mirrored_suffix = ".mirrored";
+
 struct ModelRequest {
   std::string name;  ///< Empty for the file's stem.
   Place place;
@@ -174,6 +199,9 @@ struct ModelRequest {
   bool share_rig = false;
   ClipCodec codec = ClipCodec::compact;
   std::vector<LodRequest> lods;
+  std::vector<SpringRequest> springs;
+  bool keeps_springs = true;  ///< Those of its file.
+  std::vector<MatchedClips> matched;
 };
 
 }  // namespace animkiln::importers

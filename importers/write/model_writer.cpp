@@ -6,6 +6,7 @@
 #include <set>
 
 #include "importers/process/anatomy.h"
+#include "importers/write/spring_writer.h"
 #include "runtime/src/bundle/flat.h"
 #include "runtime/src/bundle/hash.h"
 #include "runtime/src/pose/joint_values.h"
@@ -158,11 +159,12 @@ EncodedAsset encode_model(const source::Model& model) {
     return schema::CreateJointLodDirect(builder, lod.name.c_str(), &lod.animated);
   };
   const auto lods = model.lods.empty() ? 0 : write_each(builder, model.lods, write_lod);
+  const auto springs = write_springs(builder, model);
   return detail::finish_asset(
       builder,
       schema::CreateModel(builder, skeleton_hash(model), joint_names, hashes, parents, depths,
                           subtree_ends, morph_names, rest, skins, masks, roles, model.shares_rig,
-                          lods, level_order, curve_array),
+                          lods, level_order, curve_array, springs),
       Model::asset_kind, has_patterns ? 2 : 1);
 }
 

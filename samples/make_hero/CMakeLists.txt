@@ -10,4 +10,4 @@ if(NOT MSVC)
 endif()
 
 # It fails if a change has left a planted foot out of reach.
-add_test(NAME make-hero COMMAND animkiln-make-hero hero.glb goblin.glb)
+add_test(NAME make-hero COMMAND animkiln-make-hero .)

@@ -73,11 +73,17 @@ class Document {
   }
 
   void add_body(const Body& body) {
+    if (body.surfaces.empty()) {
+      json_["scene"] = append("scenes", {{"nodes", Json::array({root})}});
+      json_.erase("skins");
+      return;
+    }
     Json parts;
     for (const Surface& surface : body.surfaces) parts.push_back(primitive(surface));
     const std::size_t mesh = append("meshes", {{"name", "body"}, {"primitives", parts}});
     Json nodes{root, append("nodes", {{"name", "body"}, {"mesh", mesh}, {"skin", 0}})};
-    nodes.push_back(eyes_node_ = add_feature(body.eyes, "blink", body.blink));
+    if (!body.blink.empty())
+      nodes.push_back(eyes_node_ = add_feature(body.eyes, "blink", body.blink));
     if (!body.open.empty())
       nodes.push_back(mouth_node_ = add_feature(body.mouth, "open", body.open));
     json_["scene"] = append("scenes", {{"nodes", nodes}});

@@ -22,6 +22,11 @@ std::vector<Motion> actions();
 /// What he does with his sword, and has done to him.
 std::vector<Motion> combat();
 
+/// Takes for motion matching, with starts, stops and turns.
+std::vector<Motion> journeys();
+/// A vault, and getting up from his back and from his front.
+std::vector<Motion> stunts();
+
 /// The stance that each action starts and ends in.
 Posture standing();
 

@@ -53,13 +53,6 @@ void solve_arm(Pose& pose, const Side& side, const Arm& arm) {
   pose.local[side.hand].rotation = about_x(arm.wrist);
 }
 
-Vec3 ankle_of(const Side& side, const Foot& foot) {
-  const Vec3 ankle{0, joints[side.foot].position.y, 0};
-  const Vec3 pivot = foot.pitch > 0 ? ankle + rest_offset(side.toe) : heel;
-  const Vec3 rolled = pivot + rotate(about_x(foot.pitch), ankle - pivot);
-  return foot.spot + rotate(about_y(foot.yaw), rolled) + Vec3{0, foot.lift, 0};
-}
-
 void solve_leg(Pose& pose, const Side& side, const Foot& foot) {
   const float bone = length(rest_offset(side.shin));  // The thigh and the shin are equally long.
   const Vec3 to_ankle = ankle_of(side, foot) - placed(pose, side.thigh).position;
@@ -88,6 +81,13 @@ float slope(std::span<const Key> keys, std::size_t at) {
 }
 
 }  // namespace
+
+Vec3 ankle_of(const Side& side, const Foot& foot) {
+  const Vec3 ankle{0, joints[side.foot].position.y, 0};
+  const Vec3 pivot = foot.pitch > 0 ? ankle + rest_offset(side.toe) : heel;
+  const Vec3 rolled = pivot + rotate(about_x(foot.pitch), ankle - pivot);
+  return foot.spot + rotate(about_y(foot.yaw), rolled) + Vec3{0, foot.lift, 0};
+}
 
 Pose solve(const Posture& posture) {
   Pose pose{.blink = posture.blink, .mouth = posture.mouth};

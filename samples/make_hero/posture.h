@@ -47,6 +47,9 @@ struct Pose {
 /// Throws if a planted foot is out of reach, since it would slide.
 Pose solve(const Posture& posture);
 
+/// Where a foot has its ankle, relative to the root.
+Vec3 ankle_of(const Side& side, const Foot& foot);
+
 struct Key {
   float time, value;
 };

@@ -4,6 +4,7 @@
 #include <animkiln/blend.h>
 #include <animkiln/controller.h>
 #include <animkiln/curve.h>
+#include <animkiln/matcher.h>
 #include <animkiln/particles.h>
 #include <fmt/format.h>
 #include <imgui.h>
@@ -53,11 +54,43 @@ void add_controller(Controls& controls, const Bundle& bundle, std::string_view n
   }
 }
 
+/// A pad to drag the wanted velocity on, as seen from above with +Z up, and a box for each tag.
+void show_matcher(Session& session, std::size_t actor, const Animator& animator,
+                  const Matcher& matcher) {
+  for (std::size_t i = 4; i < matcher.parameter_count(); ++i) {
+    const std::string tag(matcher.parameter(i));
+    bool is_set = animator.parameter(tag) > 0;
+    if (ImGui::Checkbox(tag.c_str(), &is_set)) session.set_parameter(actor, tag, is_set ? 1 : 0);
+  }
+  const std::string x(matcher.parameter(0)), z(matcher.parameter(1));
+  if (x.empty()) return;
+  constexpr float radius = 70;
+  const float speed_a_pixel = std::max(matcher.top_speed(), 0.1F) / radius;
+  const ImVec2 corner = ImGui::GetCursorScreenPos(), middle{corner.x + radius, corner.y + radius};
+  ImGui::InvisibleButton("steer", {2 * radius, 2 * radius});
+  if (ImGui::IsItemActive()) {
+    const Vec3 pull{middle.x - ImGui::GetMousePos().x, 0, middle.y - ImGui::GetMousePos().y};
+    const float reach = length(pull) < radius / 10 ? 0 : std::min(length(pull), radius);
+    session.set_parameter(actor, x, normalize(pull).x * reach * speed_a_pixel);
+    session.set_parameter(actor, z, normalize(pull).z * reach * speed_a_pixel);
+  }
+  ImDrawList& pad = *ImGui::GetWindowDrawList();
+  pad.AddCircleFilled(middle, radius, ImGui::GetColorU32(ImGuiCol_FrameBg));
+  pad.AddCircleFilled({middle.x - animator.parameter(x) / speed_a_pixel,
+                       middle.y - animator.parameter(z) / speed_a_pixel},
+                      7, ImGui::GetColorU32(ImGuiCol_SliderGrabActive));
+  ImGui::SameLine();
+  ImGui::Text("drag to steer\n%.1f m/s", length({animator.parameter(x), 0, animator.parameter(z)}));
+}
+
 void show_parameters(Session& session, std::size_t actor, const Animator& animator) {
   Controls controls;
   for (const NodeInfo& node : animator.graph().nodes()) {
     if (node.kind == NodeKind::blend) add_blend(controls, session.bundle(), node.name);
     if (node.kind == NodeKind::controller) add_controller(controls, session.bundle(), node.name);
+    if (node.kind != NodeKind::matcher) continue;
+    if (const Result<Matcher> matcher = session.bundle().find<Matcher>(node.name))
+      show_matcher(session, actor, animator, *matcher);
   }
   for (const auto& [name, control] : controls) {
     float value = animator.parameter(name);

@@ -31,4 +31,4 @@ if(ANIMKILN_ACL_ROOT)
 endif()
 
 # Not a test of speed: it shows that the sides of these workloads agree.
-add_test(NAME bench COMMAND animkiln-bench --seconds 0 --only forward,random_fast,single,cast_fast,crowd_skinning,crowd_lod,skinning,open)
+add_test(NAME bench COMMAND animkiln-bench --seconds 0 --only forward,random_fast,single,cast_fast,crowd_skinning,crowd_lod,skinning,open,matching)

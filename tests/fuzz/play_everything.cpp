@@ -117,7 +117,8 @@ class Playback {
 
   void start_on_character(const Model& model, const Asset& asset) {
     const AssetKind kind = asset.kind();
-    if (kind != Clip::asset_kind && kind != Blend::asset_kind && kind != Controller::asset_kind)
+    if (kind != Clip::asset_kind && kind != Blend::asset_kind && kind != Controller::asset_kind &&
+        kind != Matcher::asset_kind)
       return;
     const Entity entity = characters_.emplace_back(spawn_model(world_, model));
     Animator animator = world_.get<Animator>(entity);
@@ -127,6 +128,10 @@ class Playback {
     if (const Result<Blend> blend = Blend::from(asset)) {
       for (std::size_t i = 0; i < blend->parameter_count(); ++i)
         parameters_.emplace_back(entity, blend->parameter(i));
+    } else if (const Result<Matcher> matcher = Matcher::from(asset)) {
+      matcher->top_speed();
+      for (std::size_t i = 0; i < matcher->parameter_count(); ++i)
+        parameters_.emplace_back(entity, matcher->parameter(i));
     } else if (const Result<Controller> controller = Controller::from(asset)) {
       const ControllerDesc desc = controller->describe();
       for (const ControllerParameter& each : desc.parameters)

@@ -88,6 +88,10 @@ std::vector<Input> fbx_seeds() {
 std::vector<Input> definitions_seeds() {
   std::vector<Input> inputs = files_in("tests/fuzz", ".json");
   for (Input& sample : files_in("samples/assets", ".json")) inputs.push_back(std::move(sample));
+  // Those takes are too long to bake in every run.
+  std::erase_if(inputs, [](const Input& input) {
+    return input.bytes.find("hero_takes") != std::string::npos;
+  });
   return inputs;
 }
 

@@ -67,16 +67,22 @@ std::string sample_asset(const std::string& name) {
 std::optional<Bundle> bake_definitions(std::string_view text, double most_samples) {
   static const std::string rig = rig_model(true);
   static const std::string hero = sample_asset("hero.glb"),
-                           hero_settings = sample_asset("hero.json");
+                           hero_settings = sample_asset("hero.json"),
+                           cape = sample_asset("cape.glb");
   InputFiles files;
-  files.replace_disk(
-      {{"main.json", text}, {"rig.glb", rig}, {"hero.glb", hero}, {"hero.json", hero_settings}});
+  files.replace_disk({{"main.json", text},
+                      {"rig.glb", rig},
+                      {"hero.glb", hero},
+                      {"hero.json", hero_settings},
+                      {"cape.glb", cape}});
   Diagnostics diagnostics;
   Definitions definitions(files, diagnostics);
   definitions.add_file("main.json");
   std::vector<PreparedModel> prepared;
   std::vector<source::Model> models;
-  for (ModelRequest& request : definitions.model_requests({.tolerance_mm = {5}})) {
+  std::vector<ModelRequest> requests = definitions.model_requests({.tolerance_mm = {5}});
+  definitions.add_matcher_needs(requests);
+  for (ModelRequest& request : requests) {
     if (request.file.value == "hero.glb") request.meshes = false;
     if (auto model = prepare_model(request, files, diagnostics)) {
       models.push_back(prepared.emplace_back(*std::move(model)).model);

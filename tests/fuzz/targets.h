@@ -23,8 +23,9 @@ std::span<const Target> targets();
 /// Looks up every asset, reads all that it offers and plays it, without `Bundle::verify`.
 void play_everything(const Bundle& bundle);
 
-/// Bakes definitions that may name "rig.glb", "hero.glb" and "hero.json". Leaves out the clips
-/// with more than `most_samples` of frames times joints, which would only slow a fuzzer down.
+/// Bakes definitions that may name "rig.glb", "hero.glb", "cape.glb" and "hero.json". Leaves out
+/// the clips with more than `most_samples` of frames times joints, which would only slow a fuzzer
+/// down.
 std::optional<Bundle> bake_definitions(std::string_view text, double most_samples);
 
 /// A small glTF with a leg, a skin, a morph target, and the clips "walk", "idle" and "lean".

@@ -4,6 +4,7 @@
 #include "schemas/clip_generated.h"
 #include "schemas/common_generated.h"
 #include "schemas/curve_generated.h"
+#include "schemas/model_generated.h"
 #include "schemas/particles_generated.h"
 #include "schemas/scene_generated.h"
 #include "schemas/spline_generated.h"
@@ -21,6 +22,9 @@ static_assert(sizeof(Entry) == 24);
 static_assert(sizeof(Block) == 16);
 static_assert(sizeof(Activity) == 48);
 static_assert(sizeof(RootKey) == 12);
+static_assert(sizeof(FloatKey) == 8);
+static_assert(sizeof(SpringBone) == 52);
+static_assert(sizeof(SpringCollider) == 36);
 static_assert(sizeof(BlendNode) == 24);
 static_assert(sizeof(Ease) == 20);
 static_assert(sizeof(Value) == 20);

@@ -65,8 +65,9 @@ class ANIMKILN_API Animator {
  public:
   Animator() = default;
 
-  /// Plays a `Clip`, a `Blend` or a `Controller`, from any bundle, below the layers. Fails, and
-  /// changes nothing, if a clip that it needs is missing or was baked for another skeleton.
+  /// Plays a `Clip`, a `Blend`, a `Matcher` or a `Controller`, from any bundle, below the layers.
+  /// Fails, and changes nothing, if a clip that it needs is missing or was baked for another
+  /// skeleton.
   Result<> play(const Asset& asset, const PlayOptions& options = {});
   /// Plays a node of `graph()` as it stands. `speed`, `loop` and `time` are not used.
   Result<> play(Node node, const PlayOptions& options = {});

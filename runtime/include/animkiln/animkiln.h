@@ -21,6 +21,7 @@
 #include <animkiln/ik.h>
 #include <animkiln/ik_solvers.h>
 #include <animkiln/limits.h>
+#include <animkiln/matcher.h>
 #include <animkiln/math.h>
 #include <animkiln/mesh.h>
 #include <animkiln/model.h>
@@ -37,6 +38,7 @@
 #include <animkiln/pose_batch.h>
 #include <animkiln/properties.h>
 #include <animkiln/property_clip.h>
+#include <animkiln/ragdoll.h>
 #include <animkiln/registry.h>
 #include <animkiln/result.h>
 #include <animkiln/saved_state.h>
@@ -45,10 +47,12 @@
 #include <animkiln/skinning.h>
 #include <animkiln/spline.h>
 #include <animkiln/spline_path.h>
+#include <animkiln/springs.h>
 #include <animkiln/sprite.h>
 #include <animkiln/tasks.h>
 #include <animkiln/trails.h>
 #include <animkiln/tween.h>
 #include <animkiln/value.h>
 #include <animkiln/version.h>
+#include <animkiln/warp.h>
 #include <animkiln/world.h>

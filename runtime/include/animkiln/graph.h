@@ -49,6 +49,7 @@ enum class NodeKind : std::uint8_t {
   layer,
   controller,
   custom,
+  matcher,
 };
 
 /// The word for a kind, such as "mixer".

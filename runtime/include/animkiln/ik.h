@@ -27,17 +27,17 @@ struct IkTarget {
 };
 
 struct IkGoal {
-  enum class Kind : std::uint32_t { two_bone, look_at };
+  enum class Kind : std::uint32_t { two_bone, look_at, chain, upright_look_at };
 
   /// Root, middle and end, each below the one before; twist joints may lie between them.
-  /// A look-at has only the first.
+  /// A look-at has only the first. For the other kinds, see their functions.
   std::array<Name, 3> joints{};
   Kind kind = Kind::two_bone;
   IkTarget target{};
-  IkTarget pole{};        ///< Two-bone: the middle joint bends toward it.
+  IkTarget pole{};        ///< The middle joint, or a straight chain, bends toward it.
   Vec3 forward{0, 0, 1};  ///< Look-at: the axis to aim, in the joint's own space.
-  float limit = 0;        ///< Look-at: the largest turn, in radians; 0 means none.
-  float weight = 1;       ///< From 0 to 1.
+  float limit = 0;   ///< A look-at's largest turn, or a chain's cone, in radians; 0 means none.
+  float weight = 1;  ///< From 0 to 1.
 
   static IkGoal two_bone(std::array<Name, 3> joints, IkTarget target, IkTarget pole) {
     return {.joints = joints, .target = target, .pole = pole};
@@ -45,7 +45,34 @@ struct IkGoal {
   static IkGoal look_at(Name joint, IkTarget target, float limit = 0, Vec3 forward = {0, 0, 1}) {
     return {{joint}, Kind::look_at, target, {}, forward, limit};
   }
+  /// Turns by yaw and then pitch, so the joint does not roll, and gives up as the target passes
+  /// behind. With `from`, an ancestor, the joints from there down share the turn evenly.
+  static IkGoal upright_look_at(Name joint, IkTarget target, Name from = {}) {
+    return {{joint, from}, Kind::upright_look_at, target};
+  }
+  /// Bends the joints from `first` down, so that `last` reaches. Each bone stays within `cone` of
+  /// its rest pose, unless it has a `JointLimit`.
+  static IkGoal chain(Name first, Name last, IkTarget target, IkTarget pole, float cone = 0) {
+    return {{first, last}, Kind::chain, target, pole, {0, 0, 1}, cone};
+  }
 };
+
+/// The most bones that a chain may have, or an upright look-at share its turn over.
+inline constexpr std::size_t max_chain_bones = 64;
+
+/// How far chains may turn a joint's bone from its rest pose, in radians.
+struct JointLimit {
+  Name joint{};
+  Vec3 hinge{};  ///< The one axis that it turns about, in its own space. Without one, it is a cone.
+  float min = 0;  ///< For a hinge.
+  float max = 0;
+  std::uint32_t reserved = 0;
+};
+
+/// Replaces a character's limits. Fails, and changes nothing, if its model lacks a joint, or unless
+/// -pi <= `min` <= `max` <= pi.
+ANIMKILN_API Result<> set_joint_limits(World& world, Entity entity,
+                                       std::span<const JointLimit> limits);
 
 /// Why a goal cannot work on a model: a missing joint, joints that are no chain, or a bad number.
 ANIMKILN_API Result<> check_ik(const Model& model, const IkGoal& goal);

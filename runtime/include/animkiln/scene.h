@@ -11,6 +11,7 @@
 #include <animkiln/trails.h>
 #include <animkiln/tween.h>
 #include <animkiln/value.h>
+#include <animkiln/warp.h>
 #include <animkiln/world.h>
 
 #include <cstddef>
@@ -88,6 +89,13 @@ struct SceneEntity {
 
   std::vector<SceneMorph> morphs{};
   std::vector<SceneDrive> drives{};
+  std::vector<JointLimit> joint_limits{};
+  std::optional<StrideWarp> stride_warp{};
+};
+
+struct CueWarp {
+  WarpTarget target{};   ///< Its own entity is not used.
+  std::string entity{};  ///< The entity in whose space the target lies.
 };
 
 struct CueEvent {
@@ -117,6 +125,7 @@ struct Cue {
   std::string joint{};   ///< Of that parent's model.
   bool detach = false;
   std::optional<CueEvent> event{};
+  std::optional<CueWarp> warp{};
 };
 
 struct SceneDesc {

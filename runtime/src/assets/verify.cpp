@@ -5,6 +5,7 @@
 #include <animkiln/controller.h>
 #include <animkiln/curve.h>
 #include <animkiln/flipbook.h>
+#include <animkiln/matcher.h>
 #include <animkiln/mesh.h>
 #include <animkiln/model.h>
 #include <animkiln/particle_effect.h>
@@ -36,7 +37,7 @@ constexpr Kind kinds[] = {
     kind_of<Blend>(),          kind_of<Clip>(),     kind_of<Controller>(), kind_of<Curve>(),
     kind_of<Flipbook>(),       kind_of<Mesh>(),     kind_of<Model>(),      kind_of<PropertyClip>(),
     kind_of<Scene>(),          kind_of<Sequence>(), kind_of<Spline>(),     kind_of<Trail>(),
-    kind_of<ParticleEffect>(),
+    kind_of<ParticleEffect>(), kind_of<Matcher>(),
 };
 
 }  // namespace

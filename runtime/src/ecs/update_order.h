@@ -31,6 +31,7 @@ enum class SystemId : std::uint8_t {
 /// The order of an update: a sword follows the hand that IK moved, and its sparks leave the sword.
 enum class Phase : std::uint8_t {
   cues,
+  pass_starts,      ///< Before anything has moved.
   sequence_clocks,  ///< Starts the property clips and flipbooks that fall due.
   stepping,
   tweens,

@@ -12,6 +12,8 @@
 // nothing, and is all scalar, so no result depends on the processor.
 namespace animkiln::detail {
 
+struct Guidance;
+
 /// Something that happened to a clip, or to a controller.
 struct FiredEvent {
   enum class Kind : std::uint8_t { event, finished, window, entered, exited };
@@ -28,9 +30,11 @@ struct FiredEvent {
 struct AdvanceScratch {
   Vector<FiredEvent> events;  ///< In the order that they happened.
   Vector<float> weights;
-  double update_start = 0;       ///< In the world's time.
-  bool reports_windows = false;  ///< Each stretch for which one is open becomes an event.
-  double first_switch = 0;       ///< See `Interval::stops_at_switch`.
+  double update_start = 0;             ///< In the world's time.
+  bool reports_windows = false;        ///< Each stretch for which one is open becomes an event.
+  double first_switch = 0;             ///< See `Interval::stops_at_switch`.
+  const Guidance* guidance = nullptr;  ///< For matchers. Without it they play on.
+  float turned = 0;                    ///< The root motion's yaw since the guidance was taken.
 };
 
 /// Advances by `dt` seconds, from `begin` seconds into the update. Appends to the scratch's events,

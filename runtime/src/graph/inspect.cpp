@@ -119,8 +119,8 @@ std::vector<NodeInfo> list_nodes(const Playback& playback, Entity entity) {
 }  // namespace detail
 
 std::string_view kind_name(NodeKind kind) {
-  static constexpr std::array<std::string_view, 8> names{
-      "empty", "clip", "mixer", "crossfade", "blend", "layer", "controller", "custom"};
+  static constexpr std::array<std::string_view, 9> names{
+      "empty", "clip", "mixer", "crossfade", "blend", "layer", "controller", "custom", "matcher"};
   const auto index = static_cast<std::size_t>(kind);
   return index < names.size() ? names[index] : "node";
 }

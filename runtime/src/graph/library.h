@@ -72,6 +72,7 @@ class BoundAsset {
   const Asset* view = nullptr;
   bool has_root_motion = false;  ///< Of anything that it names.
   bool is_inertial = false;      ///< It may start inertial transitions. `bind` sets it.
+  bool is_steered = false;       ///< It is a matcher, or may play one.
 };
 
 struct BoundMask {
@@ -110,6 +111,9 @@ struct Library {
   }
   bool is_inertial(NodeSource source) const {
     return ops_of(source.kind).make_bound != nullptr && assets[source.index]->is_inertial;
+  }
+  bool is_steered(NodeSource source) const {
+    return ops_of(source.kind).make_bound != nullptr && assets[source.index]->is_steered;
   }
 };
 

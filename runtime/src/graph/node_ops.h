@@ -51,6 +51,9 @@ struct NodeOps {
 
   /// Lets time pass. The interval is scaled by the node's speed already. Default: nothing moves.
   RootMotionDelta (*advance)(Advancer& advancer, RecordId id, const Interval& interval) = nullptr;
+  /// For a node that makes inertial transitions within itself: takes the one that it has stopped
+  /// for.
+  void (*jump)(const Playback& playback, RecordId id) = nullptr;
 
   /// Adds its pose steps to a weighted sum. Default: those of its inputs, by their shares.
   void (*emit)(Flattener& flattener, RecordId id, float weight, PoseSum& sum) = nullptr;
@@ -99,6 +102,7 @@ enum class RecordKind : std::uint8_t {
   controller,
   custom,
   fade_out,
+  matcher,
   parameter,
   extra,
   unused,
@@ -113,10 +117,11 @@ extern const NodeOps layer_node;
 extern const NodeOps controller_node;
 extern const NodeOps custom_node;
 extern const NodeOps fade_out_node;
+extern const NodeOps matcher_node;
 
 inline constexpr const NodeOps* node_table[] = {
     &empty_node, &clip_node,       &mixer_node,  &crossfade_node, &blend_node,
-    &layer_node, &controller_node, &custom_node, &fade_out_node,
+    &layer_node, &controller_node, &custom_node, &fade_out_node,  &matcher_node,
 };
 static_assert(std::size(node_table) == static_cast<std::size_t>(RecordKind::parameter));
 

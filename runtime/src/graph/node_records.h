@@ -38,7 +38,7 @@ struct NodeRecord {
   RecordKind kind : 4 = RecordKind::unused;
   /// It is fading out, and fires no events. On a crossfade that waits: its input will be so.
   bool muted : 1 = false;
-  bool inertial : 1 = false;     ///< A crossfade that the `InertiaPass` is to replace.
+  bool inertial : 1 = false;     ///< A crossfade or a jump that waits for the `InertiaPass`.
   bool synced : 1 = false;       ///< A crossfade that waits, and will start its input in step.
   bool model_space : 1 = false;  ///< Of a layer.
   bool started : 1 = false;      ///< Its clock has moved; for a crossfade, its delay is over.

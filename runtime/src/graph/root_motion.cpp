@@ -108,6 +108,10 @@ Motion compose(Motion first, Motion second) {
   return {first.x + step.x, first.y + step.y, first.z + step.z, first.yaw + step.yaw};
 }
 
+Motion motion_between(Motion from, Motion to) { return between(from, to); }
+
+Motion redirected(Motion motion, float angle) { return turned(motion, angle); }
+
 RootTrack::RootTrack(const Clip& clip) {
   if (!clip.has_root_motion() || clip.duration() < time_epsilon) return;
   const auto& stored = root<schema::Clip>(clip);

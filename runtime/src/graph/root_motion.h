@@ -28,6 +28,11 @@ struct Motion {
 /// `first`, then `second` from where that ends.
 Motion compose(Motion first, Motion second);
 
+/// The motion that leads from one to the other.
+Motion motion_between(Motion from, Motion to);
+/// With its translation turned about +Y.
+Motion redirected(Motion motion, float angle);
+
 /// A clip's root motion, read where it lies.
 class RootTrack {
  public:

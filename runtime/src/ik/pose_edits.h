@@ -28,10 +28,10 @@ class PoseEditor {
   Quat reach(Chain chain, Vec3 target, Vec3 pole, float weight) const;
   /// Puts each bone of a chain, and all that hangs from it, through a rigid motion.
   void move_bones(Chain chain, const Matrix& upper, const Matrix& lower) const;
-
- private:
+  /// The same for a range of joints.
   void apply(const Matrix& motion, std::size_t begin, std::size_t end) const;
 
+ private:
   std::span<const std::uint16_t> subtree_ends_;
   std::span<Matrix> pose_;
 };

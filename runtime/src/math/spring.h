@@ -17,6 +17,14 @@ struct DampedSpring {
     value = target + (offset + push * dt) * decay;
     velocity = (velocity - push * rate * dt) * decay;
   }
+
+  /// The value summed over the next `dt` seconds of an approach.
+  double integral(double target, double rate, double dt) const {
+    const double offset = value - target;
+    const double push = velocity + offset * rate;
+    const double decay = std::exp(-rate * dt);
+    return target * dt + ((offset + push / rate) * (1 - decay) - push * dt * decay) / rate;
+  }
 };
 
 }  // namespace animkiln::detail

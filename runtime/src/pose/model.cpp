@@ -8,6 +8,7 @@
 #include "runtime/src/bundle/size_budget.h"
 #include "runtime/src/pose/joint_values.h"
 #include "runtime/src/pose/pose_access.h"
+#include "runtime/src/springs/spring_rig.h"
 #include "schemas/model_generated.h"
 
 namespace animkiln {
@@ -131,6 +132,8 @@ Result<Model> Model::from(const Asset& asset) {
   for (std::size_t lod = 0; lod < model.lod_count(); ++lod) {
     if (!is_valid(model.lod(lod), joints)) return asset.error("has a damaged LOD");
   }
+  if (stored.springs() != nullptr && !detail::SpringRig(model).is_valid(model))
+    return asset.error("has damaged springs");
   return model;
 }
 

@@ -4,14 +4,16 @@
 #include "runtime/src/saved/pass_codec.h"
 #include "runtime/src/saved/sections.h"
 #include "runtime/src/systems/character/passes/inertia.h"
+#include "runtime/src/systems/character/passes/matching.h"
 
 namespace animkiln::detail {
 namespace {
 
 /// By their bits in saved state.
-constexpr const PassCodec* pass_codecs[] = {&inertia_codec, &goals_codec,  &planting_codec,
-                                            &morphs_codec,  &drives_codec, &game_passes_codec,
-                                            &lod_codec};
+constexpr const PassCodec* pass_codecs[] = {&inertia_codec, &goals_codec,    &planting_codec,
+                                            &morphs_codec,  &drives_codec,   &game_passes_codec,
+                                            &lod_codec,     &matching_codec, &warping_codec,
+                                            &ragdoll_codec, &springs_codec};
 
 void exchange_passes(Archive& archive, World& world, Entity entity, CharacterScope scope) {
   std::uint64_t present = 0;
@@ -90,6 +92,7 @@ void exchange_character(Archive& archive, World& world, Entity entity, AssetId m
     static_cast<CharacterState&>(slot.character()) = state;
     slot.character().records = std::move(read);
     allow_inertia_if_needed(world, slot);
+    allow_matching_if_needed(world, slot);
   }
   if (scope != CharacterScope::graph)
     exchange_passes(archive, world, slot ? entity : Entity{}, scope);

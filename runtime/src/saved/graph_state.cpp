@@ -7,6 +7,7 @@
 #include "runtime/src/bundle/name_errors.h"
 #include "runtime/src/graph/nodes/controller.h"
 #include "runtime/src/graph/nodes/crossfade.h"
+#include "runtime/src/graph/nodes/matcher.h"
 #include "runtime/src/systems/character/character_system.h"
 
 // A graph is saved as trees, depth first. What is read is built up through the same calls that a
@@ -19,9 +20,9 @@ constexpr std::size_t deepest = 4 * max_graph_depth;
 
 /// By their numbers in saved state.
 constexpr RecordKind saved_kinds[] = {
-    RecordKind::empty,      RecordKind::clip,   RecordKind::mixer,
-    RecordKind::crossfade,  RecordKind::blend,  RecordKind::layer,
-    RecordKind::controller, RecordKind::custom, RecordKind::fade_out};
+    RecordKind::empty,    RecordKind::clip,   RecordKind::mixer,      RecordKind::crossfade,
+    RecordKind::blend,    RecordKind::layer,  RecordKind::controller, RecordKind::custom,
+    RecordKind::fade_out, RecordKind::matcher};
 
 /// Tells a state or a parameter from the few others of its asset.
 std::uint32_t short_hash(Name name) { return static_cast<std::uint32_t>(name.hash >> 16U); }
@@ -128,6 +129,23 @@ class GraphExchange {
     record.time = bound.markers.wrapped(record.time);
   }
 
+  /// Leaves its state in `bytes`. A take that has gone is past the last, which a repair notices.
+  void matcher(const NodeRecord& record, bool found, Vector<std::byte>& bytes) {
+    const auto* bound = found ? &library_.get<BoundMatcher>(record.asset) : nullptr;
+    MatcherState state = archive_.saves() ? MatcherState::of(records_, record) : MatcherState{};
+    Name take = archive_.saves() ? bound->takes[state.take].name : Name();
+    archive_(take, state.until_search, state.command);
+    for (std::int16_t* rate : {&state.steer_x, &state.steer_z, &state.steer_yaw})
+      archive_.raw(rate, sizeof *rate);
+    archive_.require(state.until_search >= 0);
+    if (found) {
+      state.take = static_cast<std::uint16_t>(
+          std::ranges::find(bound->takes, take, &BoundMatcher::Take::name) - bound->takes.begin());
+    }
+    const auto raw = std::as_bytes(std::span(&state, 1));
+    bytes.assign(raw.begin(), raw.end());
+  }
+
   /// False if the controller has no such state now.
   bool state(const NodeRecord& controller, bool found, std::uint16_t& index) {
     const auto* bound = found ? &library_.get<BoundController>(controller.asset) : nullptr;
@@ -228,6 +246,7 @@ class GraphExchange {
     bool has_state = true;
     if (record.kind == RecordKind::clip) clip(record, found);
     if (record.kind == RecordKind::blend) blend(record, extra, found);
+    if (record.kind == RecordKind::matcher) matcher(record, found, state_bytes);
     if (record.kind == RecordKind::layer) layer(record, may_be_numbered);
     if (record.kind == RecordKind::custom) custom(record, state_bytes);
     if (record.kind == RecordKind::crossfade || record.kind == RecordKind::fade_out) {
@@ -254,6 +273,7 @@ class GraphExchange {
       if (!has_state) restart(id);
       if (left_state) leave(id, *left_state);
     }
+    if (found && record.kind == RecordKind::matcher) to_repair_.insert(to_repair_.begin(), id);
     if (found && changed && record.kind != RecordKind::clip) to_repair_.push_back(id);
     return id;
   }
@@ -265,14 +285,15 @@ class GraphExchange {
       return no_record;
     const RecordId id = records_.take(record.kind);
     if (!handles_) record.serial = records_[id].serial;
-    if (record.kind == RecordKind::custom) record.detail = no_record;
+    const bool has_bytes = record.kind == RecordKind::custom || record.kind == RecordKind::matcher;
+    if (has_bytes) record.detail = no_record;
     if (record.kind == RecordKind::blend) {
       record.detail = records_.take(RecordKind::extra);
       records_[record.detail] = extra;
       records_[record.detail].kind = RecordKind::extra;
     }
     records_[id] = record;
-    if (record.kind == RecordKind::custom) {
+    if (has_bytes) {
       records_.add_extras(id, state.size());
       records_.write_extras(records_[id], state.data(), state.size());
     }

@@ -48,8 +48,9 @@ void exchange_playhead(Archive& archive, AssetTable& assets, AssetKind kind, Ope
 }
 
 void exchange_action(Archive& archive, World& world, CueAction& action) {
-  archive.choice(action.kind, CueAction::Kind::event);
+  archive.choice(action.kind, CueAction::Kind::warp);
   archive(action.time, action.entity, action.name, action.value, action.index, action.parent);
+  if (action.kind == CueAction::Kind::warp) archive(action.from, action.has_from);
   if (action.kind != CueAction::Kind::play && action.kind != CueAction::Kind::state) return;
   archive(action.fade, action.delay, action.from, action.fade_out, action.speed, action.loop,
           action.has_from, action.has_loop, action.inertial, action.sync, action.mute_outgoing);

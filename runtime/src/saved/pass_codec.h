@@ -26,5 +26,9 @@ extern const PassCodec planting_codec;
 extern const PassCodec goals_codec;
 extern const PassCodec game_passes_codec;
 extern const PassCodec lod_codec;
+extern const PassCodec matching_codec;
+extern const PassCodec warping_codec;
+extern const PassCodec ragdoll_codec;
+extern const PassCodec springs_codec;
 
 }  // namespace animkiln::detail

@@ -32,6 +32,9 @@ bool are_valid(const Vector<SceneMorphView>& morphs) {
 
 bool is_valid(const CueView& cue) {
   const float event_value = cue.event ? cue.event->value.value_or(0) : 0;
+  if (cue.warp &&
+      !(is_finite(cue.warp->target.point) && std::isfinite(cue.warp->target.heading.value_or(0))))
+    return false;
   return is_time(cue.time) && are_valid(cue.set) && check_play(cue.options) &&
          are_valid(cue.morphs) && cue.layer.value_or(0) < max_layers &&
          is_finite(Vec3{cue.layer_weight.value_or(0), cue.ik_weight.value_or(0), event_value});
@@ -44,7 +47,7 @@ bool is_valid(const Sprite& sprite) {
 
 bool is_valid(const SceneIkView& ik) {
   const IkGoal& goal = ik.goal;
-  return goal.kind <= IkGoal::Kind::look_at && is_finite(goal.target.point) &&
+  return goal.kind <= IkGoal::Kind::upright_look_at && is_finite(goal.target.point) &&
          is_finite(goal.pole.point) && is_finite(goal.forward) &&
          is_finite(Vec2{goal.limit, goal.weight});
 }
@@ -124,6 +127,8 @@ Result<> check_scene(const SceneView& scene) {
     }
     if (!cue.attach.empty() && !places.contains(Name(cue.attach).hash))
       return about(cue.attach, "is a cue's new parent, but is not in the scene");
+    if (cue.warp && !cue.warp->entity.empty() && !places.contains(Name(cue.warp->entity).hash))
+      return about(cue.warp->entity, "is the target of a warp, but is not in the scene");
     if (!is_valid(cue)) {
       return about(cue.entity, "has a cue with a time or a value that is not valid");
     }

@@ -91,6 +91,19 @@ FootPlanting read_feet(const schema::SceneFeet& stored) {
   return feet;
 }
 
+StrideWarp read_stride(const schema::SceneStride& stored) {
+  StrideWarp warp{.pelvis = name_of(stored.pelvis()),
+                  .velocity = {name_of(stored.velocity_x()), name_of(stored.velocity_z())},
+                  .chest = name_of(stored.chest()),
+                  .scales_stride = stored.scales_stride()};
+  read_chains(stored.legs(), warp.legs);
+  return warp;
+}
+
+constexpr auto read_limit = [](const schema::SceneJointLimit& stored, JointLimit& limit) {
+  limit = {name_of(stored.joint()), copy(stored.hinge()), stored.min(), stored.max()};
+};
+
 constexpr auto read_effects = [](const schema::SceneEntity& stored, auto& entity) {
   if (const schema::SceneEmitter* emitter = stored.emitter()) {
     entity.emitter = to_view(emitter->effect());
@@ -125,6 +138,8 @@ constexpr auto read_entity = [](const schema::SceneEntity& stored, auto& entity)
   read_tables(stored.drives(), entity.drives, read_drive);
   read_tables(stored.tweens(), entity.tweens,
               [](const auto& table, TweenDesc& tween) { tween = detail::read_tween(table); });
+  read_tables(stored.joint_limits(), entity.joint_limits, read_limit);
+  if (stored.stride_warp()) entity.stride_warp = read_stride(*stored.stride_warp());
   if (stored.transform()) entity.transform = std::bit_cast<Transform>(*stored.transform());
   if (stored.sprite()) entity.sprite = read_sprite(*stored.sprite());
   if (stored.plant_feet()) entity.plant_feet = read_feet(*stored.plant_feet());
@@ -151,6 +166,11 @@ constexpr auto read_cue = [](const schema::Cue& stored, auto& cue) {
   if (stored.event() != nullptr) {
     cue.event = typename decltype(cue.event)::value_type{};
     read_event(*stored.event(), *cue.event);
+  }
+  if (const schema::CueWarp* warp = stored.warp()) {
+    cue.warp = typename decltype(cue.warp)::value_type{
+        {name_of(warp->window()), copy(warp->point()), {}, warp->heading()}};
+    cue.warp->entity = to_view(warp->entity());
   }
 };
 
@@ -188,11 +208,13 @@ Result<> check_size(const schema::Scene& scene, detail::CopyBudget budget) {
              [&](auto& drive) { budget.spend({drive.curve(), drive.property()}); });
     for_each(entity.layers(), [&](auto& layer) { budget.spend({layer.play(), layer.mask()}); });
     for_each(entity.ik(), [&](auto& ik) { budget.spend({ik.target_entity(), ik.pole_entity()}); });
+    for_each(entity.joint_limits(), [&](auto& /*limit*/) { budget.spend({}); });
     for_each(entity.tweens(), [&](auto& /*tween*/) { budget.spend({}); });
   });
   for_each(scene.cues(), [&](const schema::Cue& cue) {
     budget.spend({cue.entity(), cue.play(), cue.state(), cue.attach(), cue.joint()});
     if (cue.event() != nullptr) budget.spend({cue.event()->name(), cue.event()->text()});
+    if (cue.warp() != nullptr) budget.spend({cue.warp()->entity()});
     for_each(cue.morphs(), spend_on_value);
     for_each(cue.set(), spend_on_value);
   });

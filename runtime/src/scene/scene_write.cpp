@@ -83,6 +83,22 @@ Offset<schema::SceneFeet> write_feet(FlatBuilder& builder, const FootPlanting& f
                                  stored(feet.knee_forward), feet.smooth);
 }
 
+Offset<schema::SceneJointLimit> write_limit(FlatBuilder& builder, const JointLimit& limit) {
+  return schema::CreateSceneJointLimit(builder, limit.joint.hash, stored(limit.hinge), limit.min,
+                                       limit.max);
+}
+
+Offset<schema::SceneStride> write_stride(FlatBuilder& builder, const StrideWarp& warp) {
+  return schema::CreateSceneStride(builder, warp.pelvis.hash, write_chains(builder, warp.legs),
+                                   warp.velocity[0].hash, warp.velocity[1].hash, warp.chest.hash,
+                                   warp.scales_stride);
+}
+
+Offset<schema::CueWarp> write_warp(FlatBuilder& builder, const CueWarp& warp) {
+  return schema::CreateCueWarp(builder, warp.target.window.hash, stored(warp.target.point),
+                               write_string(builder, warp.entity), warp.target.heading);
+}
+
 Offset<schema::SceneEmitter> write_emitter(FlatBuilder& builder, const SceneEntity& entity) {
   if (entity.emitter.empty()) return 0;
   const EmitterOptions& options = entity.emitter_options;
@@ -121,13 +137,15 @@ Offset<schema::SceneEntity> write_entity(FlatBuilder& builder, const SceneEntity
   const auto trail = write_trail(builder, entity);
   const auto morphs = write_tables(builder, entity.morphs, write_morph);
   const auto drives = write_tables(builder, entity.drives, write_drive);
+  const auto limits = write_tables(builder, entity.joint_limits, write_limit);
+  const auto stride = entity.stride_warp ? write_stride(builder, *entity.stride_warp) : 0;
   const auto transform = std::bit_cast<schema::Transform>(entity.transform);
   const auto ground = std::bit_cast<schema::SceneGround>(entity.ground.value_or(Ground{}));
   return schema::CreateSceneEntity(builder, name, model, parent, joint,
                                    entity.transform == Transform{} ? nullptr : &transform, sprite,
                                    properties, play, entity.speed, parameters, layers, ik, feet,
                                    entity.ground ? &ground : nullptr, tweens, follow, source,
-                                   target, emitter, trail, morphs, drives);
+                                   target, emitter, trail, morphs, drives, limits, stride);
 }
 
 Offset<schema::Cue> write_cue(FlatBuilder& builder, const Cue& cue) {
@@ -140,24 +158,27 @@ Offset<schema::Cue> write_cue(FlatBuilder& builder, const Cue& cue) {
   const auto parent = write_string(builder, cue.attach);
   const auto joint = write_string(builder, cue.joint);
   const auto event = cue.event ? write_event(builder, *cue.event) : 0;
+  const auto warp = cue.warp ? write_warp(builder, *cue.warp) : 0;
   return schema::CreateCue(builder, cue.time, entity, play, options, set, state, cue.layer,
                            cue.layer_weight, cue.ik, cue.ik_weight, morphs, parent, joint,
-                           cue.detach, event);
+                           cue.detach, event, warp);
 }
 
 bool needs_format_2(const SceneDesc& desc) {
   const auto is_new_layer = [](const SceneLayer& layer) {
     return layer.space != LayerSpace::local || layer.fade_out != 0;
   };
+  const auto is_new_goal = [](const SceneIk& ik) { return ik.goal.kind > IkGoal::Kind::look_at; };
   const auto is_new_entity = [&](const SceneEntity& entity) {
-    return !entity.morphs.empty() || !entity.drives.empty() ||
+    return !entity.morphs.empty() || !entity.drives.empty() || entity.stride_warp ||
+           std::ranges::any_of(entity.ik, is_new_goal) ||
            (entity.plant_feet && entity.plant_feet->smooth != 0) ||
            std::ranges::any_of(entity.layers, is_new_layer);
   };
   const auto is_new_cue = [](const Cue& cue) {
     return detail::needs_format_2(cue.options) || !cue.state.empty() || cue.layer ||
            cue.layer_weight || cue.ik_weight || !cue.morphs.empty() || !cue.attach.empty() ||
-           cue.detach || cue.event;
+           cue.detach || cue.event || cue.warp;
   };
   return desc.exact || std::ranges::any_of(desc.entities, is_new_entity) ||
          std::ranges::any_of(desc.cues, is_new_cue);

@@ -85,6 +85,13 @@ struct SceneEntityView {
   TrailOptions trail_options;
   Vector<SceneMorphView> morphs;
   Vector<SceneDriveView> drives;
+  Vector<JointLimit> joint_limits;
+  std::optional<StrideWarp> stride_warp;
+};
+
+struct CueWarpView {
+  WarpTarget target;
+  std::string_view entity;
 };
 
 struct CueView {
@@ -103,6 +110,7 @@ struct CueView {
   std::string_view joint;
   bool detach = false;
   std::optional<ClipEvent> event;
+  std::optional<CueWarpView> warp;
 };
 
 struct SceneView {

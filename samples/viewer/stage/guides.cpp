@@ -3,6 +3,7 @@
 #include <animkiln/character.h>
 #include <animkiln/follower.h>
 #include <animkiln/hierarchy.h>
+#include <animkiln/matcher.h>
 #include <animkiln/particles.h>
 #include <animkiln/player.h>
 #include <animkiln/properties.h>
@@ -59,8 +60,20 @@ void draw_ik(Drawing& drawing, const World& world, Entity entity, const Model& m
   };
   for (const IkGoal& goal : ik_goals(world, entity)) {
     const bool is_limb = goal.kind == IkGoal::Kind::two_bone;
-    point_at(goal.joints[is_limb ? 2 : 0], goal.target, 6);
+    point_at(goal.joints[is_limb ? 2 : goal.kind == IkGoal::Kind::chain ? 1 : 0], goal.target, 6);
     if (is_limb) point_at(goal.joints[1], goal.pole, 2.5F);
+  }
+}
+
+void draw_trajectory(Drawing& drawing, Vec3 start, const Trajectory& trajectory, Color color) {
+  constexpr float facing_length = 0.25F;
+  Vec3 from = start;
+  for (std::size_t i = 0; i < trajectory.offsets.size(); ++i) {
+    const Vec3 to = start + trajectory.offsets[i];
+    drawing.lines.push_back({from, to, color, 2, false});
+    drawing.lines.push_back({to, to + trajectory.facings[i] * facing_length, color, 1, false});
+    drawing.dots.push_back({to, color, 3, false, false});
+    from = to;
   }
 }
 
@@ -132,6 +145,11 @@ void draw_guides(Drawing& drawing, Stage& stage, const Actor& actor) {
   const Matrix place = world_matrix(world, actor.entity);
   if (const Model* model = model_of(world, actor.entity)) {
     draw_ik(drawing, world, actor.entity, *model);
+    if (const std::optional<MatchStatus> match = match_status(world, actor.entity)) {
+      draw_trajectory(drawing, place.position(), match->wanted, path_color);
+      draw_trajectory(drawing, place.position(), match->chosen, handle_color);
+      drawing.notes.push_back(fmt::format("{} at {:.2f} s", match->clip, match->time));
+    }
     if (actor.ground) draw_slope(drawing, *actor.ground, place.position());
   } else if (has_particles(world, actor.entity) || parent_of(world, actor.entity)) {
     drawing.dots.push_back({place.position(), {1, 1, 1, 0.7F}, 2});

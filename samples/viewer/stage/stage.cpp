@@ -3,6 +3,7 @@
 #include <animkiln/animator.h>
 #include <animkiln/character.h>
 #include <animkiln/follower.h>
+#include <animkiln/matcher.h>
 #include <animkiln/particles.h>
 #include <animkiln/play.h>
 #include <animkiln/player.h>
@@ -126,6 +127,7 @@ Result<> Stage::set_sprite_or_properties(const Asset& subject) {
 
 Result<> Stage::set_character(const Asset& subject, const std::optional<Model>& model) {
   if (const Result<Clip> clip = Clip::from(subject)) last_for(clip->duration(), clip->loop());
+  if (subject.kind() == Matcher::asset_kind) duration_ = 12;
   std::vector<Asset> candidates = subject.bundle().assets(Model::asset_kind);
   const bool is_model = subject.kind() == Model::asset_kind;
   if (is_model) candidates = {subject};

@@ -2,6 +2,7 @@
 #include <ostream>
 #include <set>
 
+#include "importers/source/humanoid.h"
 #include "tests/importers/definitions/read_definitions.h"
 
 namespace animkiln::test {
@@ -47,10 +48,14 @@ Choices watch_reader(const std::string& path) {
       asked[{static_cast<int>(node.line), static_cast<int>(node.column)}].emplace(choice);
     }
   };
-  const source::Model hero{.name = "hero",
-                           .joints = {{"root"}, {"hip", 0}, {"knee", 1}, {"foot", 2}},
-                           .morphs = {{"face/smile"}},
-                           .clips = {{.name = "walk", .duration = 1}}};
+  source::Model hero{.name = "hero",
+                     .joints = {{"root"}, {"hip", 0}, {"knee", 1}, {"foot", 2}},
+                     .morphs = {{"face/smile"}},
+                     .clips = {{.name = "walk", .duration = 1, .windows = {{"air", 0, 1}}}}};
+  hero.clips[0].sample = [rest = rest_pose(hero)](double, source::Pose& pose) { pose = rest; };
+  // A matcher needs roles, and any joint will do for each.
+  for (int role = 0; role < source::Role::count; ++role)
+    hero.roles[source::Role(role).name()] = hero.joints[role % 4].name;
   reader.add_file(path);
   reader.model_requests();
   BundleBuilder builder;

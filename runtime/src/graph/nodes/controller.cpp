@@ -140,7 +140,10 @@ RootMotionDelta advance_controller(Advancer& advancer, RecordId id, const Interv
                           !interval.is(Interval::look_ahead);
     const auto [edge, wait] = may_fire ? next_transition(advancer.playback, bound, query)
                                        : DueTransition{nullptr, interval.dt};
-    if (wait > 0) delta.append(advancer.advance(record.first, interval.first(wait)));
+    // A matcher may have stopped at the very start, and must do so again when the update is cut
+    // there.
+    if (wait > 0 || (edge == nullptr && bound.is_steered))
+      delta.append(advancer.advance(record.first, interval.first(wait)));
     if (query.clock.cycle > 0) record.time += wait * query.rate / query.clock.cycle;
     if (edge == nullptr && wait == interval.dt) return delta;
     interval = interval.after(wait);

@@ -17,7 +17,7 @@ void BoundController::unbind() {
   parameters.clear();
   transitions.clear();
   for (State& state : states) state = {std::move(state.name)};
-  is_inertial = false;
+  is_inertial = is_steered = false;
 }
 
 Result<> BoundController::bind(const Asset& asset, AssetResolver& resolver) {
@@ -30,6 +30,7 @@ Result<> BoundController::bind(const Asset& asset, AssetResolver& resolver) {
     const Result<NodeSource> play =
         name.empty() ? NodeSource{} : resolver.find(name, to_view(stored.model()));
     if (!play) return play.error();
+    if (play->kind == RecordKind::matcher) is_inertial = is_steered = true;
     const std::uint16_t index = state_index(to_view(state->name()));
     states[index] = {.name = std::move(states[index].name),
                      .exists = true,

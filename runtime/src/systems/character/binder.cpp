@@ -131,7 +131,8 @@ Result<NodeSource> Binder::bind(const Asset& asset, AssetId model) {
     const auto node = static_cast<RecordKind>(row);
     return as(node, bind_asset(asset, model, node));
   }
-  return asset.error("cannot pose a skeleton: play a model's clip, a blend or a controller");
+  return asset.error(
+      "cannot pose a skeleton: play a model's clip, a blend, a matcher or a controller");
 }
 
 Result<std::uint32_t> Binder::bind_clip(const Asset& asset, AssetId model) {
@@ -245,7 +246,7 @@ void Binder::expect_parameter(Name parameter, std::string_view call) {
   remember_name(parameter.hash, spelling);
   report_misuse(
       Misuse::unknown_parameter, call,
-      "no blend or controller has the " + describe_unknown("parameter", parameter, names));
+      "no blend, matcher or controller has the " + describe_unknown("parameter", parameter, names));
 }
 
 AssetId Binder::asset_of(const NodeRecord& record) const {

@@ -7,6 +7,7 @@
 #include "runtime/src/graph/nodes/controller.h"
 #include "runtime/src/simd/prefetch.h"
 #include "runtime/src/systems/character/passes/inertia.h"
+#include "runtime/src/systems/character/passes/springs.h"
 
 namespace animkiln::detail {
 namespace {
@@ -67,6 +68,7 @@ void CharacterSystem::add(Entity entity, const Model& model) {
   const AssetId id = core_.assets.intern(model);
   world_.add(entity, Animator(this, entity));
   crowds_.add(entity, id, core_.assets.get<Model>(id));
+  add_springs_if_needed(world_, entity, model);
 }
 
 void CharacterSystem::pose_if_new(Entity entity) {
@@ -92,12 +94,15 @@ HWY_INLINE Motion CharacterSystem::advance(const CharacterSlot& slot, Worker& wo
                                            double dt, AdvanceScratch& scratch) const {
   const Character& character = slot.character();
   const Playback playback{slot.character().records, binder_.library(), worker.mixer};
+  if (character.has_root_motion_pass) prepare_root_motion_passes(slot, {begin, dt}, scratch);
   const Motion motion = !character.has_inertia
                             ? detail::advance(playback, begin, dt, scratch)
                             : find_system<InertiaPass>(world_)->advance(
                                   crowds_.entity_of(character), *slot.crowd->model, playback,
                                   {begin, dt}, scratch, &worker - workers_.data());
-  return character.has_root_motion_pass ? run_root_motion_passes(slot, motion, dt) : motion;
+  if (!character.has_root_motion_pass) return motion;
+  scratch.guidance = nullptr;
+  return run_root_motion_passes(slot, motion, dt);
 }
 
 void CharacterSystem::advance_early(Entity entity, double begin, double dt) {

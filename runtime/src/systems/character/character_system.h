@@ -36,6 +36,7 @@ class CharacterSystem final : public Characters {
 
   /// Call it when a pass's `stages_of` the entity has changed.
   void refresh_passes(Entity entity) const;
+  void begin_passes(double dt);
   void run_model_passes(double dt);
   void pose_now(const CharacterSlot& slot);
 
@@ -93,6 +94,8 @@ class CharacterSystem final : public Characters {
   void report(const FiredEvent& fired, Entity entity, double dt, Vector<Event>& events,
               Vector<OpenWindow>& windows) const;
   void queue_with_passes(const CharacterSlot& slot, Worker& worker, double dt, bool with_lod) const;
+  void prepare_root_motion_passes(const CharacterSlot& slot, const Interval& interval,
+                                  AdvanceScratch& scratch) const;
   Motion run_root_motion_passes(const CharacterSlot& slot, Motion motion, double dt) const;
   void move_entity(Character& character, Motion motion) const;
   void report_early_events(double dt);

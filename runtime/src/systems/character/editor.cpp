@@ -7,6 +7,7 @@
 #include "runtime/src/bundle/name_errors.h"
 #include "runtime/src/systems/character/passes/game_passes.h"
 #include "runtime/src/systems/character/passes/inertia.h"
+#include "runtime/src/systems/character/passes/matching.h"
 
 namespace animkiln::detail {
 namespace {
@@ -43,7 +44,8 @@ void Editor::check_parameter(Name parameter) const {
   const auto is_custom = [](const NodeRecord& record) { return record.kind == RecordKind::custom; };
   const auto* passes = find_system<GamePasses>(system_->world());
   if (std::ranges::any_of(records().used(), is_custom) ||
-      (passes != nullptr && passes->has_any(entity_)))
+      (passes != nullptr && passes->has_any(entity_)) ||
+      any_pass_reads(system_->world(), entity_, parameter))
     return;
   binder().expect_parameter(parameter, call_);
 }
@@ -61,6 +63,7 @@ Result<NodeSource> Editor::prepare(const Asset& asset, const PlayOptions& option
   if (source && !reserve_node(playback(), *source, more)) return too_many_nodes();
   if (source)
     prepare_change({.inertial = options.inertial || binder().library().is_inertial(*source)});
+  if (source && binder().library().is_steered(*source)) allow_matching(system_->world(), slot_);
   return source;
 }
 

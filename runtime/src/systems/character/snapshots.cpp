@@ -5,6 +5,8 @@
 #include "runtime/src/graph/clocks.h"
 #include "runtime/src/systems/character/character_system.h"
 #include "runtime/src/systems/character/passes/inertia.h"
+#include "runtime/src/systems/character/passes/matching.h"
+#include "runtime/src/systems/character/passes/springs.h"
 
 // Rollback, reload and release. A snapshot holds the poses too: IK and pose intervals make them
 // part of the state, and attachments read them before the next update has posed anything.
@@ -94,9 +96,13 @@ void CharacterSystem::on_reload() {
                       WorldCore::of(world_).assets.get<Model>(crowds_.all()[crowd].model_id));
   }
   repair_all(epoch);
-  // A controller may have gained inertial transitions.
+  // A controller may have gained inertial transitions or a matcher, and a model springs.
   for (const Entity entity : entities()) {
-    if (const CharacterSlot slot = find(entity)) allow_inertia_if_needed(world_, slot);
+    const CharacterSlot slot = find(entity);
+    if (!slot) continue;
+    allow_inertia_if_needed(world_, slot);
+    allow_matching_if_needed(world_, slot);
+    add_springs_if_needed(world_, entity, *slot.crowd->model);
   }
 }
 

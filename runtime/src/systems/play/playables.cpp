@@ -4,6 +4,7 @@
 #include <animkiln/blend.h>
 #include <animkiln/character.h>
 #include <animkiln/controller.h>
+#include <animkiln/matcher.h>
 #include <animkiln/play.h>
 #include <animkiln/player.h>
 #include <animkiln/sequence.h>
@@ -47,6 +48,7 @@ struct Row {
 constexpr Row rows[] = {
     {Clip::asset_kind, {true, intern_as<Clip>, on_animator, timeline_of<Clip>}},
     {Blend::asset_kind, {true, intern_as<Blend>, on_animator}},
+    {Matcher::asset_kind, {true, intern_as<Matcher>, on_animator}},
     {Controller::asset_kind, {true, intern_as<Controller>, on_animator}},
     {PropertyClip::asset_kind,
      {false, intern_as<PropertyClip>, on_player<PropertyClip>, timeline_of<PropertyClip>}},

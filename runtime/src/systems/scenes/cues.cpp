@@ -87,6 +87,13 @@ Result<> add_cue(World& world, const Bundle& bundle, const CueView& cue, std::si
     parent.is_parent = 1;
     add(Kind::attach, cue.joint).parent = parent.tracked.entity;
   }
+  if (cue.warp) {
+    const auto& [target, entity] = *cue.warp;
+    CueAction& action = add(Kind::warp, target.window, target.point);
+    if (!entity.empty()) action.parent = instance.find(entity)->tracked.entity;
+    action.has_from = target.heading.has_value();
+    action.from = target.heading.value_or(0);
+  }
   if (cue.detach) add(Kind::detach);
   if (cue.event) add(Kind::event, cue.event->name).index = static_cast<std::uint32_t>(index);
   return {};

@@ -38,6 +38,7 @@ struct CueAction {
     attach,  ///< To the joint `name` of `parent`.
     detach,
     event,  ///< Fires `name`, from the scene's cue at `index`.
+    warp,   ///< Over the window `name`, to the point `value` of `parent`, heading `from`.
   };
   static constexpr std::uint32_t no_layer = ~std::uint32_t{0};
 

@@ -97,6 +97,11 @@ void SceneSystem::act(const SceneInstance& instance, const CueAction& action, do
     case Kind::detach:
       detach(world_, entity);
       break;
+    case Kind::warp:
+      warp_to(world_, entity,
+              {action.name, action.value.as<Vec3>(), action.parent,
+               action.has_from ? std::optional(static_cast<float>(action.from)) : std::nullopt});
+      break;
     case Kind::event:
       if (const auto* scene = core.assets.get<Scene>(instance.progress.scene)) {
         if (const auto event = find_cue_event(*scene, action.name, action.index)) {

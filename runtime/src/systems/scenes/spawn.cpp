@@ -171,6 +171,9 @@ class Spawner {
   Result<> animate(const SceneEntityView& desc, Entity entity) {
     for (const auto& [curve, property] : desc.drives)
       drive_property(world_, entity, property, curve);
+    if (desc.stride_warp) {
+      if (Result<> warped = warp_stride(world_, entity, *desc.stride_warp); !warped) return warped;
+    }
     return start_playing(desc, entity, 0);
   }
 
@@ -232,6 +235,10 @@ class Spawner {
   Result<> add_goals(const SceneEntityView& desc, Entity entity) {
     for (const SceneIkView& ik : desc.ik) {
       if (const auto added = add_ik(world_, entity, goal_of(ik)); !added) return added.error();
+    }
+    if (!desc.joint_limits.empty()) {
+      if (Result<> limited = set_joint_limits(world_, entity, desc.joint_limits); !limited)
+        return limited;
     }
     if (!desc.plant_feet) return {};
     Result<> planted = plant_feet(world_, entity, *desc.plant_feet);

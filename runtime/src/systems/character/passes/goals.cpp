@@ -9,7 +9,9 @@
 
 #include "runtime/src/bundle/name_errors.h"
 #include "runtime/src/host/misuse.h"
+#include "runtime/src/ik/long_chain.h"
 #include "runtime/src/ik/reach_queue.h"
+#include "runtime/src/pose/pose_access.h"
 #include "runtime/src/saved/pass_codec.h"
 #include "runtime/src/simd/prefetch.h"
 #include "runtime/src/systems/character/passes/chains.h"
@@ -26,9 +28,11 @@ constexpr Chain no_chain{0xFFFF, 0xFFFF, 0xFFFF};
 struct IkGoals {
   Vector<IkGoal> goals;
   Vector<Chain> chains;
+  Vector<JointLimit> limits;
+  Vector<std::uint16_t> limited_joints;  ///< In step with the limits.
   bool waits_for_others = false;  ///< In this update, a target is attached to what IK may move.
 
-  auto saved_fields() { return std::tie(goals); }
+  auto saved_fields() { return std::tie(goals, limits); }
 };
 
 Error no_goal(Entity entity, std::size_t index) {
@@ -49,9 +53,33 @@ Error not_finite(const World& world, Entity entity, const IkGoal& goal) {
                           : ik_without_model(entity, goal.joints[0]);
 }
 
+IkGoals& goals_of(World& world, Entity entity) {
+  return world.has<IkGoals>(entity) ? world.get<IkGoals>(entity) : world.add<IkGoals>(entity);
+}
+
 IkGoal* find_goal(World& world, Entity entity, std::size_t index) {
   IkGoals* rig = world.find<IkGoals>(entity);
   return rig != nullptr && index < rig->goals.size() ? &rig->goals[index] : nullptr;
+}
+
+/// The first and the last of the joints that share a goal. A chain needs two.
+Result<Chain> bind_path(const Model& model, const IkGoal& goal, Name first, Name last) {
+  const Result<std::uint16_t> top = find_ik_joint(model, first, "first joint");
+  const Result<std::uint16_t> end = top ? find_ik_joint(model, last, "last joint") : top;
+  if (!end) return end.error();
+  if (*top != *end || goal.kind == IkGoal::Kind::chain) {
+    if (const Result<> below = check_below(model, *top, *end); !below) return below.error();
+  }
+  const std::span<const std::uint16_t> depths = PoseAccess::depths(model);
+  if (depths[*end] > depths[*top] + max_chain_bones)
+    return bad_goal(model, goal, "it spans more than 64 bones");
+  return Chain{*top, *end, *end};
+}
+
+bool is_valid(const JointLimit& limit) {
+  constexpr float half_turn = pi + 1e-6F;
+  return is_finite(limit.hinge) && limit.min >= -half_turn && limit.min <= limit.max &&
+         limit.max <= half_turn;
 }
 
 Result<Chain> bind_goal(const Model& model, const IkGoal& goal) {
@@ -59,13 +87,19 @@ Result<Chain> bind_goal(const Model& model, const IkGoal& goal) {
     return bad_goal(model, goal, "its target or pole is not finite");
   }
   if (!is_unit_weight(goal.weight)) return bad_goal(model, goal, "its weight must be from 0 to 1");
-  if (goal.kind != IkGoal::Kind::look_at) return bind_chain(model, goal.joints);
+  if (goal.kind > IkGoal::Kind::upright_look_at)
+    return bad_goal(model, goal, "there is no such kind");
+  if (goal.kind == IkGoal::Kind::two_bone) return bind_chain(model, goal.joints);
 
   if (!is_amount(goal.limit))
-    return bad_goal(model, goal, "a look-at's limit must be finite and not negative");
+    return bad_goal(model, goal, "its limit must be finite and not negative");
+  if (goal.kind == IkGoal::Kind::chain)
+    return bind_path(model, goal, goal.joints[0], goal.joints[1]);
   if (!is_finite(goal.forward) || goal.forward == Vec3{}) {
     return bad_goal(model, goal, "a look-at's forward axis must be finite and not zero");
   }
+  if (goal.kind == IkGoal::Kind::upright_look_at && !goal.joints[1].empty())
+    return bind_path(model, goal, goal.joints[1], goal.joints[0]);
   const Result<std::uint16_t> joint = find_ik_joint(model, goal.joints[0], "look-at");
   if (!joint) return joint.error();
   return Chain{*joint, *joint, *joint};
@@ -92,17 +126,22 @@ class GoalPass final : public PassWith<IkGoals> {
     solve(PoolAccess::row_of(states_, entity), {&slot, 1});
   }
 
- private:
   void bind(const Model* model, IkGoals& rig) override {
+    rig.limited_joints.clear();
+    for (const JointLimit& limit : rig.limits) {
+      const auto joint = model != nullptr ? model->find_joint(limit.joint) : std::nullopt;
+      rig.limited_joints.push_back(static_cast<std::uint16_t>(joint.value_or(no_chain[0])));
+    }
     rig.chains.assign(rig.goals.size(), no_chain);
     for (std::size_t i = 0; model != nullptr && i < rig.goals.size(); ++i) {
       if (const Result<Chain> chain = bind_goal(*model, rig.goals[i])) rig.chains[i] = *chain;
     }
   }
 
+ private:
   /// Skips the poses that are nowhere.
   void solve(std::size_t first_row, std::span<const CharacterSlot> poses) const;
-  void solve(Entity entity, const IkGoal& goal, Chain chain, const CharacterSlot& pose,
+  void solve(Entity entity, const IkGoals& rig, std::size_t index, const CharacterSlot& pose,
              ReachQueue& queue) const;
   bool depends_on_poses(Entity entity, const IkGoals& rig) const;
   std::optional<Vec3> locate(Entity entity, const IkTarget& target) const;
@@ -166,32 +205,45 @@ void GoalPass::solve(std::size_t first_row, std::span<const CharacterSlot> poses
       for (std::size_t i = begin; i < end; ++i) {
         if (!poses[i] || goal >= rigs[i].goals.size()) continue;
         count = std::max(count, rigs[i].goals.size());
-        solve(entities[i], rigs[i].goals[goal], rigs[i].chains[goal], poses[i], queue);
+        solve(entities[i], rigs[i], goal, poses[i], queue);
       }
       queue.flush();
     }
   }
 }
 
-void GoalPass::solve(Entity entity, const IkGoal& goal, Chain chain, const CharacterSlot& pose,
-                     ReachQueue& queue) const {
+void GoalPass::solve(Entity entity, const IkGoals& rig, std::size_t index,
+                     const CharacterSlot& pose, ReachQueue& queue) const {
+  const IkGoal& goal = rig.goals[index];
+  const Chain chain = rig.chains[index];
+  const Model& model = *pose.crowd->model;
   if (goal.weight == 0 || chain[0] == no_chain[0]) return;
   const std::optional<Vec3> target = locate(entity, goal.target);
   if (!target) return;
-  const PoseEditor editor(pose.crowd->model->subtree_ends(), pose.matrices());
+  const PoseEditor editor(model.subtree_ends(), pose.matrices());
   if (goal.kind == IkGoal::Kind::look_at) {
     editor.look_at(chain[0], goal.forward, *target, goal.limit, goal.weight);
+  } else if (goal.kind == IkGoal::Kind::upright_look_at) {
+    look_upright(model, pose.matrices(), {model, chain[0], chain[2]}, goal.forward, *target,
+                 goal.limit, goal.weight);
   } else if (const std::optional<Vec3> pole = locate(entity, goal.pole)) {
-    queue.add(editor, chain, *target, *pole, goal.weight);
+    if (goal.kind == IkGoal::Kind::two_bone)
+      return queue.add(editor, chain, *target, *pole, goal.weight);
+    reach_with_chain(model, pose.matrices(), {model, chain[0], chain[2]},
+                     {*target, *pole, goal.limit, goal.weight, rig.limits, rig.limited_joints});
   }
 }
 
 void exchange_goals(Archive& archive, World& world, Entity entity) {
   IkGoals rig = archive.saves() ? world.get<IkGoals>(entity) : IkGoals{};
   archive.list(rig.goals, [&](IkGoal& goal) {
-    archive.choice(goal.kind, IkGoal::Kind::look_at);
+    archive.choice(goal.kind, IkGoal::Kind::upright_look_at);
     archive(goal.joints, goal.target.point, goal.target.entity, goal.pole.point, goal.pole.entity,
             goal.forward, goal.limit, goal.weight);
+  });
+  archive.list(rig.limits, [&](JointLimit& limit) {
+    archive(limit.joint, limit.hinge, limit.min, limit.max);
+    archive.require(is_valid(limit));
   });
   if (archive.loads_onto(entity)) use_system<GoalPass>(world).put(entity, std::move(rig));
 }
@@ -213,11 +265,27 @@ Result<std::size_t> add_ik(World& world, Entity entity, const IkGoal& goal) {
   const Result<detail::Chain> chain = detail::bind_goal(*model, goal);
   if (!chain) return chain.error();
   detail::use_system<detail::GoalPass>(world);
-  detail::IkGoals& rig = world.has<detail::IkGoals>(entity) ? world.get<detail::IkGoals>(entity)
-                                                            : world.add<detail::IkGoals>(entity);
+  detail::IkGoals& rig = detail::goals_of(world, entity);
   rig.goals.push_back(goal);
   rig.chains.push_back(*chain);
   return rig.goals.size() - 1;
+}
+
+Result<> set_joint_limits(World& world, Entity entity, std::span<const JointLimit> limits) {
+  const Model* model = model_of(world, entity);
+  if (model == nullptr)
+    return Error{detail::describe(entity) + " has no model to limit the joints of"};
+  for (const JointLimit& limit : limits) {
+    const Result<std::uint16_t> joint = detail::find_ik_joint(*model, limit.joint, "limit");
+    if (!joint) return joint.error();
+    if (!detail::is_valid(limit))
+      return detail::bad_goal(*model, {{limit.joint}}, "its limit needs -pi <= min <= max <= pi");
+  }
+  auto& pass = detail::use_system<detail::GoalPass>(world);
+  detail::IkGoals& rig = detail::goals_of(world, entity);
+  rig.limits.assign(limits.begin(), limits.end());
+  pass.bind(model, rig);
+  return {};
 }
 
 std::span<const IkGoal> ik_goals(const World& world, Entity entity) {

@@ -19,6 +19,9 @@ constexpr std::size_t max_switches_at_once = 8;
 /// Keeps offsets finite.
 constexpr double longest_transition = 1e4;
 
+/// Of a node's own jumps.
+constexpr double jump_transition = 0.2;
+
 constexpr std::size_t usual_records = 64;
 constexpr std::size_t usual_curves = 16;
 
@@ -100,7 +103,7 @@ float Inertia::curve_offset(Name curve, double ahead) const {
   return decayed(found->offset, found->slope, pose.morph_clock.at(pose.elapsed + ahead));
 }
 
-/// Replaces one flagged crossfade with its incoming side and offsets.
+/// Replaces one flagged crossfade or jump with its incoming side and offsets.
 class InertiaPass::Switch {
  public:
   Switch(const Model& model, const Playback& playback, Inertia& inertia, Scratch& scratch)
@@ -113,15 +116,23 @@ class InertiaPass::Switch {
   void run(RecordId fade) {
     NodeRecords& records = playback_.records;
     const std::span<const float> mask = mask_over(playback_, fade);
-    const double seconds =
-        std::clamp<double>(records[fade].duration, time_epsilon, longest_transition);
+    const auto jump = ops_of(records[fade].kind).jump;
+    const double seconds = jump != nullptr ? jump_transition
+                                           : std::clamp<double>(records[fade].duration,
+                                                                time_epsilon, longest_transition);
     scratch_.curves.clear();
     if (inertia_.pose.active()) {
       parts_.add(inertia_.pose.parts);
       for (const CurveOffset& old : inertia_.curves) scratch_.curves.push_back({old.name});
     }
-    pose_side(0);
-    collapse(records, fade, records.last_input(fade));
+    if (jump != nullptr) {
+      add_parts_after(jump, fade);
+      pose_side(0);
+      jump(playback_, fade);
+    } else {
+      pose_side(0);
+      collapse(records, fade, records.last_input(fade));
+    }
     pose_side(2);
     if (mask.empty() || mask.size() > model_.joint_count()) restart_curves(seconds);
     inertia_.pose.restart(model_, {{pose(0), pose(1)}, {pose(2), pose(3)}}, parts_, mask, seconds);
@@ -130,6 +141,14 @@ class InertiaPass::Switch {
  private:
   float* pose(std::size_t index) const {
     return scratch_.poses.data() + index * LocalPose::size_for(model_);
+  }
+
+  /// A node lists only the clip that it plays, and a jump may lead to another.
+  void add_parts_after(void (*jump)(const Playback&, RecordId), RecordId id) {
+    scratch_.copy.assign(playback_.records.header(), playback_.records.used());
+    const Playback copy{scratch_.copy, playback_.library, playback_.mixer};
+    jump(copy, id);
+    parts_.add(activity_of(copy));
   }
 
   /// It works on a copy, since a game's nodes may change their state as they pose.
@@ -268,6 +287,7 @@ Motion InertiaPass::advance(Entity entity, const Model& model, const Playback& p
     own.backup.assign(used.begin(), used.end());
     const std::size_t events = scratch.events.size();
 
+    scratch.turned = motion.yaw;
     Motion part = advance_by(interval.dt, traits);
     double dt = std::max(scratch.first_switch - interval.begin, 0.0);
     const bool switches = std::isfinite(dt);

@@ -8,6 +8,8 @@ namespace animkiln::detail {
 Pass::Pass(World& world) : world_(world), characters_(use_system<CharacterSystem>(world)) {
   WorldCore::of(world).schedule<&CharacterSystem::run_model_passes>(Phase::passes, &characters_,
                                                                     "animkiln: passes");
+  WorldCore::of(world).schedule<&CharacterSystem::begin_passes>(Phase::pass_starts, &characters_,
+                                                                "animkiln: pass starts");
 }
 
 void CharacterSystem::refresh_passes(Entity entity) const {
@@ -21,6 +23,17 @@ void CharacterSystem::refresh_passes(Entity entity) const {
   slot.character().has_root_motion_pass = all.root_motion;
   slot.character().has_local_pass = all.local;
   slot.character().has_lod = all.lod;
+}
+
+void CharacterSystem::begin_passes(double /*dt*/) {
+  for_each_pass(core_, [](Pass& pass) { pass.begin_update(); });
+}
+
+void CharacterSystem::prepare_root_motion_passes(const CharacterSlot& slot,
+                                                 const Interval& interval,
+                                                 AdvanceScratch& scratch) const {
+  const Entity entity = crowds_.entity_of(slot.character());
+  for_each_pass(core_, [&](Pass& pass) { pass.before_advance(entity, slot, interval, scratch); });
 }
 
 Motion CharacterSystem::run_root_motion_passes(const CharacterSlot& slot, Motion motion,

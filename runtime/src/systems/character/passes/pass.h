@@ -15,10 +15,14 @@ enum class PassId : std::uint8_t {
   inertia,
   morphs,
   curve_drives,
+  warping,
+  matching,
   planting,
   goals,
   game,  ///< All that a game has registered.
   pose_hook,
+  ragdoll,
+  springs,
   lod,
   count,
 };
@@ -41,6 +45,12 @@ class Pass : public System {
   /// When the answer changes, call `CharacterSystem::refresh_passes`.
   virtual InlineStages stages_of(Entity /*entity*/) const { return {}; }
 
+  /// Called on the updating thread. Other entities may be read here, and not in the next three.
+  virtual void begin_update() {}
+  /// Comes before each `edit_root_motion`, and before the graph advances over the interval.
+  virtual void before_advance(Entity /*entity*/, const CharacterSlot& /*slot*/,
+                              const Interval& /*interval*/, AdvanceScratch& /*scratch*/) {}
+
   /// These two are called on the world's threads, for each character that has any pass of the
   /// stage, so this one may have nothing to do. A stepped character's root motion comes in several
   /// parts.
@@ -58,6 +68,9 @@ class Pass : public System {
     edit_first_pose(entity);
   }
 
+  /// For misuse reports.
+  virtual bool reads_parameter(Entity /*entity*/, Name /*parameter*/) const { return false; }
+
   /// For the `lod` stage: see `PoseJob::lod`.
   virtual std::span<const std::uint8_t> animated_joints(Entity /*entity*/) const { return {}; }
 
@@ -70,6 +83,12 @@ class Pass : public System {
   CharacterSlot fresh_pose(Entity entity) const {
     const CharacterSlot slot = characters_.find(entity);
     return slot && slot.character().fresh ? slot : CharacterSlot{};
+  }
+
+  /// For the world's threads, with the `parent_matrix` that `begin_update` has kept.
+  Matrix placement(Entity entity, const Matrix& parent) const {
+    const Transform* own = world_.find<Transform>(entity);
+    return own != nullptr ? parent * to_matrix(*own) : parent;
   }
 
   /// Calls `visit(begin, end)` on the world's threads, for ranges that cover `count` rows.
@@ -122,6 +141,13 @@ void for_each_pass(const WorldCore& core, Visit visit) {
     if (System* pass = core.find(system_id(static_cast<PassId>(row))))
       visit(static_cast<Pass&>(*pass));
   }
+}
+
+inline bool any_pass_reads(const World& world, Entity entity, Name parameter) {
+  bool reads = false;
+  for_each_pass(WorldCore::of(world),
+                [&](const Pass& pass) { reads |= pass.reads_parameter(entity, parameter); });
+  return reads;
 }
 
 }  // namespace animkiln::detail
