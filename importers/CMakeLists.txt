@@ -9,6 +9,7 @@ find_package(nlohmann_json CONFIG REQUIRED)
 find_package(pugixml CONFIG REQUIRED)
 # Debian's CMake package for it fails if a game has found it too.
 find_path(utf8cpp_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
+find_path(stb_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 
 # What the private headers need, for the command and the tests that include them.
 add_library(animkiln_importers_private INTERFACE)
@@ -30,7 +31,7 @@ target_link_libraries(animkiln_importers
   PUBLIC animkiln::runtime
   PRIVATE $<BUILD_INTERFACE:animkiln_importers_private> assimp::assimp fmt::fmt
           hwy::hwy meshoptimizer::meshoptimizer pugixml::pugixml ZLIB::ZLIB)
-target_include_directories(animkiln_importers SYSTEM PRIVATE ${utf8cpp_INCLUDE_DIR})
+target_include_directories(animkiln_importers SYSTEM PRIVATE ${utf8cpp_INCLUDE_DIR} ${stb_INCLUDE_DIR})
 # Without Draco, a mesh that it compressed is left out with a warning.
 if(TARGET draco::draco)
   target_link_libraries(animkiln_importers PRIVATE draco::draco)

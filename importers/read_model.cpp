@@ -72,7 +72,7 @@ void check_kind(const std::string& path, const Format* format, std::string_view 
          "Export the model again.");
 }
 
-source::Model read_or_refuse(const Placed<std::string>& named, bool meshes, InputFiles& files,
+source::Model read_or_refuse(const Placed<std::string>& named, ModelParts parts, InputFiles& files,
                              Diagnostics& diagnostics) {
   const std::string& path = named.value;
   const std::string bytes = files.read(path, max_model_bytes, named.place);
@@ -89,7 +89,8 @@ source::Model read_or_refuse(const Placed<std::string>& named, bool meshes, Inpu
   };
   const int errors = diagnostics.error_count();
   source::Model model =
-      format->read({path, bytes, read_beside, diagnostics, meshes, exists_beside});
+      format->read({path, bytes, read_beside, diagnostics, parts >= ModelParts::meshes,
+                    exists_beside, parts == ModelParts::images});
   if (model.joints.empty() && diagnostics.error_count() == errors) {
     refuse("empty-model", {path}, "the file has no bones, meshes or animated nodes",
            "Check what is selected when you export it.");
@@ -107,10 +108,10 @@ bool is_surely_model_path(std::string_view path) {
   return is_model_path(path) && std::ranges::count(shared_extensions, model_extension(path)) == 0;
 }
 
-std::optional<source::Model> read_valid_parts(const Placed<std::string>& path, bool meshes,
+std::optional<source::Model> read_valid_parts(const Placed<std::string>& path, ModelParts parts,
                                               InputFiles& files, Diagnostics& diagnostics) {
   try {
-    source::Model model = read_or_refuse(path, meshes, files, diagnostics);
+    source::Model model = read_or_refuse(path, parts, files, diagnostics);
     if (!model.joints.empty()) return model;
   } catch (Refusal& refusal) {
     diagnostics.add(std::move(refusal.diagnostic));
@@ -124,7 +125,8 @@ std::optional<source::Model> read_valid_parts(const Placed<std::string>& path, b
 std::optional<source::Model> read_model(const std::string& path, InputFiles& files,
                                         Diagnostics& diagnostics, const Place& named_at) {
   const int errors = diagnostics.error_count();
-  std::optional<source::Model> model = read_valid_parts({path, named_at}, true, files, diagnostics);
+  std::optional<source::Model> model =
+      read_valid_parts({path, named_at}, ModelParts::meshes, files, diagnostics);
   if (diagnostics.error_count() > errors) return std::nullopt;
   return model;
 }

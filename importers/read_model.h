@@ -22,9 +22,12 @@ bool is_surely_model_path(std::string_view path);
 std::optional<source::Model> read_model(const std::string& path, InputFiles& files,
                                         Diagnostics& diagnostics, const Place& named_at = {});
 
+/// How much of a model is wanted. A reader may give more.
+enum class ModelParts { motion, meshes, images };
+
 /// The same, but after errors it still gives the valid parts of the model if there are any, so that
-/// they can be checked too. Without `meshes`, it may leave those out.
-std::optional<source::Model> read_valid_parts(const Placed<std::string>& path, bool meshes,
+/// they can be checked too.
+std::optional<source::Model> read_valid_parts(const Placed<std::string>& path, ModelParts parts,
                                               InputFiles& files, Diagnostics& diagnostics);
 
 }  // namespace animkiln::importers

@@ -7,7 +7,7 @@ build_packages=(
   libflatbuffers-dev flatbuffers-compiler libhwy-dev libxxhash-dev
   libassimp-dev libdraco-dev zlib1g-dev libmeshoptimizer-dev nlohmann-json3-dev libglm-dev
   libpugixml-dev libutfcpp-dev libcli11-dev libfmt-dev libspdlog-dev
-  pkg-config libstb-dev libcgif-dev libwebp-dev
+  pkg-config libstb-dev libcgif-dev libwebp-dev libtinygltf-dev libpango1.0-dev fonts-dejavu-core
   doctest-dev
 )
 view_packages=(libsdl2-dev libepoxy-dev libimgui-dev)

@@ -21,11 +21,13 @@ void add_check_options(Usage& usage, BakeOptions& options) {
   usage.flag("--share-rigs", &options.share_rigs,
              "Leave mesh nodes out of skeletons, so that models of one rig share their clips");
   usage.option("--scale", "K", &options.scale, "Multiply every model's lengths").positive();
+  usage.flag("--textures", &options.textures,
+             "Hold the images that materials, particles and sprites name");
   usage.flag("--werror", &options.warnings_are_errors, "Fail on a warning");
   usage.option("--allow", "CODE", &options.allowed_codes,
                "Drop the warnings with this code; repeat it for more");
   usage.flag("--allow-outside", &options.allow_outside,
-             "Let a model read buffers from outside the project's folder");
+             "Let a model read buffers and images from outside the project's folder");
 }
 
 void warn_of_unknown_codes(const BakeOptions& options) {

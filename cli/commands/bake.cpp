@@ -58,6 +58,8 @@ class Bake : public Command {
     usage.option("--codec", "compact|fast", &codec_,
                  "Store clips small (compact), or quick to play");
     usage.flag("--no-meshes", &no_meshes_, "Leave meshes out");
+    usage.flag("--compact-meshes", &options_.compact_meshes,
+               "Store vertices as small integers, in half the bytes");
     add_check_options(usage, options_);
     usage.option("-j,--jobs", "N", &jobs_, "Threads (one for each core)").positive();
     usage.option("--cache", "DIR", &options_.cache, "Keep compressed clips here for later bakes");

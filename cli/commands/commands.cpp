@@ -8,6 +8,7 @@ std::unique_ptr<Command> validate_command();
 std::unique_ptr<Command> dump_command();
 std::unique_ptr<Command> sample_command();
 std::unique_ptr<Command> preview_command();
+std::unique_ptr<Command> export_command();
 std::unique_ptr<Command> graph_command();
 std::unique_ptr<Command> diff_command();
 std::unique_ptr<Command> play_command();
@@ -21,6 +22,7 @@ std::vector<std::unique_ptr<Command>> all_commands() {
   commands.push_back(sample_command());
   commands.push_back(play_command());
   commands.push_back(preview_command());
+  commands.push_back(export_command());
   commands.push_back(graph_command());
   commands.push_back(diff_command());
   commands.push_back(new_command());

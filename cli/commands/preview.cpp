@@ -11,6 +11,7 @@
 #include <charconv>
 #include <memory>
 
+#include "cli/baking/input.h"
 #include "cli/preview/files/encoders.h"
 #include "cli/preview/film.h"
 #include "cli/preview/output_file.h"
@@ -96,16 +97,18 @@ class Preview : public Command {
     Usage usage{"preview",
                 "Draw an animation, a contact sheet or a plot, with no GPU or display",
                 {"animkiln preview hero.akb --clip walk -o walk.gif",
+                 "animkiln preview hero.glb --close-up head -o face.png",
                  "animkiln preview hero.akb --clip jump --view side -o jump.png",
                  "animkiln preview game.akb --blend strafe -o strafe.svg"}};
-    usage.positional("BUNDLE", &path_, "The bundle to read").required();
+    input_.add_argument(usage);
     for (Subject& subject : subjects_)
       usage.option(subject.option, "NAME", &subject.name, subject.help);
     usage
         .option("-o,--output", "OUT", &output_,
                 "An animation (.gif, .webp), a contact sheet (.png) or a plot (.svg)")
         .required();
-    usage.option("--model", "NAME", &model_, "Who plays it, where several models could");
+    usage.option("--model", "NAME", &model_,
+                 "Who plays it, where several models could; alone, the model at rest");
     usage.option("--size", "WxH", &size_, "Of each frame; 640x480, or 320x320 on a sheet");
     usage.option("--view", "VIEW", &view_,
                  "three-quarter, front, side, back, top, or YAW,PITCH in degrees");
@@ -126,6 +129,13 @@ class Preview : public Command {
     usage.option("--source-start", "T", &source_.start, "Where in that take the clip begins")
         .between(0, 1e6);
     usage.flag("--no-guides", &no_guides_, "Leave out captions, markers, paths and IK targets");
+    usage.option("--close-up", "JOINT", &close_up_,
+                 "Fill the picture with a joint and what it carries");
+    usage.option("--hide", "PATTERN", &hidden_,
+                 "Leave out the meshes that match; repeat it for more");
+    usage.option("--motion-path", "JOINT", &motion_paths_,
+                 "Trace a joint, with a dot for each frame; repeat it for more");
+    input_.add_options(usage);
     return usage;
   }
 
@@ -136,12 +146,10 @@ class Preview : public Command {
     if (duration_) set_timing(options, *duration_, false);  // Refuses too much before any work.
     check_output(output_);
 
-    const Bundle bundle = open_bundle(path_);
+    const Bundle bundle = input_.open(format_ != ".svg");
     if (!model_.empty()) options.model = take(bundle.model(model_));
-    const Asset asset =
-        take(subject.kind != AssetKind{}
-                 ? bundle.find(subject.kind, subject.name)
-                 : find_playable(bundle, subject.name, options.model ? &*options.model : nullptr));
+    options.draw.hides = mesh_hider(bundle, hidden_);
+    const Asset asset = find_subject(bundle, subject, options.model);
     const std::string bytes = format_ == ".svg" ? plot_of(asset) : shoot(asset, options);
     write_output(output_, bytes);
     log_info(fmt::format("wrote {} ({})", output_, format_bytes(bytes.size())));
@@ -149,19 +157,32 @@ class Preview : public Command {
   }
 
  private:
+  static Asset find_subject(const Bundle& bundle, const Subject& subject,
+                            const std::optional<Model>& model) {
+    if (subject.kind == Model::asset_kind) return model ? *model : chosen_model(bundle, {});
+    return take(subject.kind != AssetKind{}
+                    ? bundle.find(subject.kind, subject.name)
+                    : find_playable(bundle, subject.name, model ? &*model : nullptr));
+  }
+
   const Subject& chosen() const {
     const auto is_named = [](const Subject& subject) { return !subject.name.empty(); };
-    if (std::count_if(subjects_.begin(), subjects_.end(), is_named) != 1) {
+    const auto count = std::count_if(subjects_.begin(), subjects_.end(), is_named);
+    if (count == 0 && (!model_.empty() || !input_.is_bundle())) return at_rest_;
+    if (count != 1) {
       fail_usage(
           "say what to draw with exactly one of --clip, --scene, --particles, --trail, --curve, "
-          "--blend and --spline");
+          "--blend and --spline, or with --model alone");
     }
     return *std::find_if(subjects_.begin(), subjects_.end(), is_named);
   }
 
   FilmOptions film_options() const {
-    FilmOptions options{.draw = {!no_guides_, skeleton_}, .start = start_};
-    if (format_ == ".png") options.size = {320, 320};
+    FilmOptions options{.draw = {!no_guides_, skeleton_},
+                        .start = start_,
+                        .close_up = close_up_,
+                        .motion_paths = motion_paths_};
+    if (format_ == ".png" && chosen().kind != Model::asset_kind) options.size = {320, 320};
     if (!source_.file.empty() && format_ != ".png") options.size = {400, 480};
     if (!size_.empty()) options.size = parse_size(size_);
     if (!view_.empty()) options.viewpoint = parse_view(view_);
@@ -243,7 +264,9 @@ class Preview : public Command {
     if (!duration_ && (asset.kind() == Scene::asset_kind || asset.kind() == Sequence::asset_kind)) {
       stage->find_ending();
     }
-    const double whole = std::max(stage->duration() - (stage->repeats() ? 0 : start_), 0.0);
+    const double whole = asset.kind() == Model::asset_kind
+                             ? 0
+                             : std::max(stage->duration() - (stage->repeats() ? 0 : start_), 0.0);
     if (!duration_ && whole == 0 && start_ > stage->duration() + time_epsilon) {
       log_warning(fmt::format("--start is past the end, at {:.4g} s", stage->duration()));
     }
@@ -288,7 +311,10 @@ class Preview : public Command {
        Spline::asset_kind,
        {".svg", ".gif", ".webp", ".png"}},
   }};
-  std::string path_, output_, format_, model_, size_, view_, camera_ = "auto";
+  const Subject at_rest_{"a model", "", Model::asset_kind, {".png", ".gif", ".webp"}};
+  Input input_;
+  std::vector<std::string> hidden_, motion_paths_;
+  std::string close_up_, output_, format_, model_, size_, view_, camera_ = "auto";
   std::optional<double> duration_;
   double start_ = 0, rate_ = 30;
   int sheet_frames_ = 12, quality_ = 85;

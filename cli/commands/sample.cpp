@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "cli/baking/input.h"
 #include "cli/inspect/poser.h"
 #include "cli/shell/failure.h"
 #include "cli/shell/json_writer.h"
@@ -37,17 +38,18 @@ class Sample : public Command {
     Usage usage{"sample",
                 "Print a clip's poses in model space, as JSON",
                 {"animkiln sample hero.akb --clip walk --time 0 --time 0.25"}};
-    usage.positional("BUNDLE", &path_, "The bundle to read").required();
+    input_.add_argument(usage);
     usage.option("--clip", "NAME", &clip_, "A model's clip").required();
     usage.option("--time", "T", &times_, "Seconds, clamped to the clip; repeat it for more poses")
         .required();
     usage.option("--model", "NAME", &model_, "Whose clip, where several models have the name");
     usage.flag("--skin-bounds", &skin_bounds_, "Add the box round the skinned vertices");
+    input_.add_options(usage);
     return usage;
   }
 
   Exit run() override {
-    const Bundle bundle = open_bundle(path_);
+    const Bundle bundle = input_.open();
     Poser poser(take(model_.empty() ? bundle.clip(clip_) : take(bundle.model(model_)).clip(clip_)));
     const std::vector<Mesh> meshes = meshes_to_skin(poser.model());
     const double duration = poser.clip().duration();
@@ -80,7 +82,7 @@ class Sample : public Command {
     return meshes;
   }
 
-  std::string path_;
+  Input input_;
   std::string clip_;
   std::string model_;
   std::vector<double> times_;

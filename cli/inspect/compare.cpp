@@ -1,8 +1,11 @@
 #include "cli/inspect/compare.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <map>
 
+#include "cli/inspect/field_changes.h"
 #include "cli/shell/failure.h"
 
 namespace animkiln::cli {
@@ -31,9 +34,24 @@ class AssetPairing {
   std::optional<Asset> only_model_;
 };
 
+void tell_joints(const Model& model, Description& out) {
+  for (std::size_t joint = 0; joint < model.joint_count(); ++joint) {
+    const auto [p, r, s] = model.rest(joint);
+    const int parent = model.parents()[joint];
+    const auto tell = [&](std::string_view part, const std::string& text) {
+      out.detail(fmt::format("joints[{}].{}", model.joint_name(joint), part), text);
+    };
+    tell("parent", parent < 0 ? "" : std::string(model.joint_name(parent)));
+    tell("position", fmt::format("({}, {}, {})", p.x, p.y, p.z));
+    tell("rotation", fmt::format("({}, {}, {}, {})", r.x, r.y, r.z, r.w));
+    tell("scale", fmt::format("({}, {}, {})", s.x, s.y, s.z));
+  }
+}
+
 Description describe_with_name(const Asset& asset) {
   Description description = describe(asset);
   description.word("name", asset.name());
+  if (const Result<Model> model = Model::from(asset)) tell_joints(*model, description);
   description.facts.insert(description.facts.end(), description.details.begin(),
                            description.details.end());
   return description;
@@ -66,9 +84,23 @@ using UnseenJoints = std::map<std::size_t, std::vector<bool>>;
 AssetChange change_between(const Asset& before, const Asset& after, UnseenJoints& unseen) {
   AssetChange change{before, after,
                      changed_facts(describe_with_name(before), describe_with_name(after))};
+  const std::vector<FactChange> told = change.facts;
+  for (FactChange& field : field_changes(before, after)) {
+    const std::string& path = field.before.key;
+    const bool is_told = std::ranges::any_of(told, [&](const FactChange& fact) {
+      const std::string& key = fact.before.key;
+      return path == key || (before.kind() == Clip::asset_kind && path.starts_with(key + '['));
+    });
+    if (!is_told) change.facts.push_back(std::move(field));
+  }
   if (before.kind() == Model::asset_kind) {
     const Model old_model = take(Model::from(before));
     const Model new_model = take(Model::from(after));
+    // A joint that only one of them has is told once, below.
+    std::erase_if(change.facts, [](const FactChange& fact) {
+      return fact.before.key.starts_with("joints[") &&
+             (fact.before.json == "null" || fact.after.json == "null");
+    });
     change.joints_added = joints_missing_from(old_model, new_model);
     change.joints_removed = joints_missing_from(new_model, old_model);
   } else if (before.kind() == Clip::asset_kind) {

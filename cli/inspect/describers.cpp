@@ -3,6 +3,7 @@
 #include <animkiln/controller.h>
 #include <animkiln/curve.h>
 #include <animkiln/flipbook.h>
+#include <animkiln/image.h>
 #include <animkiln/matcher.h>
 #include <animkiln/mesh.h>
 #include <animkiln/model.h>
@@ -93,13 +94,21 @@ void tell(const Clip& clip, Description& out) {
 
 void tell(const Mesh& mesh, Description& out) {
   out.count("vertices", mesh.vertex_count());
-  out.count("triangles", mesh.indices().size() / 3);
+  out.count("triangles", mesh.stream(MeshAttribute::indices).count / 3);
   out.word("material", mesh.material());
   out.flag("skinned", mesh.skin().has_value());
   out.count("morph_targets", mesh.morph_target_count());
   out.facts.push_back(
       {"visible", mesh.visible() ? "true" : "false", mesh.visible() ? "yes" : "no"});
   out.count("lod", mesh.lod());
+  if (mesh.is_compact()) out.flag("compact", true);
+  if (mesh.texture_count() > 0)
+    out.list("textures",
+             collect(mesh.texture_count(), [&](auto i) { return mesh.texture(i).image; }));
+}
+
+void tell(const EncodedImage& image, Description& out) {
+  out.word("media_type", image.media_type());
 }
 
 void tell(const Curve& curve, Description& out) {
@@ -221,8 +230,9 @@ Description describe_as_one_of(const Asset& asset) {
 }  // namespace
 
 Description describe(const Asset& asset) {
-  return describe_as_one_of<Blend, Clip, Controller, Curve, Flipbook, Matcher, Mesh, Model,
-                            ParticleEffect, PropertyClip, Scene, Sequence, Spline, Trail>(asset);
+  return describe_as_one_of<Blend, Clip, Controller, Curve, EncodedImage, Flipbook, Matcher, Mesh,
+                            Model, ParticleEffect, PropertyClip, Scene, Sequence, Spline, Trail>(
+      asset);
 }
 
 }  // namespace animkiln::cli

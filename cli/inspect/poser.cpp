@@ -24,9 +24,11 @@ void grow(Bounds& box, Vec3 p) {
 
 }  // namespace
 
-Poser::Poser(const Clip& clip)
-    : clip_(clip),
-      model_(model_of(clip)),
+Poser::Poser(const Clip& clip) : Poser(clip, model_of(clip)) {}
+
+Poser::Poser(Clip clip, Model model)
+    : clip_(std::move(clip)),
+      model_(std::move(model)),
       values_(LocalPose::size_for(model_)),
       difference_(values_.size()),
       joints_(model_.joint_count()) {}

@@ -19,6 +19,8 @@ struct Bounds {
 class Poser {
  public:
   explicit Poser(const Clip& clip);
+  /// For a clip that fits the model.
+  Poser(Clip clip, Model model);
 
   const Model& model() const { return model_; }
   const Clip& clip() const { return clip_; }
@@ -27,7 +29,8 @@ class Poser {
   void pose_at(double time);
   /// In model space.
   std::span<const Matrix> joints() const { return joints_; }
-  std::span<const float> morphs() { return LocalPose(model_, values_).morphs(); }
+  LocalPose local_pose() { return {model_, values_}; }
+  std::span<const float> morphs() { return local_pose().morphs(); }
   /// The box round the skinned vertices of the meshes, if there are any.
   std::optional<Bounds> skin_bounds(std::span<const Mesh> meshes);
 

@@ -1,5 +1,5 @@
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(image_formats REQUIRED IMPORTED_TARGET stb cgif libwebp libwebpmux)
+pkg_check_modules(image_formats REQUIRED IMPORTED_TARGET stb cgif libwebp libwebpmux pangoft2)
 
 # The pictures and the viewer sample stage an asset in the same way, on the public API alone.
 set(stage ${PROJECT_SOURCE_DIR}/samples/viewer/stage)
@@ -7,9 +7,9 @@ set(stage ${PROJECT_SOURCE_DIR}/samples/viewer/stage)
 # Only the code that touches every pixel or vertex repays the time that optimising takes.
 animkiln_sources(hot raster files)
 animkiln_sources(sources . ${stage})
-list(FILTER sources EXCLUDE REGEX "/preview/[./]*(raster|files)/|/stage/(camera|draw|framing|srgb)\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/preview/[./]*(raster|files)/|/stage/(bitmap|camera|draw|framing|srgb)\\.cpp$")
 add_library(animkiln_raster OBJECT
-  ${hot} ${stage}/camera.cpp ${stage}/draw.cpp ${stage}/framing.cpp ${stage}/srgb.cpp)
+  ${hot} ${stage}/bitmap.cpp ${stage}/camera.cpp ${stage}/draw.cpp ${stage}/framing.cpp ${stage}/srgb.cpp)
 add_library(animkiln_preview OBJECT ${sources})
 foreach(target IN ITEMS animkiln_raster animkiln_preview)
   animkiln_configure(${target})

@@ -11,8 +11,11 @@
 #include <ranges>
 #include <utility>
 
+#include "cli/preview/close_up.h"
+#include "cli/preview/raster/lettering.h"
 #include "cli/preview/raster/render.h"
 #include "cli/shell/failure.h"
+#include "runtime/src/bundle/nearest_names.h"
 
 namespace animkiln::preview {
 namespace {
@@ -55,6 +58,7 @@ Film::Film(const Asset& subject, FilmOptions options)
     : subject_(subject), options_(std::move(options)) {
   const Result<Clip> clip = Clip::from(subject);
   if (clip && clip->loop() == LoopMode::loop && clip->duration() > 0) period_ = clip->duration();
+  if (clip && clip->rate() > 0) rate_ = clip->rate();
   const Camera lens(options_.size, options_.viewpoint);
   Framing framing(lens);
   for (int number = 0; number < options_.frame_count; ++number)
@@ -66,11 +70,76 @@ Film::Film(const Asset& subject, FilmOptions options)
   std::erase_if(marks_, [&](const Mark& mark) {
     return mark.type != EventType::event || mark.time < options_.start - time_epsilon;
   });
+  if (!options_.close_up.empty()) move_in_close();
+  if (!options_.motion_paths.empty()) trace_motion_paths();
   stage_.reset();
 }
 
-Drawing Film::draw_frame(int number, const Camera& camera) {
-  const double time = time_of(number);
+std::pair<Entity, std::size_t> Film::find_joint(const std::string& name) const {
+  std::vector<std::string_view> known;
+  for (const Actor& actor : stage_->actors()) {
+    const Model* model = model_of(stage_->world(), actor.entity);
+    if (model == nullptr) continue;
+    if (const auto joint = model->find_joint(name)) return {actor.entity, *joint};
+    for (std::size_t i = 0; i < model->joint_count(); ++i) known.push_back(model->joint_name(i));
+  }
+  cli::fail(subject_
+                .error(fmt::format("has no character with a joint \"{}\"; {}", name,
+                                   detail::suggest_names(name, known)))
+                .message);
+}
+
+void Film::move_in_close() {
+  stage_.reset();
+  play_to(time_of(0));
+  World& world = stage_->world();
+  const auto [entity, joint] = find_joint(options_.close_up);
+  const CloseUp close_up(world, entity, joint,
+                         shown_meshes(*model_of(world, entity), options_.draw.hides));
+  for (int number = 0; number < options_.frame_count; ++number) {
+    play_to(time_of(number));
+    Camera& camera = shots_[number].camera;
+    camera.eye =
+        world.alive(entity) ? close_up.eye(world, entity, camera) : shots_[number - 1].camera.eye;
+  }
+}
+
+void Film::trace_motion_paths() {
+  stage_.reset();
+  play_to(options_.start);
+  const World& world = stage_->world();
+  std::vector<std::pair<Entity, std::size_t>> joints;
+  for (const std::string& name : options_.motion_paths) joints.push_back(find_joint(name));
+  motion_paths_.resize(joints.size());
+  for (int frame = 0; frame <= options_.duration * rate_ + 1e-3; ++frame) {
+    play_to(options_.start + frame / rate_);
+    for (std::size_t i = 0; i < joints.size(); ++i) {
+      const auto [entity, joint] = joints[i];
+      if (world.alive(entity))
+        motion_paths_[i].push_back(
+            (world_matrix(world, entity) * joint_matrices(world, entity)[joint]).position());
+    }
+  }
+}
+
+/// The spacing of the dots shows the speed. What is yet to come is faint.
+void Film::draw_motion_paths(Drawing& drawing, double time) const {
+  constexpr Color colors[] = {{0.1F, 0.8F, 1}, {1, 0.25F, 0.7F}, {0.6F, 1, 0.1F}, {1, 0.6F, 0.05F}};
+  const auto now = static_cast<std::size_t>(std::lround((time - options_.start) * rate_));
+  for (std::size_t i = 0; i < motion_paths_.size(); ++i) {
+    const std::vector<Vec3>& path = motion_paths_[i];
+    Color color = colors[i % std::size(colors)];
+    if (now < path.size() && options_.draw.guides)
+      drawing.labels.push_back({path[now], options_.motion_paths[i], to_srgb(color)});
+    for (std::size_t frame = 0; frame < path.size(); ++frame) {
+      if (frame > now) color.a = 0.35F;
+      if (frame > 0) drawing.lines.push_back({path[frame - 1], path[frame], color, 1.2F, false});
+      drawing.dots.push_back({path[frame], color, frame == now ? 3.5F : 1.5F, false, false});
+    }
+  }
+}
+
+std::vector<std::string> Film::play_to(double time) {
   if (!stage_ || stage_->time() > time + time_epsilon) {
     stage_ = cli::take(Stage::make(subject_, options_.model));
     if (options_.placement != Transform{}) {
@@ -96,6 +165,12 @@ Drawing Film::draw_frame(int number, const Camera& camera) {
     }
   }
   stage_->advance_to(time);
+  return parameters;
+}
+
+Drawing Film::draw_frame(int number, const Camera& camera) {
+  const double time = time_of(number);
+  const std::vector<std::string> parameters = play_to(time);
   Drawing drawing = draw(*stage_, camera, options_.draw);
   drawing.notes.insert(drawing.notes.end(), parameters.begin(), parameters.end());
   for (const Actor& actor : stage_->actors()) {
@@ -109,6 +184,7 @@ Drawing Film::draw_frame(int number, const Camera& camera) {
       drawing.notes.push_back(fmt::format("{}{} {:.2f}", owner, name, value));
   }
   mark_contacts(drawing, time);
+  draw_motion_paths(drawing, time);
   return drawing;
 }
 
@@ -152,12 +228,18 @@ void Film::add_captions(Image& image, int number, const std::vector<std::string>
   const int scale = std::max(std::min(image.width(), image.height()) / 360, 1);
   const int margin = 7 * scale, line = line_height * scale, span = image.width() - 2 * margin;
   const double now = time_of(number);
-  const std::string clock = fmt::format("{:.2f} s", now);
-  image.write(margin, margin, subject_.name(), bright, scale);
-  image.write(margin + span - text_width(clock) * scale, margin, clock, dim, scale);
+  std::string clock = fmt::format("{:.2f} s", now);
+  if (subject_.kind() == Clip::asset_kind)
+    clock = fmt::format("frame {}, {}", std::lround(std::fmod(now + time_epsilon, period_) * rate_),
+                        clock);
+  const int clock_row =
+      text_width(subject_.name(), scale) + text_width(clock, scale) + margin > span ? 1 : 0;
+  write_text(image, margin, margin, subject_.name(), bright, scale);
+  write_text(image, margin + span - text_width(clock, scale), margin + clock_row * line, clock, dim,
+             scale);
   for (int row = 1; row <= static_cast<int>(notes.size()) && row * line < image.height() / 2;
        ++row) {
-    image.write(margin, margin + row * line, notes[row - 1], dim, scale);
+    write_text(image, margin, margin + row * line, notes[row - 1], dim, scale);
   }
 
   const int bar = image.height() - margin;
@@ -176,10 +258,10 @@ void Film::add_captions(Image& image, int number, const std::vector<std::string>
     if (age < 0 || age > std::max(event_shown, options_.interval) || shown.size() == 4) continue;
     if (std::find(shown.begin(), shown.end(), mark.name) != shown.end()) continue;
     shown.push_back(mark.name);
-    const int width = text_width(mark.name) * scale;
+    const int width = text_width(mark.name, scale);
     const int x = std::max(std::min(along(mark.time) - width / 2, span - width), 0);
-    image.write(margin + x, bar - 3 * scale - static_cast<int>(shown.size()) * line, mark.name,
-                event_color, scale);
+    write_text(image, margin + x, bar - 3 * scale - static_cast<int>(shown.size()) * line,
+               mark.name, event_color, scale);
   }
 }
 

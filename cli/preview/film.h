@@ -25,6 +25,9 @@ struct FilmOptions {
   double duration = 0;                     ///< What the time line spans, from the start.
   Transform placement;                     ///< Of the character.
   std::vector<cli::FootContact> contacts;  ///< Of the clip, to mark on the feet and the time line.
+  /// Joints of the first character that has them.
+  std::string close_up;
+  std::vector<std::string> motion_paths;
 };
 
 /// Evenly spaced pictures of one asset as it plays. Making one plays it through once, to place the
@@ -39,6 +42,12 @@ class Film {
 
  private:
   double time_of(int number) const { return options_.start + number * options_.interval; }
+  /// Gives notes on the parameters that it has moved.
+  std::vector<std::string> play_to(double time);
+  std::pair<Entity, std::size_t> find_joint(const std::string& name) const;
+  void move_in_close();
+  void trace_motion_paths();
+  void draw_motion_paths(Drawing& drawing, double time) const;
   Drawing draw_frame(int number, const Camera& camera);
   bool is_down(const cli::FootContact& contact, double time) const;
   void mark_contacts(Drawing& drawing, double time) const;
@@ -50,7 +59,9 @@ class Film {
   std::unique_ptr<Stage> stage_;
   std::vector<Shot> shots_;
   std::vector<Mark> marks_;
-  double period_ = HUGE_VAL;  ///< Of a clip that loops.
+  std::vector<std::vector<Vec3>> motion_paths_;  ///< A point for each of the subject's frames.
+  double rate_ = 30;                             ///< Of those frames.
+  double period_ = HUGE_VAL;                     ///< Of a clip that loops.
 };
 
 /// Two pictures of one height, as one.

@@ -59,14 +59,20 @@ void compress_all(std::vector<ClipJob>& jobs, const BakeOptions& options,
 }
 
 // One node's mesh comes in a piece for each material, so a repeated name is no cause for a warning.
-void add_meshes(const source::Model& model, BundleBuilder& builder) {
+void add_meshes(const source::Model& model, bool compact, BundleBuilder& builder) {
+  std::set<std::string> images;
   std::set<std::string> taken;
   std::map<std::string, int> repeats;
   for (const source::Mesh& mesh : model.meshes) {
     const std::string& wanted = mesh.name.empty() ? model.joints[mesh.joint].name : mesh.name;
     std::string name = wanted;
     while (!taken.insert(name).second) name = fmt::format("{}#{}", wanted, ++repeats[wanted] + 1);
-    builder.add(name, encode_mesh(mesh), model.name);
+    builder.add(name, encode_mesh(mesh, compact), model.name);
+    for (const source::Texture& texture : mesh.textures) {
+      const auto image = model.images.find(texture.image);
+      if (image != model.images.end() && images.insert(texture.image).second)
+        builder.add(texture.image, encode(image->second), model.name);
+    }
   }
 }
 
@@ -76,9 +82,9 @@ void add_models(std::span<const PreparedModel> models, const BakeOptions& option
                 BundleBuilder& builder, Diagnostics& diagnostics, RecentClips* recent) {
   std::vector<ClipJob> jobs;
   std::deque<MeshMeter> meters;
-  for (const auto& [model, settings] : models) {
+  for (const auto& [model, settings, compact_meshes] : models) {
     builder.add(model.name, encode_model(model));
-    add_meshes(model, builder);
+    add_meshes(model, compact_meshes, builder);
     if (model.clips.empty()) continue;
     const MeshMeter& meter = meters.emplace_back(model);
     for (std::size_t clip = 0; clip < model.clips.size(); ++clip) {

@@ -79,7 +79,9 @@ std::vector<ModelRequest> gather_requests(std::span<const std::string> inputs,
                               .meshes = options.meshes,
                               .shell = {options.shell_mm, options.shell_from_mesh},
                               .share_rig = options.share_rigs,
-                              .codec = options.codec};
+                              .codec = options.codec,
+                              .textures = options.textures,
+                              .compact_meshes = options.compact_meshes};
   std::vector<ModelRequest> requests;
   for (const std::string& path : inputs) {
     if (is_definitions_path(path)) {
@@ -126,7 +128,7 @@ CheckedInputs check_inputs(std::span<const std::string> inputs, const BakeOption
   CheckedInputs checked{InputFiles(options.allow_outside)};
   if (!check_settings(options, checked.diagnostics)) return checked;
 
-  Definitions definitions(checked.files, checked.diagnostics);
+  Definitions definitions(checked.files, checked.diagnostics, options.textures);
   for (ModelRequest& request : gather_requests(inputs, options, definitions, checked)) {
     request.checks_feet = scrutiny == Scrutiny::validate;
     if (auto prepared = prepare_model(request, checked.files, checked.diagnostics)) {

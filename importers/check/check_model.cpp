@@ -105,9 +105,11 @@ double measure(const source::Model& model, const std::vector<glm::dmat4>& rest) 
   return box.longest_side();
 }
 
-/// A prop may be of any size. A character has a skin, or a chain of three joints.
+/// Props and scenery may be of any size. A character has a skin or a humanoid's roles, or is a
+/// bare chain of three joints.
 bool is_character(const source::Model& model) {
-  return !model.skins.empty() ||
+  if (!model.skins.empty() || !model.roles.empty()) return true;
+  return model.meshes.empty() &&
          std::any_of(model.joints.begin(), model.joints.end(), [&](const source::Joint& joint) {
            return joint.parent >= 0 && model.joints[joint.parent].parent >= 0;
          });

@@ -204,6 +204,14 @@ std::string Context::resolve_window(const Field& name) const {
   return text;
 }
 
+std::string Context::name_image(const Field& path) {
+  const std::string file = path.path();
+  if (file.empty()) return {};
+  const auto [name, is_new] = image_names_.name(file, path.text());
+  if (is_new) images_.emplace(name, path);
+  return name;
+}
+
 const source::Clip* Context::resolve_clip(const source::Model* model, const Field& name) const {
   if (model == nullptr) return nullptr;
   const std::optional<std::size_t> index = resolve_part(*model, model->clips, "clip", name);

@@ -13,6 +13,7 @@
 #include <utility>
 
 #include "importers/definitions/field.h"
+#include "importers/images/image_file.h"
 
 namespace animkiln::source {
 struct Clip;
@@ -76,6 +77,10 @@ class Context {
   /// Gives the name, which some clip of the bake must have as a window, if the bake has any models.
   std::string resolve_window(const Field& name) const;
 
+  /// Notes the image that a path names, and gives its name; empty for an absent field.
+  std::string name_image(const Field& path);
+  const std::map<std::string, Field>& images() const { return images_; }
+
   /// Every entry of every section, in the order declared.
   std::deque<Symbol>& symbols() { return symbols_; }
   const std::deque<Symbol>& symbols() const { return symbols_; }
@@ -102,6 +107,8 @@ class Context {
   const source::Model* models_ = nullptr;
   std::size_t model_count_ = 0;
   std::map<std::pair<const source::Model*, std::string_view>, const source::Clip*> clips_;
+  ImageNames image_names_;
+  std::map<std::string, Field> images_;
   std::size_t expanded_values_ = 0;
   bool incomplete_ = false;
 };

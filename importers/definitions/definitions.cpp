@@ -55,8 +55,8 @@ bool has_known_version(const Field& version) {
 
 }  // namespace
 
-Definitions::Definitions(InputFiles& files, Diagnostics& diagnostics)
-    : files_(files), report_(diagnostics) {}
+Definitions::Definitions(InputFiles& files, Diagnostics& diagnostics, bool holds_images)
+    : files_(files), diagnostics_(diagnostics), holds_images_(holds_images), report_(diagnostics) {}
 
 void Definitions::add_file(const std::string& path) {
   // An include must not widen the project, or any JSON file higher up would open its folder.
@@ -186,6 +186,19 @@ void Definitions::build(std::span<const source::Model> models, BundleBuilder& bu
   if (report_.error_count() > 0) return;
   for (const Symbol& symbol : context_.symbols()) {
     if (symbol.valid) builder.add(symbol.name, symbol.section->encode(symbol.desc));
+  }
+  add_images(builder);
+}
+
+void Definitions::add_images(BundleBuilder& builder) {
+  for (const auto& [name, field] : context_.images()) {
+    const Place place = field.place();
+    const auto read = [&, &path = field] {
+      return files_.read_beside(place.file, path.text(), max_model_bytes);
+    };
+    const std::optional<ImageDesc> image =
+        holds_images_ ? load_image(name, read, place, diagnostics_) : std::nullopt;
+    builder.add(name, encode(image.value_or(ImageDesc{})));
   }
 }
 

@@ -19,7 +19,7 @@ namespace animkiln::importers {
 /// Each step reports all that it finds, and none throws.
 class Definitions {
  public:
-  Definitions(InputFiles& files, Diagnostics& diagnostics);
+  Definitions(InputFiles& files, Diagnostics& diagnostics, bool holds_images = false);
 
   /// Parses a file and all that it includes. A file is read once, however often it is named.
   void add_file(const std::string& path);
@@ -42,10 +42,13 @@ class Definitions {
   void load(const std::string& path, const definitions::Field& named_by);
   bool within(std::size_t count, std::size_t limit, std::string_view things,
               const definitions::Field& field);
+  void add_images(BundleBuilder& builder);
   void read_root(const definitions::Field& root);
   void include(const definitions::Field& pattern);
 
   InputFiles& files_;
+  Diagnostics& diagnostics_;
+  bool holds_images_;
   definitions::Report report_;
   definitions::Context context_;
   std::vector<std::unique_ptr<const JsonTree>> documents_;

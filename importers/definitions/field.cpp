@@ -282,15 +282,18 @@ Object::Choice Object::one_of(std::initializer_list<std::string_view> keys) {
 
 void Object::report_keys() const {
   std::string suggested;
+  bool has_listed = asked_.empty();
   for (const Field member : field_.members()) {
     const std::string_view key = member.key();
     const auto is_key = [&](std::string_view asked) { return same_word(asked, key); };
     if (std::none_of(asked_.begin(), asked_.end(), is_key)) {
-      const std::string message = with_suggestion("unknown key " + quote(key), key, asked_);
-      if (message.ends_with('?')) suggested += message;
-      member.key_field().error(
-          "unknown-key", message,
-          asked_.empty() ? "Remove it." : "A key here is " + quote_all(asked_) + ".");
+      std::string message = with_suggestion("unknown key " + quote(key), key, asked_);
+      if (!message.ends_with('?')) message = "unknown key " + quote(key);
+      suggested += message.ends_with('?') ? message : "";
+      member.key_field().error("unknown-key", message,
+                               std::exchange(has_listed, true)
+                                   ? "Remove it, or fix its spelling."
+                                   : "A key here is " + quote_all(asked_) + ".");
     } else if (const Field first = field_.peek(key);
                first && first.node_ != member.node_ && !member.is(JsonNode::null)) {
       member.key_field().error(

@@ -268,6 +268,8 @@ ModelRequest read_model_request(const Field& entry, const ModelRequest& defaults
   model.codec = read_codec(object["codec"], defaults.codec);
   model.share_rig = object["share_rig"].flag(defaults.share_rig);
   model.meshes = object["meshes"].flag(defaults.meshes);
+  model.textures = object["textures"].flag(defaults.textures);
+  model.compact_meshes = object["compact_meshes"].flag(defaults.compact_meshes);
   if (const Field shell = object["shell_mm"]) model.shell = read_shell(shell, defaults.shell);
   for (const Field joint : object["strip"].one_or_more()) model.strip.push_back(placed_name(joint));
   for (const Field clip : object["skip_clips"].one_or_more()) {

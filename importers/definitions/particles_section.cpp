@@ -120,7 +120,7 @@ void read_triggers(const Context& context, Object& object, ParticleDesc& desc) {
   desc.during = context.resolve_window(object["during"]);
 }
 
-void read_emission(const Context& context, Object& object, ParticleDesc& desc) {
+void read_emission(Context& context, Object& object, ParticleDesc& desc) {
   desc.rate = object["rate"].number(0, effect_amount);
   desc.rate_over_distance = object["rate_over_distance"].number(0, effect_amount);
   desc.delay = object["delay"].number(0, seconds);
@@ -143,6 +143,7 @@ void read_emission(const Context& context, Object& object, ParticleDesc& desc) {
   const double steady = std::min(desc.delay + desc.lifetime.max, max_effect_number);
   desc.prewarm = prewarm.is_flag() ? (prewarm.flag() ? steady : 0) : prewarm.number(0, seconds);
   read_triggers(context, object, desc);
+  desc.image = context.name_image(object["image"]);
   desc.shape = read_shape(object["shape"]);
   desc.space = object["space"].word(
       {{"world", ParticleSpace::world}, {"local", ParticleSpace::local}}, desc.space);

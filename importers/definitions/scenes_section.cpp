@@ -6,13 +6,14 @@
 namespace animkiln::importers::definitions {
 namespace {
 
-Sprite read_sprite(const Field& field) {
+Sprite read_sprite(Context& context, const Field& field) {
   Object object(field);
   return {.position = read_vec2(object["position"]),
           .size = read_vec2(object["size"], Sprite{}.size),
           .rotation = read_degrees(object["rotation"]),
           .tint = read_color(object["tint"]),
-          .frame = object["frame"].whole()};
+          .frame = object["frame"].whole(),
+          .image = context.name_image(object["image"])};
 }
 
 class SceneReader {
@@ -45,7 +46,7 @@ class SceneReader {
     SceneEntity entity{.model = object["model"].name(),
                        .transform = read_transform(object["transform"])};
     read_parent(object, entity);
-    if (const Field sprite = object["sprite"]) entity.sprite = read_sprite(sprite);
+    if (const Field sprite = object["sprite"]) entity.sprite = read_sprite(context_, sprite);
     for (const Field property : object["properties"].members()) {
       entity.properties.push_back(values_.property(property));
     }

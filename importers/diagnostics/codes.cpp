@@ -8,6 +8,7 @@ std::span<const std::string_view> diagnostic_codes() {
       "bad-bundle",
       "bad-condition",
       "bad-encoding",
+      "bad-image",
       "bad-name",
       "bad-option",
       "bad-path",

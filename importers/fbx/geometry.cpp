@@ -13,7 +13,7 @@ struct Corner {
   std::size_t polygon = 0, index = 0, point = 0;
 };
 
-/// Normals, texture coordinates or material slots, however the file spreads them over the mesh.
+/// Normals, colours, material slots or the like, however the file spreads them over the mesh.
 class VertexAttribute {
  public:
   VertexAttribute(Document::Loan& loan, const Record& layer, std::string_view values,
@@ -34,8 +34,8 @@ class VertexAttribute {
   bool empty() const { return values_.size() < width_; }
 
   /// Zero where the file gives nothing, as it does for a polygon that was never unwrapped.
-  glm::dvec3 at(const Corner& corner) const {
-    glm::dvec3 value(0);
+  glm::dvec4 at(const Corner& corner) const {
+    glm::dvec4 value(0);
     std::size_t index = by_ == nullptr ? 0 : corner.*by_;
     const std::size_t count = values_.size() / width_;
     if (!indices_.empty()) {
@@ -59,6 +59,8 @@ struct Vertex {
   std::uint32_t point = 0;
   Vec3 normal;
   Vec2 uv;
+  glm::vec4 color{0};
+  glm::vec4 tangent{0};
 };
 
 class SurfaceReader {
@@ -70,6 +72,9 @@ class SurfaceReader {
         corners_(loan_.numbers(geometry["PolygonVertexIndex"])),
         normals_(loan_, geometry["LayerElementNormal"], "Normals", "NormalsIndex", 3),
         uvs_(loan_, geometry["LayerElementUV"], "UV", "UVIndex", 2),
+        colors_(loan_, geometry["LayerElementColor"], "Colors", "ColorIndex", 4),
+        tangents_(loan_, geometry["LayerElementTangent"], "Tangents", "TangentsIndex", 3),
+        binormals_(loan_, geometry["LayerElementBinormal"], "Binormals", "BinormalsIndex", 3),
         materials_(loan_, geometry["LayerElementMaterial"], "Materials", "MaterialsIndex", 1),
         surface_{points_.size() / 3, transform},
         normal_transform_(surface_.normal_transform()),
@@ -119,11 +124,24 @@ class SurfaceReader {
     const auto triangles = triangulator.cut(outline_);
     for (std::size_t i = 0; i < triangles.size(); ++i) {
       const Corner& corner = polygon[triangles[mirrored_ ? triangles.size() - 1 - i : i]];
-      const Vec3 normal = source::to_runtime(normal_transform_ * normals_.at(corner));
-      const Vec3 uv = source::to_runtime(uvs_.at(corner));
-      vertices.push_back(
-          {static_cast<std::uint32_t>(corner.point), normalize(normal), {uv.x, 1 - uv.y}});
+      const Vec3 normal = source::to_runtime(normal_transform_ * glm::dvec3(normals_.at(corner)));
+      const Vec3 uv = source::to_runtime(glm::dvec3(uvs_.at(corner)));
+      vertices.push_back({static_cast<std::uint32_t>(corner.point),
+                          normalize(normal),
+                          {uv.x, 1 - uv.y},
+                          colors_.at(corner),
+                          tangent_at(corner, normal)});
     }
+  }
+
+  glm::vec4 tangent_at(const Corner& corner, Vec3 normal) const {
+    const auto along = [&](const VertexAttribute& layer) {
+      return normalize(
+          source::to_runtime(glm::dmat3(surface_.transform) * glm::dvec3(layer.at(corner))));
+    };
+    const Vec3 tangent = along(tangents_);
+    return {tangent.x, tangent.y, tangent.z,
+            dot(cross(normal, tangent), along(binormals_)) < 0 ? -1 : 1};
   }
 
   void add_part(std::size_t slot, const std::vector<Vertex>& corners) {
@@ -137,6 +155,8 @@ class SurfaceReader {
     part.point_of_vertex.resize(count);
     mesh.positions.resize(count);
     mesh.normals.resize(normals_.empty() ? 0 : count);
+    mesh.colors.resize(colors_.empty() ? 0 : count);
+    mesh.tangents.resize(tangents_.empty() ? 0 : count);
     mesh.uvs.resize(uvs_.empty() ? 0 : count);
     for (std::size_t i = 0; i < corners.size(); ++i) {
       const Vertex& corner = corners[i];
@@ -146,13 +166,16 @@ class SurfaceReader {
       mesh.positions[vertex] = source::to_runtime(position);
       if (!normals_.empty()) mesh.normals[vertex] = corner.normal;
       if (!uvs_.empty()) mesh.uvs[vertex] = corner.uv;
+      if (!colors_.empty())
+        mesh.colors[vertex] = {corner.color.r, corner.color.g, corner.color.b, corner.color.a};
+      if (!tangents_.empty()) mesh.tangents[vertex] = corner.tangent;
     }
   }
 
   Document& document_;
   Document::Loan loan_;
   const std::vector<double> points_, corners_;
-  const VertexAttribute normals_, uvs_, materials_;
+  const VertexAttribute normals_, uvs_, colors_, tangents_, binormals_, materials_;
   Surface surface_;
   const glm::dmat3 normal_transform_;
   const bool mirrored_;

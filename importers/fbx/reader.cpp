@@ -5,10 +5,11 @@
 
 #include <algorithm>
 #include <memory>
-
 #include <set>
+
 #include "importers/fbx/ascii.h"
 #include "importers/fbx/binary.h"
+#include "importers/fbx/materials.h"
 #include "importers/fbx/posed_normals.h"
 #include "importers/fbx/shapes.h"
 #include "importers/fbx/skin.h"
@@ -91,14 +92,6 @@ std::vector<source::Joint> settle_joints(Scene& scene, Rig& rig, const std::vect
   return joints;
 }
 
-void set_material(const Object& material, source::Mesh& mesh) {
-  const Properties& properties = material.properties;
-  const Vec3 color = source::to_runtime(properties.vector("DiffuseColor", glm::dvec3(1)) *
-                                        properties.number("DiffuseFactor", 1));
-  mesh.material = decode_name(material.name);
-  mesh.color = {color.x, color.y, color.z, static_cast<float>(properties.number("Opacity", 1))};
-}
-
 /// The mesh of one node. A geometry that several nodes show is read for each.
 struct MeshNode {
   int node = 0;
@@ -131,7 +124,7 @@ std::vector<MeshNode> read_mesh_nodes(Scene& scene, const SceneRig& rig, bool wi
 }
 
 void add_meshes(Scene& scene, const SceneRig& rig, std::span<const glm::dmat4> rest, MeshNode& from,
-                source::Model& model) {
+                MaterialReader& materials, source::Model& model) {
   const Node& node = rig.rig.nodes[from.node];
   auto skin = read_skin(scene, rig, rest, from.node, *from.geometry, from.surface,
                         scene.place("mesh", node.name));
@@ -145,7 +138,7 @@ void add_meshes(Scene& scene, const SceneRig& rig, std::span<const glm::dmat4> r
     mesh.visible = node.visible;
     mesh.lod = node.lod;
     if (skin_index >= 0) unpose_normals(model.skins[skin_index], rest, mesh);
-    if (!from.materials.empty()) set_material(*from.materials[part.material_slot], mesh);
+    if (!from.materials.empty()) materials.read(*from.materials[part.material_slot], mesh);
   }
 }
 
@@ -183,19 +176,20 @@ source::Clip make_clip(Take take, const std::shared_ptr<const PoseSampler>& samp
   return clip;
 }
 
-source::Model read_model(Scene& scene, bool with_vertices) {
+source::Model read_model(Scene& scene, const ReadContext& context) {
   const Settings settings = read_settings(scene);
   SceneRig rig = read_rig(scene, settings);
   warn_of_unsupported(scene, rig);
   BlendShapes shapes;
-  std::vector<MeshNode> mesh_nodes = read_mesh_nodes(scene, rig, with_vertices, shapes);
+  std::vector<MeshNode> mesh_nodes = read_mesh_nodes(scene, rig, context.meshes, shapes);
   std::vector<Take> takes = read_takes(scene, settings, rig, shapes.channels);
 
   source::Model model{.file = scene.document.file(),
                       .joints = settle_joints(scene, rig.rig, takes),
                       .morphs = std::move(shapes.morphs)};
   const std::vector<glm::dmat4> rest = source::model_matrices(model, source::rest_pose(model));
-  for (MeshNode& mesh_node : mesh_nodes) add_meshes(scene, rig, rest, mesh_node, model);
+  MaterialReader materials(context, scene, model);
+  for (MeshNode& mesh_node : mesh_nodes) add_meshes(scene, rig, rest, mesh_node, materials, model);
   repair_model(model, scene.diagnostics);
 
   const auto sampler = std::make_shared<const PoseSampler>(PoseSampler{
@@ -220,7 +214,7 @@ bool looks_like_fbx(std::string_view bytes) {
 source::Model read_fbx(const ReadContext& context) {
   fbx::Document document(context.file, context.bytes);
   fbx::Scene scene(document, context.diagnostics);
-  return fbx::read_model(scene, context.meshes);
+  return fbx::read_model(scene, context);
 }
 
 }  // namespace animkiln::importers

@@ -123,8 +123,8 @@ std::string Document::read_uri(const Json& uri) {
   }
   if (address.find("://") != address.npos) {
     refuse("missing-file", {context_.file},
-           fmt::format("the buffer \"{}\" is an address, and only files are read", address),
-           "Put the buffer beside the model, and name it by a relative path.");
+           fmt::format("\"{}\" is an address, and only files are read", address),
+           "Put the file beside the model, and name it by a relative path.");
   }
   std::string bytes = context_.read_beside(decode_percents(address));
   allowance_ += allowance_for_each_byte * bytes.size();

@@ -1,9 +1,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
-#include <cmath>
 
+#include "importers/gltf/materials.h"
 #include "importers/gltf/primitive.h"
 #include "importers/gltf/scene.h"
 #include "importers/gltf/visibility.h"
@@ -12,27 +11,6 @@
 namespace animkiln::importers::gltf {
 namespace {
 
-/// Quantised coordinates get their range back from the transform of the material's textures.
-void dequantize_uvs(const Json& material, source::Mesh& mesh) {
-  const Json pbr = material["pbrMetallicRoughness"];
-  for (const Json& texture : {pbr["baseColorTexture"], pbr["metallicRoughnessTexture"],
-                              material["normalTexture"], material["emissiveTexture"]}) {
-    const Json transform = texture["extensions"]["KHR_texture_transform"];
-    if (!transform || texture["texCoord"].size(0) != 0) continue;
-    std::array<double, 2> offset{}, scale{1, 1};
-    transform["offset"].numbers(offset);
-    transform["scale"].numbers(scale);
-    const double angle = transform["rotation"].number(0);
-    const double cosine = std::cos(angle), sine = std::sin(angle);
-    for (Vec2& uv : mesh.uvs) {
-      const double u = uv.x * scale[0], v = uv.y * scale[1];
-      uv = {static_cast<float>(offset[0] + cosine * u + sine * v),
-            static_cast<float>(offset[1] - sine * u + cosine * v)};
-    }
-    return;
-  }
-}
-
 class MeshReader {
  public:
   MeshReader(Document& document, Accessors& accessors, Scene& scene)
@@ -40,7 +18,7 @@ class MeshReader {
         accessors_(accessors),
         scene_(scene),
         meshes_(document["meshes"].items()),
-        materials_(document["materials"].items()) {}
+        materials_(document, accessors, scene.model) {}
 
   void read_node(int joint) {
     const Json& node = scene_.nodes[scene_.node_of_joint[joint]];
@@ -62,7 +40,7 @@ class MeshReader {
         if (!mesh) return;
         mesh->name = primitives.size() == 1 ? name : fmt::format("{}/{}", name, i);
         document_.tolerate(mesh_subject, "the rest of its material is left out",
-                           [&] { set_material(primitives[i], *mesh); });
+                           [&] { materials_.read(primitives[i], *mesh); });
         attach(node, joint, *mesh);
         scene_.model.meshes.push_back(*std::move(mesh));
       });
@@ -82,22 +60,6 @@ class MeshReader {
                      "of the model is baked.");
       document_.spend(primitive, 1 << 18);  // a path is slow to work out, so bound their number
       return std::nullopt;
-    }
-  }
-
-  void set_material(const Json& primitive, source::Mesh& mesh) {
-    const Json reference = primitive["material"];
-    if (!reference) return;
-    const Json& material = reference.among(materials_);
-    mesh.material = document_.name_of(material, "material", reference.size());
-    document_.spend(material, mesh.material.size());
-    std::array<double, 4> rgba{1, 1, 1, 1};
-    material["extensions"]["KHR_materials_pbrSpecularGlossiness"]["diffuseFactor"].numbers(rgba);
-    material["pbrMetallicRoughness"]["baseColorFactor"].numbers(rgba);
-    mesh.color = {static_cast<float>(rgba[0]), static_cast<float>(rgba[1]),
-                  static_cast<float>(rgba[2]), static_cast<float>(rgba[3])};
-    if (!mesh.uvs.empty() && is_quantized(accessors_[primitive["attributes"]["TEXCOORD_0"]])) {
-      dequantize_uvs(material, mesh);
     }
   }
 
@@ -129,7 +91,7 @@ class MeshReader {
   Accessors& accessors_;
   Scene& scene_;
   std::vector<Json> meshes_;
-  std::vector<Json> materials_;
+  MaterialReader materials_;
 };
 
 }  // namespace

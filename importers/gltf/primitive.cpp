@@ -62,6 +62,7 @@ class PrimitiveReader {
       const std::vector<float> uvs = attribute("TEXCOORD_0", 2);
       for (std::size_t i = 0; i < uvs.size(); i += 2) mesh_.uvs.push_back({uvs[i], uvs[i + 1]});
     });
+    read_colors_and_tangents();
     if (has_skin) {
       read_weights();
     } else {
@@ -115,6 +116,23 @@ class PrimitiveReader {
       mesh_.normals = to_vec3s(numbers);
       if (!numbers.empty()) require_finite(accessors_[json_["attributes"]["NORMAL"]], numbers);
     });
+  }
+
+  /// If they are damaged, the mesh does without them.
+  void read_colors_and_tangents() {
+    try {
+      const Json colors = json_["attributes"]["COLOR_0"];
+      const std::size_t width = colors && accessors_[colors]["type"].string() == "VEC3" ? 3 : 4;
+      const std::vector<float> rgba = finite_attribute("COLOR_0", width);
+      for (std::size_t i = 0; i < rgba.size(); i += width)
+        mesh_.colors.push_back({rgba[i], rgba[i + 1], rgba[i + 2], width == 4 ? rgba[i + 3] : 1});
+      const std::vector<float> xyzw = attribute("TANGENT", 4);
+      for (std::size_t i = 0; i < xyzw.size(); i += 4)
+        mesh_.tangents.emplace_back(xyzw[i], xyzw[i + 1], xyzw[i + 2], xyzw[i + 3]);
+    } catch (const Refusal& refusal) {
+      if (!document_.context().images) return;
+      document_.tolerate(subject_, "its colours or tangents are left out", [&] { throw refusal; });
+    }
   }
 
   void read_triangles(std::size_t mode) {

@@ -74,7 +74,7 @@ class AnimationAdder {
     TakePicker picker(entry);
     for (const std::string& path : paths) {
       std::optional<source::Model> moves =
-          read_valid_parts({path, entry.file.place}, false, files_, diagnostics_);
+          read_valid_parts({path, entry.file.place}, ModelParts::motion, files_, diagnostics_);
       if (moves) {
         add_file(*std::move(moves), entry, picker);
       } else {
@@ -204,7 +204,7 @@ void check_animation_files(const ModelRequest& request, InputFiles& files,
   FileLister lister(request, files, diagnostics);
   for (const AnimationsRequest& entry : request.animations) {
     for (const std::string& path : lister.paths_of(entry)) {
-      read_valid_parts({path, entry.file.place}, false, files, diagnostics);
+      read_valid_parts({path, entry.file.place}, ModelParts::motion, files, diagnostics);
     }
   }
 }

@@ -63,7 +63,11 @@ std::optional<PreparedModel> prepare_model(const ModelRequest& request, InputFil
   const bool reads_meshes = request.meshes || request.shell.from_mesh || request.share_rig ||
                             std::ranges::any_of(request.animations, &AnimationsRequest::retarget);
   std::optional<source::Model> model =
-      read_valid_parts(request.file, reads_meshes, files, diagnostics);
+      read_valid_parts(request.file,
+                       request.meshes && request.textures ? ModelParts::images
+                       : reads_meshes                     ? ModelParts::meshes
+                                                          : ModelParts::motion,
+                       files, diagnostics);
   if (!model) {
     check_animation_files(request, files, diagnostics);
     return std::nullopt;
@@ -98,7 +102,7 @@ std::optional<PreparedModel> prepare_model(const ModelRequest& request, InputFil
   if (diagnostics.error_count() > errors) return std::nullopt;
   if (!request.meshes) model->meshes.clear();
   std::vector<CompressSettings> settings = compress_settings(clips, request, shell_mm);
-  return PreparedModel{*std::move(model), std::move(settings)};
+  return PreparedModel{*std::move(model), std::move(settings), request.compact_meshes};
 }
 
 }  // namespace animkiln::importers

@@ -15,6 +15,7 @@ namespace animkiln::importers {
 struct PreparedModel {
   source::Model model;
   std::vector<CompressSettings> settings;  ///< One for each of the model's clips.
+  bool compact_meshes = false;
 };
 
 /// Reads a model and its animation files, applies the settings and runs the checks. Reports every

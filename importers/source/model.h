@@ -1,6 +1,8 @@
 #pragma once
 
+#include <animkiln/image.h>
 #include <animkiln/math.h>
+#include <animkiln/mesh.h>
 #include <animkiln/playback.h>
 
 #include <cstdint>
@@ -41,6 +43,11 @@ struct MorphTarget {
   std::vector<Vec3> normal_offsets;  ///< Empty, or one for each of `vertices`.
 };
 
+struct Texture {
+  std::string image;
+  MeshTexture use;  ///< All but its `image`.
+};
+
 /// Triangles of one material.
 struct Mesh {
   std::string name;
@@ -61,6 +68,11 @@ struct Mesh {
 
   bool visible = true;  ///< False if the file hides its node, or one above it.
   int lod = 0;          ///< Its level in an LOD group; 0 is the most detailed, or no group.
+
+  std::vector<Color> colors;        ///< These two are empty, or have one for each position.
+  std::vector<glm::vec4> tangents;  ///< The fourth number is the sign of the bitangent.
+  std::vector<Texture> textures;
+  MeshShading shading;
 };
 
 /// Each joint relative to its parent, and each morph weight, in the model's order.
@@ -187,6 +199,7 @@ struct Model {
   std::vector<JointLod> lods;
   std::vector<SpringBone> springs;  ///< Of two for one joint, the later counts.
   std::vector<SpringCollider> spring_colliders;
+  std::map<std::string, ImageDesc> images;  ///< By name: those that were asked for, and are sound.
 };
 
 Pose rest_pose(const Model& model);

@@ -202,6 +202,8 @@ struct ModelRequest {
   std::vector<SpringRequest> springs;
   bool keeps_springs = true;  ///< Those of its file.
   std::vector<MatchedClips> matched;
+  bool textures = false;
+  bool compact_meshes = false;
 };
 
 }  // namespace animkiln::importers

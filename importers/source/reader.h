@@ -19,6 +19,7 @@ struct ReadContext {
   bool meshes = true;  ///< If not, a reader may save itself the work.
   /// For a file that a model may do without: asking puts nothing on record.
   std::function<bool(std::string_view relative_path)> exists_beside;
+  bool images = false;  ///< Whether to read the images that its materials name.
 };
 
 }  // namespace animkiln::importers

@@ -1,6 +1,6 @@
 # Built only on request, and only offered where its packages are installed.
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(viewer_libraries QUIET IMPORTED_TARGET imgui sdl2 epoxy)
+pkg_check_modules(viewer_libraries QUIET IMPORTED_TARGET imgui sdl2 epoxy stb)
 if(NOT viewer_libraries_FOUND)
   return()
 endif()

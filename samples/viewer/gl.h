@@ -1,10 +1,13 @@
 #pragma once
 
 #include <animkiln/math.h>
+#include <animkiln/mesh.h>
 #include <epoxy/gl.h>
 
 #include <cstddef>
 #include <span>
+
+#include "stage/bitmap.h"
 
 // The few OpenGL objects that the renderer needs, each freed with its owner.
 namespace viewer {
@@ -47,7 +50,21 @@ class VertexArray : Object {
 
 /// Feeds a float input of the bound vertex array from the bound buffer.
 void attribute(GLuint location, GLint count, std::size_t stride, std::size_t offset = 0,
-               GLenum type = GL_FLOAT);
+               GLenum type = GL_FLOAT, bool normalised = false);
+
+/// Sends one of a mesh's attributes as the bundle holds it, and feeds an input of the bound vertex
+/// array from it. Does nothing if the mesh lacks it.
+void attribute(GLuint location, const Buffer& buffer, const animkiln::MeshStream& stream);
+GLenum number_type(animkiln::NumberFormat format);
+
+class Texture : Object {
+ public:
+  explicit Texture(const animkiln::preview::Bitmap& bitmap);
+  ~Texture() { glDeleteTextures(1, &id_); }
+
+  /// To the active unit.
+  void bind(const animkiln::MeshTexture& how) const;
+};
 
 /// Matrices that a shader reads as a `samplerBuffer`, three texels to each.
 class MatrixTexture : Object {
@@ -72,6 +89,10 @@ class Program : Object {
   void set(const char* name, int value) const { glUniform1i(find(name), value); }
   void set(const char* name, float value) const { glUniform1f(find(name), value); }
   void set(const char* name, animkiln::Vec3 v) const { glUniform3f(find(name), v.x, v.y, v.z); }
+  void set(const char* name, animkiln::Vec2 v) const { glUniform2f(find(name), v.x, v.y); }
+  void set(const char* name, animkiln::Color c) const {
+    glUniform4f(find(name), c.r, c.g, c.b, c.a);
+  }
 
  private:
   GLint find(const char* name) const { return glGetUniformLocation(id_, name); }

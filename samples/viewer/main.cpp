@@ -43,7 +43,7 @@ preview::Drawing sketch(Session& session, const Panels& panels) {
     const Model* model = model_of(world, entity);
     if (model != nullptr && !preview::has_meshes(*model))
       preview::draw_skeleton(drawing, world, entity, true);
-    preview::draw_sprite(drawing, world, entity);
+    preview::draw_sprite(drawing, session.stage(), entity);
   }
   // A crowd's joints would bury the picture.
   if (session.crowd_size() > 0) drawing.dots.clear();
@@ -72,13 +72,12 @@ void run(const std::string& path, std::string_view name) {
     session.update(std::min(ImGui::GetIO().DeltaTime, 0.1F));
     orbit.follow(session);
 
-    World& world = session.stage().world();
     const Camera camera = orbit.camera();
     const preview::Drawing drawing = sketch(session, panels);
     renderer.begin(camera, orbit.ground());
-    renderer.draw_characters(world, session.entities());
+    renderer.draw_characters(session.stage(), session.entities());
     renderer.draw_shapes(drawing);
-    renderer.draw_effects(world, camera.eye);
+    renderer.draw_effects(session.stage(), camera.eye);
     draw_overlay(drawing, camera);
     window.end_frame();
   }

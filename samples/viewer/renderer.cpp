@@ -8,6 +8,7 @@
 
 #include "shaders.h"
 #include "stage/draw.h"
+#include "stage/vertices.h"
 
 namespace viewer {
 
@@ -45,17 +46,14 @@ std::vector<EffectVertex> grid(const preview::Floor& ground) {
 
 Renderer::GpuMesh::GpuMesh(const Mesh& source) : mesh(source) {
   array.bind();
-  indices.upload(mesh.indices(), GL_STATIC_DRAW);
-  positions.upload(mesh.positions(), GL_STATIC_DRAW);
-  attribute(0, 3, sizeof(Vec3));
-  normals.upload(mesh.normals(), GL_STATIC_DRAW);
-  attribute(1, 3, sizeof(Vec3));
-  if (!mesh.skin()) return;
-  // Influences come heaviest first, so a shader that reads only four gets the best four.
-  bones.upload(mesh.bones(), GL_STATIC_DRAW);
-  attribute(2, 4, mesh.influences() * sizeof(std::uint16_t), 0, GL_UNSIGNED_SHORT);
-  weights.upload(mesh.weights(), GL_STATIC_DRAW);
-  attribute(3, 4, mesh.influences() * sizeof(float));
+  indices.upload(mesh.stream(MeshAttribute::indices).bytes, GL_STATIC_DRAW);
+  attribute(0, positions, mesh.stream(MeshAttribute::position));
+  if (mesh.morph_target_count() > 0) attribute(0, 3, sizeof(Vec3));  // See `upload_morphed`.
+  attribute(1, normals, mesh.stream(MeshAttribute::normal));
+  attribute(2, bones, mesh.stream(MeshAttribute::bones));
+  attribute(3, weights, mesh.stream(MeshAttribute::weights));
+  attribute(4, uvs, mesh.stream(MeshAttribute::uv));
+  attribute(5, colors, mesh.stream(MeshAttribute::color));
 }
 
 Renderer::Renderer()
@@ -67,7 +65,8 @@ Renderer::Renderer()
   attribute(0, 4, sizeof(ParticleInstance), offsetof(ParticleInstance, position));
   attribute(1, 4, sizeof(ParticleInstance), offsetof(ParticleInstance, velocity));
   attribute(2, 4, sizeof(ParticleInstance), offsetof(ParticleInstance, color));
-  for (const GLuint location : {0, 1, 2}) glVertexAttribDivisor(location, 1);
+  attribute(3, 1, sizeof(ParticleInstance), offsetof(ParticleInstance, frame), GL_UNSIGNED_INT);
+  for (const GLuint location : {0, 1, 2, 3}) glVertexAttribDivisor(location, 1);
   strip_array_.bind();
   attribute(0, 3, sizeof(EffectVertex), offsetof(EffectVertex, position));
   attribute(1, 2, sizeof(EffectVertex), offsetof(EffectVertex, uv));
@@ -77,6 +76,7 @@ Renderer::Renderer()
 void Renderer::begin(const Camera& camera, const preview::Floor& ground) {
   for (const Program* program : {&mesh_program_, &particle_program_, &strip_program_}) {
     program->use();
+    program->set("sheet", 1);
     program->set("eye", camera.eye);
     program->set("right", camera.right);
     program->set("up", camera.up);
@@ -85,6 +85,7 @@ void Renderer::begin(const Camera& camera, const preview::Floor& ground) {
                  Vec3{2 * camera.focal / static_cast<float>(camera.size.width),
                       2 * camera.focal / static_cast<float>(camera.size.height), ground.cell / 4});
   }
+  std::erase_if(textures_, [](const auto& entry) { return entry.first.use_count() == 1; });
   glDepthMask(GL_TRUE);
   glClearColor(0.137F, 0.153F, 0.188F, 1);
   glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
@@ -101,24 +102,52 @@ const Renderer::GpuModel& Renderer::uploaded(const Model& model) {
   if (gpu.bundle == model.bundle()) return gpu;
   gpu.meshes.clear();
   gpu.bundle = model.bundle();
-  for (const Asset& asset : model.bundle().assets(Mesh::asset_kind, &model)) {
-    const Result<Mesh> mesh = Mesh::from(asset);
-    if (mesh && mesh->visible() && mesh->lod() == 0) gpu.meshes.emplace_back(*mesh);
-  }
+  for (const Mesh& mesh : preview::shown_meshes(model)) gpu.meshes.emplace_back(mesh);
   return gpu;
 }
 
-void Renderer::draw_characters(World& world, std::span<const Entity> entities) {
+void Renderer::draw_characters(preview::Stage& stage, std::span<const Entity> entities) {
+  const World& world = stage.world();
   std::map<std::string_view, std::vector<Entity>> by_model;
   for (const Entity entity : entities) {
     if (const Model* model = model_of(world, entity)) by_model[model->name()].push_back(entity);
   }
   mesh_program_.use();
   for (const auto& [name, group] : by_model)
-    draw_model(world, *model_of(world, group.front()), group);
+    draw_model(stage, *model_of(world, group.front()), group);
 }
 
-void Renderer::draw_model(World& world, const Model& model, std::span<const Entity> entities) {
+void Renderer::use_bitmap(const Program& program,
+                          const std::shared_ptr<const preview::Bitmap>& bitmap,
+                          const MeshTexture& how) {
+  program.set("textured", bitmap != nullptr ? 1 : 0);
+  if (bitmap == nullptr) return;
+  glActiveTexture(GL_TEXTURE1);
+  textures_.try_emplace(bitmap, *bitmap).first->second.bind(how);
+  glActiveTexture(GL_TEXTURE0);
+}
+
+void Renderer::use_material(const Mesh& mesh, preview::Bitmaps& bitmaps) {
+  const std::optional<MeshTexture> found = preview::base_texture(mesh);
+  const MeshTexture texture = found.value_or(MeshTexture{});
+  const auto bitmap = found ? bitmaps.find(preview::image_of(mesh, texture)) : nullptr;
+  use_bitmap(mesh_program_, bitmap, texture);
+  const MeshStream uvs = mesh.stream(MeshAttribute::uv);
+  const auto placed = [&](float u, float v) {
+    return preview::texture_coordinates(texture, {uvs.offset.x + u, uvs.offset.y + v});
+  };
+  mesh_program_.set("uv_origin", placed(0, 0));
+  mesh_program_.set("uv_across", placed(uvs.scale.x, 0) - placed(0, 0));
+  mesh_program_.set("uv_down", placed(0, uvs.scale.y) - placed(0, 0));
+  mesh_program_.set("albedo", preview::color_of(mesh, bitmap != nullptr));
+  const MeshShading shading = mesh.shading();
+  mesh_program_.set("cutoff", shading.alpha_mode == AlphaMode::opaque ? -1 : shading.alpha_cutoff);
+  glVertexAttrib4f(5, 1, 1, 1, 1);
+}
+
+void Renderer::draw_model(preview::Stage& stage, const Model& model,
+                          std::span<const Entity> entities) {
+  World& world = stage.world();
   std::optional<std::size_t> skin_in_palette;
   for (const GpuMesh& gpu : uploaded(model).meshes) {
     const Mesh& mesh = gpu.mesh;
@@ -130,16 +159,19 @@ void Renderer::draw_model(World& world, const Model& model, std::span<const Enti
       glVertexAttrib4f(2, 0, 0, 0, 0);
       glVertexAttrib4f(3, 1, 0, 0, 0);
     }
-    const Color color = preview::color_of(mesh);
-    mesh_program_.set("albedo", Vec3{color.r, color.g, color.b});
+    use_material(mesh, stage.bitmaps());
     // Morphs are applied here, so each character needs its own call for a mesh that has them.
     const bool morphs = mesh.morph_target_count() > 0;
+    const MeshStream positions = morphs ? MeshStream{} : mesh.stream(MeshAttribute::position);
+    const MeshStream indices = mesh.stream(MeshAttribute::indices);
+    mesh_program_.set("position_scale", positions.scale);
+    mesh_program_.set("position_offset", positions.offset);
     const std::size_t at_once = morphs ? 1 : entities.size();
     for (std::size_t first = 0; first < entities.size(); first += at_once) {
       if (morphs) upload_morphed(gpu, morph_weights(world, entities[first]));
       mesh_program_.set("first_instance", static_cast<int>(first));
-      glDrawElementsInstanced(GL_TRIANGLES, static_cast<GLsizei>(mesh.indices().size()),
-                              GL_UNSIGNED_INT, nullptr, static_cast<GLsizei>(at_once));
+      glDrawElementsInstanced(GL_TRIANGLES, static_cast<GLsizei>(indices.count),
+                              number_type(indices.format), nullptr, static_cast<GLsizei>(at_once));
     }
   }
 }
@@ -157,7 +189,7 @@ void Renderer::upload_palette(World& world, const Mesh& mesh, std::span<const En
 }
 
 void Renderer::upload_morphed(const GpuMesh& gpu, std::span<const float> weights) {
-  morphed_.assign(gpu.mesh.positions().begin(), gpu.mesh.positions().end());
+  morphed_ = preview::read_vertices<Vec3>(gpu.mesh, MeshAttribute::position);
   for (std::size_t i = 0; i < gpu.mesh.morph_target_count(); ++i) {
     const MorphTarget target = gpu.mesh.morph_target(i);
     if (target.morph >= weights.size() || weights[target.morph] == 0) continue;
@@ -179,14 +211,19 @@ void Renderer::draw_shapes(const preview::Drawing& drawing) {
         vertices_.push_back({corner(n), opaque, solid.color * Color{light, light, light}});
     }
   }
-  for (const preview::Patch& sprite : drawing.sprites) {
-    for (const int n : {0, 1, 2, 0, 2, 3})
-      vertices_.push_back({sprite.corners[n], opaque, sprite.color});
-  }
   draw_vertices(GL_TRIANGLES, vertices_);
+  for (const preview::Patch& sprite : drawing.sprites) {
+    const Vec2 first = sprite.first_uv, third = sprite.third_uv;
+    const Vec2 uvs[] = {first, {third.x, first.y}, third, {first.x, third.y}};
+    vertices_.clear();
+    for (const int n : {0, 1, 3, 2})
+      vertices_.push_back({sprite.corners[n], sprite.bitmap ? uvs[n] : opaque, sprite.color});
+    draw_vertices(GL_TRIANGLE_STRIP, vertices_, sprite.bitmap);
+  }
 }
 
-void Renderer::draw_effects(World& world, Vec3 eye) {
+void Renderer::draw_effects(preview::Stage& stage, Vec3 eye) {
+  World& world = stage.world();
   glDepthMask(GL_FALSE);
   vertices_.resize(trail_vertex_count(world));
   for (const TrailStrip& strip : fill_trails(world, vertices_, eye)) {
@@ -201,13 +238,18 @@ void Renderer::draw_effects(World& world, Vec3 eye) {
     blend_as(batch.material);
     particle_program_.set("billboard", static_cast<int>(batch.billboard));
     particle_program_.set("stretch", batch.stretch);
+    particle_program_.set("cells",
+                          Vec2{static_cast<float>(batch.columns), static_cast<float>(batch.rows)});
+    use_bitmap(particle_program_, batch.image.empty() ? nullptr : stage.sheet(batch.image));
     stream_.upload(batch.instances);
     glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, static_cast<GLsizei>(batch.instances.size()));
   }
 }
 
-void Renderer::draw_vertices(GLenum mode, std::span<const EffectVertex> vertices) {
+void Renderer::draw_vertices(GLenum mode, std::span<const EffectVertex> vertices,
+                             const std::shared_ptr<const preview::Bitmap>& bitmap) {
   strip_program_.use();
+  use_bitmap(strip_program_, bitmap);
   strip_array_.bind();
   stream_.upload(vertices);
   glDrawArrays(mode, 0, static_cast<GLsizei>(vertices.size()));

@@ -2,6 +2,7 @@
 
 #include "cli/preview/files/encoders.h"
 #include "cli/preview/files/palette.h"
+#include "cli/preview/raster/lettering.h"
 #include "cli/preview/raster/render.h"
 #include "samples/viewer/stage/bones.h"
 #include "samples/viewer/stage/framing.h"
@@ -128,12 +129,18 @@ TEST_CASE("raster: what is behind the eye, enormous or not finite is left out") 
   CHECK(picture(drawing).pixels() == picture({}).pixels());
 }
 
-TEST_CASE("raster: text outside the font shows as one question mark for each character") {
-  Image foreign({60, 12}), marks({60, 12});
-  foreign.write(0, 0, "a\n\u00e9\u6b69\xff", {255, 255, 255});
-  marks.write(0, 0, "a????", {255, 255, 255});
-  CHECK(find_pixels(marks, is_subject).count > 20);
-  CHECK(foreign.pixels() == marks.pixels());
+TEST_CASE("raster: text is written in any script that a font covers") {
+  const auto written = [](std::string_view text) {
+    Image image({60, line_height});
+    write_text(image, 0, 0, text, {255, 255, 255});
+    return image.pixels();
+  };
+  // These look alike in every font, which a box or a question mark would not.
+  CHECK(written("\u041e") == written("O"));
+  CHECK(written("\u0391") == written("A"));
+  CHECK(written("\u0416") != written("\u0429"));
+  CHECK(written("O") != written(""));
+  CHECK(written("a\n\xff") != written("a"));
 }
 
 /// How much of the picture's height a square takes that moves by `step` in each of ten frames.

@@ -48,7 +48,15 @@ void read_mesh(const Model& model, const Mesh& mesh, std::span<const Matrix> joi
   }
   std::vector<Vec3> positions(mesh.vertex_count()), normals(mesh.vertex_count());
   skin_mesh(mesh, matrices, std::vector<float>(model.morph_count(), 0.5F), positions, normals);
-  for (const std::uint32_t index : mesh.indices()) positions.at(index) = {};
+  std::vector<std::uint32_t> indices(mesh.stream(MeshAttribute::indices).count);
+  mesh.read_indices(indices);
+  for (const std::uint32_t index : indices) positions.at(index) = {};
+  for (std::size_t i = 0; i < mesh.texture_count(); ++i) touch(mesh.texture(i).image);
+  for (const MeshAttribute attribute :
+       {MeshAttribute::uv, MeshAttribute::color, MeshAttribute::tangent}) {
+    std::vector<float> numbers(4 * mesh.vertex_count());
+    mesh.read(attribute, numbers);
+  }
 }
 
 void read_model(const Bundle& bundle, const Model& model) {

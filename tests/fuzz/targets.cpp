@@ -16,7 +16,7 @@ constexpr double quick_samples = 400;
 std::optional<Bundle> finish(std::vector<PreparedModel> models, double most_samples,
                              BundleBuilder& builder, Diagnostics& diagnostics) {
   if (diagnostics.error_count() > 0) return std::nullopt;
-  for (auto& [model, settings] : models) {
+  for (auto& [model, settings, compact] : models) {
     const auto rows = static_cast<double>(model.joints.size() + model.morphs.size());
     for (std::size_t i = model.clips.size(); i-- > 0;) {
       const source::Clip& clip = model.clips[i];

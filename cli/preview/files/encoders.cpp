@@ -47,17 +47,24 @@ Box changed_box(const Image& before, const Image& after) {
   return {box.left / block * block, box.top / block * block, box.right, box.bottom};
 }
 
-}  // namespace
-
-std::string encode_png(const Image& image) {
+std::string png_of(int width, int height, int channels, const void* pixels) {
   std::string bytes;
   const auto append = [](void* to, void* data, int size) {
     static_cast<std::string*>(to)->append(static_cast<const char*>(data), size);
   };
-  check(stbi_write_png_to_func(append, &bytes, image.width(), image.height(), 3,
-                               image.pixels().data(), 0) != 0,
-        "PNG");
+  check(stbi_write_png_to_func(append, &bytes, width, height, channels, pixels, 0) != 0, "PNG");
   return bytes;
+}
+
+}  // namespace
+
+std::string encode_png(const Image& image) {
+  return png_of(image.width(), image.height(), 3, image.pixels().data());
+}
+
+std::string encode_png(const Bitmap& bitmap) {
+  const auto& [width, height, texels] = bitmap.levels().front();
+  return png_of(width, height, 4, texels.data());
 }
 
 std::string encode_gif(const Animation& animation, std::span<const Image> samples) {

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "cli/preview/raster/image.h"
+#include "samples/viewer/stage/bitmap.h"
 
 // Each gives the bytes of a file. Animations loop, and ask for their frames in order, one by one.
 namespace animkiln::preview {
@@ -22,6 +23,7 @@ inline constexpr double max_gif_rate = 50;
 inline constexpr double max_webp_rate = 1000.0 / 11;
 
 std::string encode_png(const Image& image);
+std::string encode_png(const Bitmap& bitmap);
 /// All frames share one palette, chosen for `samples`, so that nothing flickers.
 std::string encode_gif(const Animation& animation, std::span<const Image> samples);
 /// `quality` runs from 1 to 100, which loses nothing.

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <string_view>
 #include <vector>
 
 #include "samples/viewer/stage/camera.h"
@@ -21,16 +20,10 @@ class Image {
 
   void fill(int x, int y, Size size, Rgb color);
   void paste(int x, int y, const Image& other);
-  /// One line, from its top left corner. What the font lacks shows as `?`.
-  void write(int x, int y, std::string_view text, Rgb color, int scale = 1);
 
  private:
   Size size_;
   std::vector<Rgb> pixels_;
 };
-
-/// At a scale of 1, in pixels.
-inline constexpr int line_height = 12;
-int text_width(std::string_view text);
 
 }  // namespace animkiln::preview

@@ -1,9 +1,9 @@
 #include "cli/preview/raster/render.h"
 
 #include <algorithm>
-#include <optional>
 #include <utility>
 
+#include "cli/preview/raster/lettering.h"
 #include "cli/preview/raster/triangle.h"
 
 namespace animkiln::preview {
@@ -37,6 +37,21 @@ struct Lighting {
   Vec3 toward_eye, toward_sun, halfway;
 };
 
+/// The share of an image that one pixel of a projected triangle covers.
+float footprint_of(const std::array<Vec2, 3>& uvs, const std::array<Vec3, 3>& corners) {
+  const Vec2 u = uvs[1] - uvs[0], v = uvs[2] - uvs[0];
+  return std::abs((u.x * v.y - u.y * v.x) /
+                  cross(corners[1] - corners[0], corners[2] - corners[0]).z);
+}
+
+/// The samples of a pixel that a surface fills. A translucent one fills its share of them.
+unsigned coverage_of(const MeshShading& shading, float alpha) {
+  constexpr unsigned all = (1U << samples_per_pixel) - 1;
+  if (shading.alpha_mode == AlphaMode::opaque || !(alpha < 1)) return all;
+  if (shading.alpha_mode == AlphaMode::mask) return alpha >= shading.alpha_cutoff ? all : 0;
+  return (1U << std::lround(std::max(alpha, 0.0F) * samples_per_pixel)) - 1;
+}
+
 class Canvas {
  public:
   Canvas(const Camera& camera, std::vector<Color> backdrop)
@@ -47,7 +62,7 @@ class Canvas {
     projected.reserve(solid.positions.size());
     for (const Vec3 point : solid.positions) projected.push_back(camera_.project(point));
     for (std::size_t i = 0; i + 2 < solid.indices.size(); i += 3) {
-      const auto corners = [index = &solid.indices[i]](const std::vector<Vec3>& of) {
+      const auto corners = [index = &solid.indices[i]](const auto& of) {
         return std::array{of[index[0]], of[index[1]], of[index[2]]};
       };
       // Both sides are lit, so open and mirrored meshes look right.
@@ -57,13 +72,21 @@ class Canvas {
       const auto normals =
           solid.normals.empty() ? std::array{face, face, face} : corners(solid.normals);
       const float side = dot(mix(normals, {1, 1, 1}), face) < 0 ? -1 : 1;
-      rasterize(camera_.size, corners(projected), [&](const Fragment& part) {
-        std::optional<Color> color;
-        each_visible(part, [&](Sample& sample, float nearness) {
-          if (!color)
-            color = lighting.shade(solid.color, normalize(mix(normals, part.shares) * side, face));
-          sample = {*color, nearness};
-        });
+      const float footprint =
+          solid.bitmap ? footprint_of(corners(solid.uvs), corners(projected)) : 0;
+      rasterize(camera_.size, corners(projected), [&](Fragment part) {
+        bool is_seen = false;
+        each_visible(part, [&](Sample&, float) { is_seen = true; });
+        if (!is_seen) return;
+        Color albedo = solid.color;
+        if (!solid.colors.empty()) albedo = albedo * mix(corners(solid.colors), part.shares);
+        if (solid.bitmap)
+          albedo = albedo * solid.bitmap->sample(mix(corners(solid.uvs), part.shares), footprint,
+                                                 solid.texture);
+        part.covered &= coverage_of(solid.shading, albedo.a);
+        const Color color =
+            lighting.shade(albedo, normalize(mix(normals, part.shares) * side, face));
+        each_visible(part, [&](Sample& sample, float nearness) { sample = {color, nearness}; });
       });
     }
   }
@@ -72,11 +95,21 @@ class Canvas {
   void draw(const Patch& patch, int times) {
     std::array<Vec3, 4> corners;
     for (int i = 0; i < 4; ++i) corners[i] = camera_.project(patch.corners[i]);
+    const Vec2 first = patch.first_uv, third = patch.third_uv;
+    const float footprint =
+        footprint_of({first, {third.x, first.y}, third}, {corners[0], corners[1], corners[2]});
     quad(corners, patch.blending, [&](Vec2 at) {
       Color color = lerp(patch.color, patch.end_color, at.y / 2 + 0.5F);
-      if (patch.softness == Softness::none) return color;
-      const float inside = 1 - (patch.softness == Softness::round ? dot(at, at) : at.x * at.x);
-      color.a *= inside > 0 ? inside * inside * (3 - 2 * inside) : 0;
+      if (patch.bitmap) {
+        const Vec2 uv{lerp(first.x, third.x, at.x / 2 + 0.5F),
+                      lerp(first.y, third.y, at.y / 2 + 0.5F)};
+        color = color *
+                patch.bitmap->sample(uv, footprint,
+                                     {.wrap_u = TextureWrap::clamp, .wrap_v = TextureWrap::clamp});
+      } else if (patch.softness != Softness::none) {
+        const float inside = 1 - (patch.softness == Softness::round ? dot(at, at) : at.x * at.x);
+        color.a *= inside > 0 ? inside * inside * (3 - 2 * inside) : 0;
+      }
       if (times == 1) return color;
       const auto layers = static_cast<float>(times);
       if (patch.blending == Blending::additive) return color * Color{layers, layers, layers};
@@ -217,8 +250,8 @@ void write_label(Image& image, const Label& label, const Camera& camera) {
   const int anchor = static_cast<int>(at.x), width = text_width(label.text);
   const int x = anchor + 8 + width < image.width() ? anchor + 8 : anchor - 8 - width;
   const int y = static_cast<int>(at.y) - line_height;
-  image.write(x + 1, y + 1, label.text, to_srgb(sky_color));
-  image.write(x, y, label.text, label.color);
+  write_text(image, x + 1, y + 1, label.text, to_srgb(sky_color));
+  write_text(image, x, y, label.text, label.color);
 }
 
 }  // namespace

@@ -51,6 +51,9 @@ struct BakeOptions {
   double shell_mm = 30;
   bool shell_from_mesh = false;  ///< Or at the farthest vertex that it moves, if that is farther.
   ClipCodec codec = ClipCodec::compact;  ///< For the clips whose definitions do not say.
+
+  bool textures = false;        ///< Holds the images that materials, particles and sprites name.
+  bool compact_meshes = false;  ///< Stores vertices as small integers: see `Mesh::stream`.
 };
 
 struct BakeResult {

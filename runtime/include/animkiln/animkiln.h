@@ -20,6 +20,7 @@
 #include <animkiln/hooks.h>
 #include <animkiln/ik.h>
 #include <animkiln/ik_solvers.h>
+#include <animkiln/image.h>
 #include <animkiln/limits.h>
 #include <animkiln/matcher.h>
 #include <animkiln/math.h>

@@ -126,6 +126,7 @@ struct ParticleDesc {
   /// `on_events`, only those inside the window count.
   std::string during{};
   float min_weight = 0;  ///< Those of `on_events` count only with at least this weight.
+  std::string image{};   ///< The name of an `EncodedImage`, which is its sheet.
 };
 
 /// Never fails: `BundleBuilder::finish` reports what is wrong with the description.

@@ -32,6 +32,7 @@ struct ParticleBatch {
   std::uint16_t columns = 1;
   std::uint16_t rows = 1;
   std::span<const ParticleInstance> instances{};  ///< In the caller's buffer.
+  std::string_view image{};
 };
 
 struct FillOptions {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <animkiln/math.h>
+#include <animkiln/name.h>
 
 #include <cstdint>
 
@@ -14,7 +15,7 @@ struct UvRect {
 };
 
 /// A component for the game to draw. Property clips animate its first four fields, and flipbooks
-/// set the last two. Snapshots include it.
+/// set `frame` and `uv`. Snapshots include it.
 struct Sprite {
   Vec2 position{};
   Vec2 size{1, 1};
@@ -22,6 +23,7 @@ struct Sprite {
   Color tint{};
   std::uint32_t frame = 0;  ///< The sheet's cell, counted along its rows from the top left.
   UvRect uv{};
+  Name image{};  ///< Its sheet: see `find_image`.
   bool operator==(const Sprite&) const = default;
 };
 

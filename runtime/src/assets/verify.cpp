@@ -5,6 +5,7 @@
 #include <animkiln/controller.h>
 #include <animkiln/curve.h>
 #include <animkiln/flipbook.h>
+#include <animkiln/image.h>
 #include <animkiln/matcher.h>
 #include <animkiln/mesh.h>
 #include <animkiln/model.h>
@@ -34,10 +35,11 @@ constexpr Kind kind_of() {
 }
 
 constexpr Kind kinds[] = {
-    kind_of<Blend>(),          kind_of<Clip>(),     kind_of<Controller>(), kind_of<Curve>(),
-    kind_of<Flipbook>(),       kind_of<Mesh>(),     kind_of<Model>(),      kind_of<PropertyClip>(),
-    kind_of<Scene>(),          kind_of<Sequence>(), kind_of<Spline>(),     kind_of<Trail>(),
-    kind_of<ParticleEffect>(), kind_of<Matcher>(),
+    kind_of<Blend>(),          kind_of<Clip>(),         kind_of<Controller>(),
+    kind_of<Curve>(),          kind_of<Flipbook>(),     kind_of<Mesh>(),
+    kind_of<Model>(),          kind_of<PropertyClip>(), kind_of<Scene>(),
+    kind_of<Sequence>(),       kind_of<Spline>(),       kind_of<Trail>(),
+    kind_of<ParticleEffect>(), kind_of<Matcher>(),      kind_of<EncodedImage>(),
 };
 
 }  // namespace

@@ -16,6 +16,7 @@ std::string_view kind_name(AssetKind kind) {
       {make_asset_kind("SCEN"), "scene"},           {make_asset_kind("SEQU"), "sequence"},
       {make_asset_kind("SPLN"), "spline"},          {make_asset_kind("TRAL"), "trail"},
       {make_asset_kind("PRTC"), "particle effect"}, {make_asset_kind("MTCH"), "matcher"},
+      {make_asset_kind("IMAG"), "image"},
   };
   for (const Row& row : rows) {
     if (row.kind == kind) return row.name;

@@ -125,6 +125,7 @@ void read_look(const schema::ParticleEffect& table, Desc& desc) {
   desc.mesh = detail::to_view(table.mesh());
   desc.billboard = static_cast<Billboard>(table.billboard());
   desc.stretch = table.stretch();
+  desc.image = detail::to_view(table.image());
   desc.columns = table.columns();
   desc.rows = table.rows();
 }
@@ -203,6 +204,7 @@ EncodedAsset encode(const ParticleDesc& desc) {
   }
   const auto material = out.CreateString(desc.material);
   const auto mesh = out.CreateString(desc.mesh);
+  const auto image = desc.image.empty() ? 0 : out.CreateString(desc.image);
   const auto during = desc.during.empty() ? 0 : out.CreateString(desc.during);
 
   const auto shape = std::bit_cast<schema::EmitterShape>(desc.shape);
@@ -219,7 +221,7 @@ EncodedAsset encode(const ParticleDesc& desc) {
       desc.inherit_velocity, &lifetime, &size, &speed, &color, &rotation, &spin, size_curve,
       color_curve, velocity_curve, frame_curve, &gravity, desc.drag, ground, on_death, material,
       mesh, static_cast<schema::Billboard>(desc.billboard), desc.stretch, desc.columns, desc.rows,
-      desc.max_particles, desc.seed, desc.cosmetic, during, desc.min_weight);
+      desc.max_particles, desc.seed, desc.cosmetic, during, desc.min_weight, image);
   return detail::finish_asset(out, table, ParticleEffect::asset_kind,
                               desc.during.empty() && desc.min_weight == 0 ? 1 : 2);
 }

@@ -48,6 +48,7 @@ struct EffectSettings {
   std::uint32_t max_particles = 0;
   std::uint32_t seed = 0;
   bool cosmetic = false;
+  std::string_view image;
   std::string_view during;
   float min_weight = 0;
 };

@@ -1,6 +1,7 @@
 #include <animkiln/skinning.h>
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "runtime/src/pose/vertex_run.h"
@@ -181,6 +182,32 @@ void apply_morphs(const Mesh& mesh, std::span<const float> morphs, VertexRun& ru
   }
 }
 
+void decode_into_output(const Mesh& mesh, VertexRun& run) {
+  mesh.read(MeshAttribute::position, {&run.out_positions->x, 3 * run.count});
+  if (run.out_normals != nullptr)
+    mesh.read(MeshAttribute::normal, {&run.out_normals->x, 3 * run.count});
+  run.positions = run.out_positions;
+  run.normals = run.out_normals;
+}
+
+/// Its vertices are in the output already.
+void skin_compact(const Mesh& mesh, const VertexRun& whole) {
+  std::array<float, 4 * max_compact_influences> weights;
+  std::array<std::uint16_t, weights.size()> bones;
+  VertexRun run = whole;
+  run.bones = bones.data();
+  run.weights = weights.data();
+  for (std::size_t first = 0; first < whole.count; first += run.count) {
+    run.count = mesh.read(MeshAttribute::bones, weights, first);
+    for (std::size_t i = 0; i < run.count * run.influences; ++i)
+      bones[i] = static_cast<std::uint16_t>(weights[i]);
+    mesh.read(MeshAttribute::weights, weights, first);
+    run.positions = run.out_positions = whole.out_positions + first;
+    if (whole.out_normals != nullptr) run.normals = run.out_normals = whole.out_normals + first;
+    skin(run);
+  }
+}
+
 }  // namespace
 }  // namespace detail
 
@@ -214,8 +241,10 @@ bool skin_mesh(const Mesh& mesh, std::span<const Matrix> matrices, std::span<con
                         .normals = mesh.normals().data(),
                         .out_positions = positions.data(),
                         .out_normals = normals.empty() ? nullptr : normals.data()};
+  const bool is_compact = mesh.is_compact() && count > 0;
+  if (is_compact) detail::decode_into_output(mesh, run);
   detail::apply_morphs(mesh, morphs, run);
-  detail::skin(run);
+  is_compact&& run.influences > 0 ? detail::skin_compact(mesh, run) : detail::skin(run);
   return true;
 }
 

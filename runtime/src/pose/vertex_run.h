@@ -7,6 +7,9 @@
 
 namespace animkiln::detail {
 
+/// A compact mesh's are decoded on the stack.
+inline constexpr std::size_t max_compact_influences = 256;
+
 /// Vertices to skin, with every size already checked. The output may be the input.
 struct VertexRun {
   std::size_t count;

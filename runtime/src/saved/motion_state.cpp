@@ -72,7 +72,7 @@ void exchange_transforms(Archive& archive, World& world) {
     return true;
   });
   archive.pool(world.pool<Sprite>(), [&](Sprite& sprite) {
-    archive(sprite.frame);
+    archive(sprite.frame, sprite.image);
     for (Vec2* pair : {&sprite.position, &sprite.size, &sprite.uv.min, &sprite.uv.max})
       archive.unchecked(*pair);
     archive.unchecked(sprite.rotation);

@@ -31,7 +31,8 @@ Sprite read_sprite(const schema::SceneSprite& stored) {
           .rotation = stored.rotation(),
           .tint = std::bit_cast<Color>(*stored.tint()),
           .frame = stored.frame(),
-          .uv = {copy(stored.uv_min()), copy(stored.uv_max())}};
+          .uv = {copy(stored.uv_min()), copy(stored.uv_max())},
+          .image = name_of(stored.image())};
 }
 
 constexpr auto read_layer = [](const schema::SceneLayer& stored, auto& layer) {

@@ -34,7 +34,7 @@ Offset<schema::NamedValue> write_value(FlatBuilder& builder, const NamedValue& n
 Offset<schema::SceneSprite> write_sprite(FlatBuilder& builder, const Sprite& sprite) {
   return schema::CreateSceneSprite(builder, stored(sprite.position), stored(sprite.size),
                                    sprite.rotation, stored(sprite.tint), sprite.frame,
-                                   stored(sprite.uv.min), stored(sprite.uv.max));
+                                   stored(sprite.uv.min), stored(sprite.uv.max), sprite.image.hash);
 }
 
 Offset<schema::SceneLayer> write_layer(FlatBuilder& builder, const SceneLayer& layer) {

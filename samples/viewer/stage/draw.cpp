@@ -12,28 +12,40 @@
 #include <cctype>
 
 #include "bones.h"
+#include "vertices.h"
 
 namespace animkiln::preview {
 namespace {
 
 constexpr Color bone_color{0.72F, 0.66F, 0.55F}, joint_color{1, 0.5F, 0.1F};
 
-void draw_meshes(Drawing& drawing, World& world, Entity entity, const Model& model) {
+void paint(Solid& solid, const Mesh& mesh, Bitmaps& bitmaps) {
+  solid.shading = mesh.shading();
+  solid.colors = read_vertices<Color>(mesh, MeshAttribute::color);
+  if (const std::optional<MeshTexture> texture = base_texture(mesh)) {
+    solid.texture = *texture;
+    solid.bitmap = bitmaps.find(image_of(mesh, *texture));
+  }
+  solid.color = color_of(mesh, solid.bitmap != nullptr);
+  if (solid.bitmap == nullptr) return;
+  solid.uvs = read_vertices<Vec2>(mesh, MeshAttribute::uv);
+  for (Vec2& uv : solid.uvs) uv = texture_coordinates(solid.texture, uv);
+}
+
+void draw_meshes(Drawing& drawing, Stage& stage, Entity entity, std::span<const Mesh> meshes) {
+  World& world = stage.world();
   const Matrix place = world_matrix(world, entity);
-  for (const Asset& asset : model.bundle().assets(Mesh::asset_kind, &model)) {
-    const Result<Mesh> mesh = Mesh::from(asset);
-    const std::span<const Matrix> joints = joint_matrices(world, entity);
-    if (!mesh || !mesh->visible() || mesh->lod() > 0 || mesh->joint() >= joints.size()) continue;
-    Solid solid{std::vector<Vec3>(mesh->vertex_count()),
-                std::vector<Vec3>(mesh->normals().size()),
-                {mesh->indices().begin(), mesh->indices().end()},
-                color_of(*mesh)};
-    const auto matrices = mesh->skin() ? skinning_matrices(world, entity, *mesh->skin())
-                                       : joints.subspan(mesh->joint(), 1);
-    if (!skin_mesh(*mesh, matrices, morph_weights(world, entity), solid.positions, solid.normals))
+  const std::span<const Matrix> joints = joint_matrices(world, entity);
+  for (const Mesh& mesh : meshes) {
+    Solid solid{std::vector<Vec3>(mesh.vertex_count()),
+                std::vector<Vec3>(mesh.stream(MeshAttribute::normal).count), read_indices(mesh)};
+    const auto matrices = mesh.skin() ? skinning_matrices(world, entity, *mesh.skin())
+                                      : joints.subspan(mesh.joint(), 1);
+    if (!skin_mesh(mesh, matrices, morph_weights(world, entity), solid.positions, solid.normals))
       continue;
     for (Vec3& point : solid.positions) point = transform_point(place, point);
     for (Vec3& normal : solid.normals) normal = normalize(transform_vector(place, normal));
+    paint(solid, mesh, stage.bitmaps());
     drawing.solids.push_back(std::move(solid));
   }
 }
@@ -56,7 +68,8 @@ void add_bone(Solid& solid, const Matrix& from, Vec3 to, float widest) {
   }
 }
 
-void draw_particles(Drawing& drawing, World& world, const Camera& camera) {
+void draw_particles(Drawing& drawing, Stage& stage, const Camera& camera) {
+  World& world = stage.world();
   std::vector<ParticleInstance> instances(particle_counts(world).alive);
   const Transform lens{camera.eye, look_rotation(-camera.forward, camera.up)};
   std::vector<EffectVertex> vertices;
@@ -64,6 +77,7 @@ void draw_particles(Drawing& drawing, World& world, const Camera& camera) {
     vertices.resize(4 * batch.instances.size());
     const std::size_t count = expand_billboards(batch, lens, vertices);
     const Blending blending = blending_of(batch.material);
+    const auto sheet = batch.image.empty() ? nullptr : stage.sheet(batch.image);
     for (std::size_t i = 0; i + 3 < count; i += 4) {
       const EffectVertex* quad = &vertices[i];
       drawing.effects.push_back(
@@ -71,7 +85,10 @@ void draw_particles(Drawing& drawing, World& world, const Camera& camera) {
            quad->color,
            quad->color,
            blending,
-           Softness::round});
+           Softness::round,
+           sheet,
+           quad[0].uv,
+           quad[2].uv});
     }
   }
 }
@@ -93,7 +110,18 @@ void draw_trails(Drawing& drawing, World& world, const Camera& camera) {
 
 }  // namespace
 
-Color color_of(const Mesh& mesh) {
+std::vector<Mesh> shown_meshes(const Model& model, const std::function<bool(const Mesh&)>& hides) {
+  std::vector<Mesh> meshes;
+  for (const Asset& asset : model.bundle().assets(Mesh::asset_kind, &model)) {
+    const Result<Mesh> mesh = Mesh::from(asset);
+    if (!mesh || !mesh->visible() || mesh->lod() > 0 || mesh->joint() >= model.joint_count())
+      continue;
+    if (!hides || !hides(*mesh)) meshes.push_back(*mesh);
+  }
+  return meshes;
+}
+
+Color color_of(const Mesh& mesh, bool has_bitmap) {
   constexpr Color clays[] = {{0.52F, 0.42F, 0.3F},
                              {0.3F, 0.38F, 0.5F},
                              {0.52F, 0.32F, 0.24F},
@@ -101,7 +129,7 @@ Color color_of(const Mesh& mesh) {
                              {0.46F, 0.44F, 0.42F}};
   const Color color = mesh.color();
   const bool is_white = std::min({color.r, color.g, color.b}) > 0.99F;
-  if (!is_white) return color;
+  if (!is_white || has_bitmap || mesh.stream(MeshAttribute::color).count > 0) return color;
   // A body is often in several pieces of one material; what it carries stands out from it.
   return clays[(Name(mesh.material()).hash % std::size(clays) + (mesh.skin() ? 0 : 1)) %
                std::size(clays)];
@@ -143,7 +171,8 @@ void draw_skeleton(Drawing& drawing, const World& world, Entity entity, bool sol
   }
 }
 
-void draw_sprite(Drawing& drawing, const World& world, Entity entity) {
+void draw_sprite(Drawing& drawing, Stage& stage, Entity entity) {
+  const World& world = stage.world();
   const auto* sprite = world.find<Sprite>(entity);
   if (sprite == nullptr) return;
   const Matrix place =
@@ -159,8 +188,15 @@ void draw_sprite(Drawing& drawing, const World& world, Entity entity) {
                                color,
                                color});
   };
-  // A bundle holds no textures, so the sprite shows which cell of its sheet it would draw.
   const UvRect cell = sprite->uv;
+  if (const auto sheet = stage.sheet(sprite->image)) {
+    add({}, sprite->tint);
+    drawing.sprites.back().bitmap = sheet;
+    drawing.sprites.back().first_uv = {cell.min.x, cell.max.y};
+    drawing.sprites.back().third_uv = {cell.max.x, cell.min.y};
+    return;
+  }
+  // Without its sheet, the sprite shows which cell it would draw.
   const Color dimmed = sprite->tint * Color{0.3F, 0.3F, 0.3F};
   add(cell, sprite->tint);
   if (cell == UvRect{}) return;
@@ -176,14 +212,15 @@ Drawing draw(Stage& stage, const Camera& camera, const DrawOptions& options) {
   for (const Actor& actor : stage.actors()) {
     if (!world.alive(actor.entity)) continue;
     if (const Model* model = model_of(world, actor.entity)) {
-      const bool is_bare = !has_meshes(*model);
-      draw_meshes(drawing, world, actor.entity, *model);
+      const std::vector<Mesh> meshes = shown_meshes(*model, options.hides);
+      const bool is_bare = meshes.empty();
+      draw_meshes(drawing, stage, actor.entity, meshes);
       if (is_bare || options.skeleton) draw_skeleton(drawing, world, actor.entity, is_bare);
     }
-    draw_sprite(drawing, world, actor.entity);
+    draw_sprite(drawing, stage, actor.entity);
     if (options.guides) draw_guides(drawing, stage, actor);
   }
-  draw_particles(drawing, world, camera);
+  draw_particles(drawing, stage, camera);
   draw_trails(drawing, world, camera);
   return drawing;
 }

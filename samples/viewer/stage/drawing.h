@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "bitmap.h"
 #include "srgb.h"
 
 // What one frame shows, in world space.
@@ -22,12 +23,17 @@ struct Floor {
   float cell = 1;
 };
 
-/// Lit, opaque, and casting a shadow.
+/// Lit, and casting a shadow.
 struct Solid {
   std::vector<Vec3> positions;
   std::vector<Vec3> normals;  ///< Without them it is shaded flat.
   std::vector<std::uint32_t> indices;
   Color color;
+  std::vector<Color> colors;  ///< Empty, or one for each position, as are the `uvs`.
+  std::vector<Vec2> uvs;
+  std::shared_ptr<const Bitmap> bitmap;
+  MeshTexture texture;
+  MeshShading shading;
 };
 
 enum class Blending : std::uint8_t { alpha, additive };
@@ -42,6 +48,8 @@ struct Patch {
   Color end_color;              ///< and at the last two.
   Blending blending = Blending::alpha;
   Softness softness = Softness::none;
+  std::shared_ptr<const Bitmap> bitmap;
+  Vec2 first_uv, third_uv;  ///< At those corners.
 };
 
 /// Lines, dots and labels lie over everything else, and are sized in pixels.

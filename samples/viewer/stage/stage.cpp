@@ -44,9 +44,14 @@ double duration_of(const ParticleDesc& effect) {
 Result<std::unique_ptr<Stage>> Stage::make(const Asset& subject,
                                            const std::optional<Model>& model) {
   auto stage = std::make_unique<Stage>();
+  stage->bundle_ = subject.bundle();
   if (const Result<> ready = stage->set_up(subject, model); !ready) return ready.error();
   stage->update(0);
   return stage;
+}
+
+std::shared_ptr<const Bitmap> Stage::sheet(Name image) {
+  return image == Name() || !bundle_ ? nullptr : bitmaps_.find(find_image(*bundle_, image));
 }
 
 Result<> Stage::set_up(const Asset& subject, const std::optional<Model>& model) {

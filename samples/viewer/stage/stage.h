@@ -11,6 +11,8 @@
 #include <utility>
 #include <vector>
 
+#include "bitmap.h"
+
 namespace animkiln::preview {
 
 struct Actor {
@@ -36,6 +38,9 @@ class Stage {
                                              const std::optional<Model>& model = {});
 
   World& world() { return world_; }
+  Bitmaps& bitmaps() { return bitmaps_; }
+  /// The picture that a sprite or an effect names, if the subject's bundle holds it.
+  std::shared_ptr<const Bitmap> sheet(Name image);
   /// Some may have been destroyed.
   const std::vector<Actor>& actors() const { return actors_; }
   /// The properties that stand in for a game's own.
@@ -64,6 +69,8 @@ class Stage {
   void update(double dt);
 
   World world_;
+  std::optional<Bundle> bundle_;
+  Bitmaps bitmaps_;
   std::vector<Actor> actors_;
   std::vector<std::string> properties_;
   std::vector<Mark> marks_;

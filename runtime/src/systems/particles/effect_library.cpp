@@ -9,12 +9,13 @@ namespace {
 ParticleBatch batch_of(const SubEffect& sub_effect) {
   const EffectSettings& desc = sub_effect.desc;
   const float stretch = desc.billboard == Billboard::velocity ? desc.stretch : 0;
-  return {desc.material, desc.mesh, desc.billboard, stretch, desc.columns, desc.rows};
+  return {desc.material, desc.mesh, desc.billboard, stretch, desc.columns,
+          desc.rows,     {},        desc.image};
 }
 
 bool draws_before(const ParticleBatch& a, const ParticleBatch& b) {
-  return std::tie(a.material, a.mesh, a.billboard, a.stretch, a.columns, a.rows) <
-         std::tie(b.material, b.mesh, b.billboard, b.stretch, b.columns, b.rows);
+  return std::tie(a.material, a.mesh, a.billboard, a.stretch, a.columns, a.rows, a.image) <
+         std::tie(b.material, b.mesh, b.billboard, b.stretch, b.columns, b.rows, b.image);
 }
 
 }  // namespace
