@@ -4,7 +4,7 @@ include(CMakePackageConfigHelpers)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/animkiln)
 
-install(TARGETS animkiln_runtime EXPORT animkilnRuntime
+install(TARGETS animkiln_runtime animkiln_c EXPORT animkilnRuntime
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 if(ANIMKILN_SHARED)
   install(TARGETS animkiln_shared EXPORT animkilnRuntime
@@ -12,6 +12,9 @@ if(ANIMKILN_SHARED)
 endif()
 install(EXPORT animkilnRuntime NAMESPACE animkiln:: DESTINATION ${package_folder})
 install(DIRECTORY runtime/include/ TYPE INCLUDE)
+file(RELATIVE_PATH pkgconfig_to_prefix ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
+configure_file(cmake/animkiln.pc.in package/animkiln.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/package/animkiln.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
 if(TARGET animkiln)
   set_target_properties(animkiln PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)

@@ -42,3 +42,28 @@ set_target_properties(animkiln_shared PROPERTIES
   EXPORT_NAME shared VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
   EXCLUDE_FROM_ALL $<NOT:$<BOOL:${ANIMKILN_SHARED}>>)
+
+# The C API alone. Its structs grow without breaking old programs, so its SONAME never changes.
+if(WIN32)
+  animkiln_sources(c_sources src/c_api)
+  add_library(animkiln_c SHARED ${c_sources})
+  animkiln_unity(animkiln_c)
+  target_compile_definitions(animkiln_c PRIVATE AK_BUILDING_DLL)
+  target_link_libraries(animkiln_c PRIVATE animkiln_runtime)
+else()
+  add_library(animkiln_c SHARED $<TARGET_OBJECTS:animkiln_runtime>)
+  set_target_properties(animkiln_c PROPERTIES LINKER_LANGUAGE CXX)
+  if(APPLE)
+    target_link_options(animkiln_c PRIVATE LINKER:-exported_symbol,_ak_* LINKER:-dead_strip)
+  else()
+    target_link_options(animkiln_c PRIVATE
+      LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/src/c_api/exports.map LINKER:--gc-sections)
+  endif()
+endif()
+add_library(animkiln::c ALIAS animkiln_c)
+animkiln_configure_runtime(animkiln_c)
+set_target_properties(animkiln_c PROPERTIES EXPORT_NAME c VERSION ${PROJECT_VERSION} SOVERSION 1
+  INTERFACE_COMPILE_FEATURES c_std_99)
+if(NOT PROJECT_IS_TOP_LEVEL AND NOT ANIMKILN_INSTALL)
+  set_target_properties(animkiln_c PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()

@@ -79,6 +79,18 @@ Viewpoint parse_view(const std::string& text) {
   return {static_cast<float>(yaw % 360), static_cast<float>(pitch)};
 }
 
+/// Which of the four ways along the ground a humanoid faces at rest, as a yaw in degrees.
+float facing_of(const Model& model) {
+  World world;
+  const std::span<const Matrix> joints = joint_matrices(world, spawn_model(world, model));
+  Vec3 leftward;
+  for (const auto& [role, joint] : roles_of(model)) {
+    if (role == "leftUpperLeg") leftward += joints[joint].position();
+    if (role == "rightUpperLeg") leftward -= joints[joint].position();
+  }
+  return leftward == Vec3{} ? 0 : 90 * std::round(degrees(std::atan2(-leftward.z, leftward.x)) / 90);
+}
+
 bool has_character(Stage& stage) {
   return std::any_of(stage.actors().begin(), stage.actors().end(), [&](const Actor& actor) {
     return model_of(stage.world(), actor.entity) != nullptr;
@@ -225,6 +237,9 @@ class Preview : public Command {
       if (view_.empty() && stage.world().pool<Sprite>().size() > 0) options.viewpoint = {};
       if (options.tracking == Tracking::automatic) options.tracking = Tracking::fixed;
     }
+    const Model* model = stage.actors().empty() ? nullptr : model_of(stage.world(), stage.actors().front().entity);
+    if (model != nullptr && asset.kind() != Scene::asset_kind && view_.find(',') == std::string::npos)
+      options.viewpoint.yaw += facing_of(*model);
     // Otherwise the character would snap back each time that the animation loops.
     const Result<Clip> clip = Clip::from(asset);
     if (clip && clip->has_root_motion() && stage.repeats() && format_ != ".png" &&

@@ -31,7 +31,7 @@ constexpr double event_shown = 0.25, steadying_time = 0.75;
 std::vector<std::string> tour(Stage& stage, const Blend& blend, double share) {
   std::vector<std::string> notes;
   for (std::size_t i = 0; i < blend.parameter_count(); ++i) {
-    const auto [low, high] = parameter_range(blend, i);
+    const auto [low, high] = blend.range(i);
     const auto turns = static_cast<float>(share - 0.25 * static_cast<double>(i));
     const float value = lerp(low, high, 0.5F - 0.5F * std::cos(2 * pi * turns));
     stage.world().get<Animator>(stage.actors().front().entity).set(blend.parameter(i), value);
@@ -81,6 +81,9 @@ std::pair<Entity, std::size_t> Film::find_joint(const std::string& name) const {
     const Model* model = model_of(stage_->world(), actor.entity);
     if (model == nullptr) continue;
     if (const auto joint = model->find_joint(name)) return {actor.entity, *joint};
+    for (const auto& [role, joint] : cli::roles_of(*model)) {
+      if (role == name) return {actor.entity, joint};
+    }
     for (std::size_t i = 0; i < model->joint_count(); ++i) known.push_back(model->joint_name(i));
   }
   cli::fail(subject_

@@ -25,7 +25,7 @@ struct FilmOptions {
   double duration = 0;                     ///< What the time line spans, from the start.
   Transform placement;                     ///< Of the character.
   std::vector<cli::FootContact> contacts;  ///< Of the clip, to mark on the feet and the time line.
-  /// Joints of the first character that has them.
+  /// Joints or humanoid roles, of the first character that has them.
   std::string close_up;
   std::vector<std::string> motion_paths;
 };

@@ -36,7 +36,7 @@ void add_blend(Controls& controls, const Bundle& bundle, std::string_view name) 
   if (!asset) return;
   const Blend blend = *Blend::from(*asset);
   for (std::size_t axis = 0; axis < blend.parameter_count(); ++axis) {
-    const auto [low, high] = preview::parameter_range(blend, axis);
+    const auto [low, high] = blend.range(axis);
     for (const float end : {low, high}) controls[std::string(blend.parameter(axis))].cover(end);
   }
 }

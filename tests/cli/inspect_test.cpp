@@ -62,7 +62,7 @@ TEST_CASE_FIXTURE(BakedRig, "commands: a bad bundle gets one message that names 
   write("empty.akb", "");
   bytes[bytes.size() / 2] ^= 1;
   write("damaged.akb", bytes);
-  for (const std::string file : {"gone.akb", "empty.akb", "cut.akb", "damaged.akb", "rig.gltf"}) {
+  for (const std::string file : {"gone.akb", "empty.akb", "cut.akb", "damaged.akb", "rig.bin"}) {
     for (const std::string command : {"dump ", "sample --clip rise --time 0 ", "diff rig.akb "}) {
       const Run refused = run(("animkiln " + command).append(file));
       CHECK(refused.status == 1);

@@ -147,7 +147,9 @@ TEST_CASE("preview: an event is marked at its share of the time line") {
       studio().preview("--clip sword_swing --size 214x100 --rate 10 --quality 100", "e.webp"));
   const Region tick = find_pixels(movie.frames.at(0), is_event_mark);
   CHECK(tick.center.x == near(7 + 200 * 0.55F / 1.2F, 1));
-  CHECK(find_pixels(movie.frames.at(6), is_event_mark).count > tick.count + 15);  // Its name shows.
+  const auto is_amber = [](Rgb p) { return p.r > p.b + 80 && p.g > p.b + 60 && p.g > p.r * 0.74; };
+  const auto amber = [&](int frame) { return find_pixels(movie.frames.at(frame), is_amber).count; };
+  CHECK(amber(6) > amber(0) + 15);  // Its name shows.
 }
 
 TEST_CASE("preview: sprites keep their places, sizes and tints") {

@@ -9,6 +9,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace animkiln {
@@ -65,6 +66,8 @@ class ANIMKILN_API Blend : public Asset {
   /// Look-ups give empty values for an index out of range.
   std::size_t parameter_count() const { return parameter_count_; }
   std::string_view parameter(std::size_t index) const;
+  /// The lowest and the highest place that its spaces have for a parameter.
+  std::pair<float, float> range(std::size_t parameter) const;
   /// Node 0 is the root.
   std::size_t node_count() const { return node_count_; }
   BlendNode node(std::size_t index) const;

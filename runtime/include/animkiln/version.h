@@ -4,7 +4,7 @@
 
 // The version of these headers. The build reads it from here.
 #define ANIMKILN_VERSION_MAJOR 1
-#define ANIMKILN_VERSION_MINOR 0
+#define ANIMKILN_VERSION_MINOR 1
 #define ANIMKILN_VERSION_PATCH 0
 
 /// For comparisons: `#if ANIMKILN_VERSION_NUMBER >= ANIMKILN_MAKE_VERSION(1, 2, 0)`.

@@ -172,6 +172,20 @@ std::string_view Blend::model() const {
   return detail::to_view(detail::root<schema::Blend>(*this).model());
 }
 
+std::pair<float, float> Blend::range(std::size_t parameter) const {
+  float low = HUGE_VALF, high = -HUGE_VALF;
+  for (std::size_t i = 0; i < node_count(); ++i) {
+    const BlendNode space = node(i);
+    if (space.x != parameter && space.y != parameter) continue;
+    for (std::size_t child = i + 1; child < space.end; child = node(child).end) {
+      const float place = space.x == parameter ? node(child).at.x : node(child).at.y;
+      low = std::min(low, place);
+      high = std::max(high, place);
+    }
+  }
+  return low <= high ? std::pair(low, high) : std::pair(0.0F, 0.0F);
+}
+
 std::string_view Blend::parameter(std::size_t index) const {
   if (index >= parameter_count_) return {};
   const auto& names = *detail::root<schema::Blend>(*this).parameters();

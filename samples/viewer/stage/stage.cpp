@@ -191,18 +191,4 @@ void Stage::update(double dt) {
   }
 }
 
-std::pair<float, float> parameter_range(const Blend& blend, std::size_t parameter) {
-  std::vector<float> places;
-  for (std::size_t i = 0; i < blend.node_count(); ++i) {
-    const BlendNode space = blend.node(i);
-    for (std::size_t child = i + 1; child < space.end; child = blend.node(child).end) {
-      if (space.x == parameter) places.push_back(blend.node(child).at.x);
-      if (space.y == parameter) places.push_back(blend.node(child).at.y);
-    }
-  }
-  if (places.empty()) return {};
-  const auto [low, high] = std::minmax_element(places.begin(), places.end());
-  return {*low, *high};
-}
-
 }  // namespace animkiln::preview

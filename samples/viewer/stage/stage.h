@@ -80,7 +80,4 @@ class Stage {
   bool repeats_ = false;
 };
 
-/// The lowest and the highest place that a blend has for one of its parameters.
-std::pair<float, float> parameter_range(const Blend& blend, std::size_t parameter);
-
 }  // namespace animkiln::preview

@@ -132,7 +132,8 @@ class TweenSystem::Subject {
 
   [[gnu::always_inline]] Vec3 get(Channel channel) const {
     if (channel != rotation) return channel == position ? transform_.position : transform_.scale;
-    return angles_of(transform_, *angles_.find(entity_));
+    const TweenedAngles* last = angles_.find(entity_);  // Saved state may have been forged.
+    return angles_of(transform_, last != nullptr ? *last : TweenedAngles{});
   }
 
   [[gnu::always_inline]] void set(Channel channel, Vec3 value) {
@@ -142,7 +143,7 @@ class TweenSystem::Subject {
       transform_.scale = value;
     } else {
       transform_.rotation = from_euler(value);
-      *angles_.find(entity_) = {value, transform_.rotation};
+      if (TweenedAngles* last = angles_.find(entity_)) *last = {value, transform_.rotation};
     }
   }
 

@@ -1,0 +1,47 @@
+# The C API as one WebAssembly module. `./dev web` builds it, and the package round it.
+cmake_minimum_required(VERSION 3.25)
+project(animkiln_web CXX)
+
+set(root ${CMAKE_CURRENT_SOURCE_DIR}/../..)
+option(ANIMKILN_UNITY "Compile each folder as one file" ON)
+include(${root}/cmake/ProjectOptions.cmake)
+
+# The machine's other headers must stay out of the compiler's sight.
+set(libraries ${PROJECT_BINARY_DIR}/include)
+file(MAKE_DIRECTORY ${libraries})
+foreach(name IN ITEMS flatbuffers hwy xxhash.h)
+  find_file(${name}_path ${name} PATHS /usr/include REQUIRED)
+  file(CREATE_LINK ${${name}_path} ${libraries}/${name} SYMBOLIC)
+endforeach()
+set(ANIMKILN_FLATBUFFERS_INCLUDE ${libraries})
+set(ANIMKILN_XXHASH_INCLUDE ${libraries})
+add_subdirectory(${root}/schemas schemas)
+
+animkiln_sources(sources ${root}/runtime/src)
+list(FILTER sources EXCLUDE REGEX "/(mapped_file|thread_pool)\\.cpp$")
+add_executable(animkiln ${sources} host.cpp)
+animkiln_configure(animkiln)
+animkiln_unity(animkiln)
+set_target_properties(animkiln PROPERTIES SUFFIX .wasm)
+target_include_directories(animkiln PRIVATE ${root} ${root}/runtime/include)
+target_link_libraries(animkiln PRIVATE animkiln_schemas)
+target_compile_definitions(animkiln PRIVATE NDEBUG FLATBUFFERS_LOCALE_INDEPENDENT=0)
+
+# Only the kernels, which Highway marks, repay the bytes that speed costs.
+target_compile_options(animkiln PRIVATE -Oz -flto)
+foreach(source IN LISTS sources)
+  file(STRINGS ${source} is_kernel REGEX "^#define HWY_TARGET_INCLUDE")
+  if(is_kernel)
+    set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS -O2)
+  endif()
+endforeach()
+
+set(header ${root}/runtime/include/animkiln/c_api.h)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
+file(READ ${header} declarations)
+string(REGEX MATCHALL "ak_[a-z_]+\\(" exports "${declarations}")
+list(TRANSFORM exports REPLACE "\\(" "")
+list(APPEND exports aligned_alloc free)
+list(TRANSFORM exports PREPEND LINKER:--export=)
+target_link_options(animkiln PRIVATE -O2 -flto -mexec-model=reactor ${exports}
+  LINKER:--strip-all LINKER:--stack-first LINKER:-z,stack-size=1048576)

@@ -1,0 +1,16 @@
+// WebAssembly has neither files nor threads.
+#include <animkiln/tasks.h>
+
+#include "runtime/src/bundle/mapped_file.h"
+
+namespace animkiln {
+
+Result<detail::OwnedBytes> detail::map_file(std::string_view) { return Error{"cannot be read, since there are no files here"}; }
+Result<detail::OwnedBytes> detail::read_file(std::string_view path) { return map_file(path); }
+
+class ThreadPool::Workers {};
+ThreadPool::ThreadPool(std::size_t) {}
+ThreadPool::~ThreadPool() = default;
+ParallelFor ThreadPool::parallel_for() { return {}; }
+
+}  // namespace animkiln
