@@ -12,8 +12,11 @@ build_packages=(
 )
 view_packages=(libsdl2-dev libepoxy-dev libimgui-dev)
 view_test_packages=(xvfb xauth libgl1 libgl1-mesa-dri libxtst-dev)
-lint_packages=(clang-format-19 clang-tidy-19 shellcheck "${view_packages[@]}" libxtst-dev)
+lint_packages=(clang-format-19 clang-tidy-19 shellcheck flake8 mypy "${view_packages[@]}" libxtst-dev)
 sanitizer_packages=(clang-19 libclang-rt-19-dev llvm-19)
+web_packages=(
+  clang-19 lld-19 wasi-libc libc++-19-dev-wasm32 libc++abi-19-dev-wasm32 libclang-rt-19-dev-wasm32
+)
 package_packages=(dpkg-dev file)
 arm_packages=(dpkg-dev g++-aarch64-linux-gnu qemu-user)
 mingw_packages=(dpkg-dev g++-mingw-w64-x86-64-posix wine wine64)

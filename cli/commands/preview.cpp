@@ -88,7 +88,8 @@ float facing_of(const Model& model) {
     if (role == "leftUpperLeg") leftward += joints[joint].position();
     if (role == "rightUpperLeg") leftward -= joints[joint].position();
   }
-  return leftward == Vec3{} ? 0 : 90 * std::round(degrees(std::atan2(-leftward.z, leftward.x)) / 90);
+  return leftward == Vec3{} ? 0
+                            : 90 * std::round(degrees(std::atan2(-leftward.z, leftward.x)) / 90);
 }
 
 bool has_character(Stage& stage) {
@@ -237,8 +238,10 @@ class Preview : public Command {
       if (view_.empty() && stage.world().pool<Sprite>().size() > 0) options.viewpoint = {};
       if (options.tracking == Tracking::automatic) options.tracking = Tracking::fixed;
     }
-    const Model* model = stage.actors().empty() ? nullptr : model_of(stage.world(), stage.actors().front().entity);
-    if (model != nullptr && asset.kind() != Scene::asset_kind && view_.find(',') == std::string::npos)
+    const Model* model =
+        stage.actors().empty() ? nullptr : model_of(stage.world(), stage.actors().front().entity);
+    if (model != nullptr && asset.kind() != Scene::asset_kind &&
+        view_.find(',') == std::string::npos)
       options.viewpoint.yaw += facing_of(*model);
     // Otherwise the character would snap back each time that the animation loops.
     const Result<Clip> clip = Clip::from(asset);

@@ -4,6 +4,7 @@ project(animkiln_web CXX)
 
 set(root ${CMAKE_CURRENT_SOURCE_DIR}/../..)
 option(ANIMKILN_UNITY "Compile each folder as one file" ON)
+set(ANIMKILN_WERROR ON)
 include(${root}/cmake/ProjectOptions.cmake)
 
 # The machine's other headers must stay out of the compiler's sight.
@@ -26,6 +27,8 @@ set_target_properties(animkiln PROPERTIES SUFFIX .wasm)
 target_include_directories(animkiln PRIVATE ${root} ${root}/runtime/include)
 target_link_libraries(animkiln PRIVATE animkiln_schemas)
 target_compile_definitions(animkiln PRIVATE NDEBUG FLATBUFFERS_LOCALE_INDEPENDENT=0)
+# Indices are stored in 64 bits, and checked before they are used.
+target_compile_options(animkiln PRIVATE -Wno-shorten-64-to-32)
 
 # Only the kernels, which Highway marks, repay the bytes that speed costs.
 target_compile_options(animkiln PRIVATE -Oz -flto)

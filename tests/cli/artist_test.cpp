@@ -31,13 +31,19 @@ struct Atelier : Project {
     file.integers("SCALAR", 5121, bytes_of<std::uint8_t>({0, 1, 2, 0, 2, 3}));
     file.keys(1, "translation", {0, 1}, {3, 0, 0, 3, 1, 0});
     file.end_clip("rise");
-    write("card.gltf", file.gltf("'nodes':[{'name':'card','mesh':0,'children':[1]},"
-                                 "{'name':'badge','mesh':1,'translation':[3,0,0],'scale':[0.2,0.2,0.2]}],"
-                                 "'meshes':[{'primitives':[{'indices':4,'material':0,'attributes':{'POSITION':0," + attributes + "}}]},"
-                                 "{'primitives':[{'indices':4,'material':1,'attributes':{'POSITION':0}}]}],"
-                                 "'materials':[{'name':'cloth','pbrMetallicRoughness':{'baseColorTexture':{'index':0}}},"
-                                 "{'name':'gold','pbrMetallicRoughness':{'baseColorFactor':[1,1,0,1]}}],"
-                                 "'textures':[{'source':0}],'images':[{'uri':'" + image + "'}]"));
+    write(
+        "card.gltf",
+        file.gltf(
+            "'nodes':[{'name':'card','mesh':0,'children':[1]},"
+            "{'name':'badge','mesh':1,'translation':[3,0,0],'scale':[0.2,0.2,0.2]}],"
+            "'meshes':[{'primitives':[{'indices':4,'material':0,'attributes':{'POSITION':0," +
+            attributes +
+            "}}]},"
+            "{'primitives':[{'indices':4,'material':1,'attributes':{'POSITION':0}}]}],"
+            "'materials':[{'name':'cloth','pbrMetallicRoughness':{'baseColorTexture':{'index':0}}},"
+            "{'name':'gold','pbrMetallicRoughness':{'baseColorFactor':[1,1,0,1]}}],"
+            "'textures':[{'source':0}],'images':[{'uri':'" +
+            image + "'}]"));
     write("flag.png", flag_png());
   }
 
@@ -51,16 +57,19 @@ struct Atelier : Project {
 bool is_gold(Rgb p) { return p.r > 150 && p.g > 150 && p.b < 110; }
 
 void check_flag(const Image& image) {
-  const Region red = find_pixels(image, is_red), green = find_pixels(image, is_green), blue = find_pixels(image, is_blue);
+  const Region red = find_pixels(image, is_red), green = find_pixels(image, is_green),
+               blue = find_pixels(image, is_blue);
   CHECK(red.count > 100);
   CHECK(green.count == near(red.count, red.count / 3.0));
   CHECK(red.high.x <= green.low.x);
   CHECK(red.high.y <= blue.low.y);
 }
 
-TEST_CASE_FIXTURE(Atelier, "textures: a bundle names them, and holds them as they were only on request") {
+TEST_CASE_FIXTURE(Atelier,
+                  "textures: a bundle names them, and holds them as they were only on request") {
   write_card("'TEXCOORD_0':1,'COLOR_0':2,'TANGENT':3");
-  ok("animkiln bake card.gltf -o plain.akb && animkiln bake card.gltf --textures -o full.akb --depfile full.d");
+  ok("animkiln bake card.gltf -o plain.akb && animkiln bake card.gltf --textures -o full.akb "
+     "--depfile full.d");
   const Mesh mesh = must(bundle("plain.akb").find<Mesh>("card"));
   CHECK(mesh.texture(0).image == "flag.png");
   CHECK(bundle("plain.akb").assets(EncodedImage::asset_kind).empty());
@@ -72,14 +81,17 @@ TEST_CASE_FIXTURE(Atelier, "textures: a bundle names them, and holds them as the
 
   const EncodedImage image = must(bundle("full.akb").find<EncodedImage>("flag.png"));
   CHECK(image.media_type() == "image/png");
-  CHECK(std::string(reinterpret_cast<const char*>(image.file().data()), image.file().size()) == flag_png());
+  CHECK(std::string(reinterpret_cast<const char*>(image.file().data()), image.file().size()) ==
+        flag_png());
   CHECK(contains(read("full.d"), "flag.png"));
 }
 
-TEST_CASE_FIXTURE(Atelier, "textures: one that is missing, damaged or outside the project is a warning") {
+TEST_CASE_FIXTURE(Atelier,
+                  "textures: one that is missing, damaged or outside the project is a warning") {
   const ScratchFolder elsewhere;
   write("cut.png", flag_png().substr(0, 60));
-  const std::string outside = std::filesystem::relative(elsewhere.write("far.png", flag_png()), path());
+  const std::string outside =
+      std::filesystem::relative(elsewhere.write("far.png", flag_png()), path());
   for (const std::string& image : {std::string("gone.png"), std::string("cut.png"), outside}) {
     write_card("'TEXCOORD_0':1", image);
     const Run baked = run("animkiln bake card.gltf --textures -o card.akb");
@@ -90,7 +102,9 @@ TEST_CASE_FIXTURE(Atelier, "textures: one that is missing, damaged or outside th
   check_flag(picture("card.gltf --allow-outside --hide badge"));
 }
 
-TEST_CASE_FIXTURE(Atelier, "preview: a texture is the right way up, from glTF, FBX, a compact bundle and an export") {
+TEST_CASE_FIXTURE(
+    Atelier,
+    "preview: a texture is the right way up, from glTF, FBX, a compact bundle and an export") {
   write_card("'TEXCOORD_0':1");
   check_flag(picture("card.gltf --hide badge"));
   ok("animkiln bake card.gltf --textures --compact-meshes -o small.akb");
@@ -100,7 +114,8 @@ TEST_CASE_FIXTURE(Atelier, "preview: a texture is the right way up, from glTF, F
 
   FbxFile file;
   FbxRecord& node = file.node("card", nullptr, "Mesh");
-  FbxRecord& layer = file.geometry(node, {0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0}, {{0, 1, 2, 3}}).add("LayerElementUV");
+  FbxRecord& layer = file.geometry(node, {0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0}, {{0, 1, 2, 3}})
+                         .add("LayerElementUV");
   layer.add("MappingInformationType", {"ByPolygonVertex"});
   layer.add("ReferenceInformationType", {"Direct"});
   layer.array("UV", 'd', {0, 0, 1, 0, 1, 1, 0, 1});
@@ -123,17 +138,20 @@ TEST_CASE_FIXTURE(Atelier, "preview: vertex colours, hiding, a close-up and a mo
   CHECK(find_pixels(whole, is_red).high.x < find_pixels(whole, is_blue).low.x);
   CHECK(find_pixels(whole, is_gold).count > 20);
   CHECK(find_pixels(picture("card.gltf --hide badge"), is_gold).count == 0);
-  CHECK(contains(run("animkiln preview card.gltf --hide bodge -o a.png").err, "did you mean \"badge\""));
+  CHECK(contains(run("animkiln preview card.gltf --hide bodge -o a.png").err,
+                 "did you mean \"badge\""));
 
   // The badge's diagonal fills nine tenths of the picture.
-  const Region near_badge = find_pixels(picture("card.gltf --clip rise --start 0.5 --close-up badge"), is_gold);
+  const Region near_badge =
+      find_pixels(picture("card.gltf --clip rise --start 0.5 --close-up badge"), is_gold);
   CHECK(near_badge.high.x - near_badge.low.x == near(0.9F * 200 / std::sqrt(2.0F), 8));
   CHECK(near_badge.center.y == near(102, 2));
   CHECK(run("animkiln preview card.gltf --close-up bodge -o a.png").status == 1);
 
   // It rises by the card's height.
   const Image traced = picture("card.gltf --clip rise --motion-path badge --no-guides");
-  const Region path = find_pixels(traced, [](Rgb p) { return p.g > p.r + 50 && p.b > p.r + 50 && p.g > 130; });
+  const Region path =
+      find_pixels(traced, [](Rgb p) { return p.g > p.r + 50 && p.b > p.r + 50 && p.g > 130; });
   const Region card = find_pixels(traced, is_red);
   CHECK(path.high.y - path.low.y == near(card.high.y - card.low.y, 8));
   CHECK(path.high.x - path.low.x < 10);
@@ -153,7 +171,8 @@ TEST_CASE_FIXTURE(Atelier, "compact meshes: half the bytes, and the same shape")
   ok("animkiln bake hero.glb -o plain.akb && animkiln bake hero.glb --compact-meshes -o small.akb");
   std::size_t plain_bytes = 0, small_bytes = 0;
   for (const Asset& asset : bundle("plain.akb").assets(Mesh::asset_kind)) {
-    const Mesh plain = must(Mesh::from(asset)), small = must(bundle("small.akb").find<Mesh>(asset.name()));
+    const Mesh plain = must(Mesh::from(asset)),
+               small = must(bundle("small.akb").find<Mesh>(asset.name()));
     for (int attribute = 0; attribute <= static_cast<int>(MeshAttribute::indices); ++attribute) {
       plain_bytes += plain.stream(MeshAttribute(attribute)).bytes.size();
       small_bytes += small.stream(MeshAttribute(attribute)).bytes.size();
@@ -161,33 +180,40 @@ TEST_CASE_FIXTURE(Atelier, "compact meshes: half the bytes, and the same shape")
     std::vector<float> positions(3 * plain.vertex_count());
     REQUIRE(small.read(MeshAttribute::position, positions) == plain.vertex_count());
     for (std::size_t i = 0; i < plain.vertex_count(); ++i)
-      REQUIRE(distance({positions[3 * i], positions[3 * i + 1], positions[3 * i + 2]}, plain.positions()[i]) < 2.0F / 65535);
+      REQUIRE(distance({positions[3 * i], positions[3 * i + 1], positions[3 * i + 2]},
+                       plain.positions()[i]) < 2.0F / 65535);
   }
   CHECK(2 * small_bytes <= plain_bytes);
   const auto bounds = [&](const std::string& file) {
-    return numbers_after(ok("animkiln sample " + file + " --clip run --time 0.2 --skin-bounds"), "max");
+    return numbers_after(ok("animkiln sample " + file + " --clip run --time 0.2 --skin-bounds"),
+                         "max");
   };
-  for (int axis = 0; axis < 3; ++axis) CHECK(bounds("small.akb").at(axis) == near(bounds("plain.akb").at(axis), 1e-3));
+  for (int axis = 0; axis < 3; ++axis)
+    CHECK(bounds("small.akb").at(axis) == near(bounds("plain.akb").at(axis), 1e-3));
 }
 
-TEST_CASE_FIXTURE(Atelier, "export: baked again, it gives the same poses, with root motion or without") {
+TEST_CASE_FIXTURE(Atelier,
+                  "export: baked again, it gives the same poses, with root motion or without") {
   write_hero();
   ok("animkiln bake hero.json -o hero.akb");
   for (const bool in_place : {false, true}) {
     ok(std::string("animkiln export hero.akb -o out.glb") + (in_place ? " --in-place" : ""));
     ok("animkiln bake out.glb --tolerance-mm 0.01 --allow tolerance-not-met -o again.akb");
     for (const Asset& asset : bundle("hero.akb").assets(Clip::asset_kind)) {
-      cli::Poser first(must(Clip::from(asset))), second(must(bundle("again.akb").clip(asset.name())));
+      cli::Poser first(must(Clip::from(asset))),
+          second(must(bundle("again.akb").clip(asset.name())));
       CAPTURE(asset.name());
       REQUIRE(second.clip().duration() == near(first.clip().duration()));
       for (double time = 0; time <= first.clip().duration(); time += 3 / first.clip().rate()) {
         first.pose_at(time);
         second.pose_at(time);
         const RootMotion motion = in_place ? RootMotion{} : first.clip().root_motion(time);
-        const Matrix moved = to_matrix({motion.translation, from_axis_angle({0, 1, 0}, motion.yaw)});
+        const Matrix moved =
+            to_matrix({motion.translation, from_axis_angle({0, 1, 0}, motion.yaw)});
         for (std::size_t joint = 0; joint < first.model().joint_count(); ++joint) {
           const std::size_t twin = *second.model().find_joint(first.model().joint_name(joint));
-          REQUIRE(distance((moved * first.joints()[joint]).position(), second.joints()[twin].position()) < 1e-4);
+          REQUIRE(distance((moved * first.joints()[joint]).position(),
+                           second.joints()[twin].position()) < 1e-4);
         }
         for (std::size_t morph = 0; morph < first.model().morph_count(); ++morph) {
           const auto twin = second.model().find_morph(first.model().morph_name(morph));
@@ -205,16 +231,21 @@ TEST_CASE_FIXTURE(Atelier, "export: a scene keeps its IK, and a blend follows it
     "scenes": { "reach": { "entities": [{ "name": "one", "model": "hero", "play": "idle", "transform": { "position": [2, 0, 0] },
       "ik": [{ "two_bone": ["upper_arm_l", "forearm_l", "hand_l"], "target": [0.4, 1.5, 0.2], "pole": [30, -30, 0] }] }] } } })");
   const auto joint = [&](const std::string& source, const std::string& name) {
-    const std::vector<double> at = numbers_after(from(ok("animkiln sample " + source + " --time 0"), '"' + name + '"'), "position");
-    return Vec3{static_cast<float>(at.at(0)), static_cast<float>(at.at(1)), static_cast<float>(at.at(2))};
+    const std::vector<double> at = numbers_after(
+        from(ok("animkiln sample " + source + " --time 0"), '"' + name + '"'), "position");
+    return Vec3{static_cast<float>(at.at(0)), static_cast<float>(at.at(1)),
+                static_cast<float>(at.at(2))};
   };
   ok("animkiln export game.json --scene reach --duration 1 -o reach.glb");
   CHECK(distance(joint("reach.glb --clip reach", "hand_l"), {2.4F, 1.5F, 0.2F}) < 1e-3);
   ok("animkiln export game.json --blend stance --set low=1 --duration 1 -o low.glb");
-  CHECK(distance(joint("low.glb --clip stance", "head"), joint("game.json --clip crouch", "head")) < 1e-3);
+  CHECK(distance(joint("low.glb --clip stance", "head"), joint("game.json --clip crouch", "head")) <
+        1e-3);
 
-  CHECK(contains(run("animkiln export game.json --blend stance --set lo=1 -o a.glb").err, "did you mean \"low\""));
-  CHECK(contains(run("animkiln export game.json --clip wlak -o a.glb").err, "did you mean \"walk\""));
+  CHECK(contains(run("animkiln export game.json --blend stance --set lo=1 -o a.glb").err,
+                 "did you mean \"low\""));
+  CHECK(
+      contains(run("animkiln export game.json --clip wlak -o a.glb").err, "did you mean \"walk\""));
   CHECK(run("animkiln export game.json -o hero.glb").status == 2);
   CHECK(run("animkiln export game.json -o a.fbx").status == 2);
 }
@@ -237,8 +268,9 @@ TEST_CASE_FIXTURE(Atelier, "diff: says what changed inside each kind of asset") 
     ok(std::string("animkiln bake game.json -o ") + digit + ".akb");
   }
   const std::string told = run("animkiln diff 2.akb 3.akb").out;
-  for (const char* line : {"numbers: [1, 2] -> [1, 3]", "drag: 2 -> 3", "width: 2 -> 3", "steps[0].duration: 2 -> 3",
-                           "entities[one].speed: 2 -> 3", "(0, 2, 0)", ".at: (2, 0) -> (3, 0)", "parameters[v]."})
+  for (const char* line :
+       {"numbers: [1, 2] -> [1, 3]", "drag: 2 -> 3", "width: 2 -> 3", "steps[0].duration: 2 -> 3",
+        "entities[one].speed: 2 -> 3", "(0, 2, 0)", ".at: (2, 0) -> (3, 0)", "parameters[v]."})
     CHECK_MESSAGE(contains(told, line), line, "\n", told);
 }
 

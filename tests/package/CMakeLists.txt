@@ -13,3 +13,11 @@ foreach(target IN ITEMS animkiln-game animkiln-game-tool)
   animkiln_configure(${target})
   target_link_libraries(${target} PRIVATE animkiln::importers)
 endforeach()
+
+add_executable(animkiln-reference reference.cpp)
+animkiln_configure(animkiln-reference)
+target_link_libraries(animkiln-reference PRIVATE animkiln::runtime)
+if(ANIMKILN_INSTALL AND ANIMKILN_SAMPLES AND CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT CMAKE_CXX_FLAGS MATCHES sanitize)
+  add_test(NAME c-game
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/build_c_game.sh ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
+endif()

@@ -5,8 +5,8 @@
 ///   handle, a null pointer and an index out of range are errors.
 /// - Strings that go in are UTF-8 and end in a zero. Those that come out are `AkString`s.
 /// - An option struct starts with its `size`. Fill it with its `_defaults` function; a null pointer
-///   stands for those defaults. A struct that comes out is given with the size that the caller knows
-///   it by. Later releases only add fields at the end, so old programs need no rebuilding.
+///   stands for those defaults. A struct that comes out is given with the size that the caller
+///   knows it by. Later releases only add fields at the end, so old programs need no rebuilding.
 /// - A list goes to the caller's buffer, and `count` gets its whole length. A null buffer only asks
 ///   for that. One that is too short gives `ak_buffer_too_small`, and its contents are unspecified.
 /// - Any thread may use a bundle, and one thread at a time a world. Do not close or destroy what
@@ -51,24 +51,57 @@ AK_API int32_t ak_version(void);
 /// @{
 
 /// Handles. All zeros is null. One that is closed or destroyed stays stale for good.
-typedef struct AkBundle { uint32_t id; } AkBundle;
-typedef struct AkWorld { uint32_t id; } AkWorld;
+typedef struct AkBundle {
+  uint32_t id;
+} AkBundle;
+typedef struct AkWorld {
+  uint32_t id;
+} AkWorld;
 /// It means something only in its own world.
-typedef struct AkEntity { uint32_t index, generation; } AkEntity;
+typedef struct AkEntity {
+  uint32_t index, generation;
+} AkEntity;
 
-/// UTF-8, with no zero at its end. It lasts as long as its bundle, or from a world until that changes.
-typedef struct AkString { const char* data; size_t size; } AkString;
-typedef struct AkVec2 { float x, y; } AkVec2;
-typedef struct AkVec3 { float x, y, z; } AkVec3;
-typedef struct AkQuat { float x, y, z, w; } AkQuat;
+/// UTF-8, with no zero at its end. It lasts as long as its bundle, or from a world until that
+/// changes.
+typedef struct AkString {
+  const char* data;
+  size_t size;
+} AkString;
+typedef struct AkVec2 {
+  float x, y;
+} AkVec2;
+typedef struct AkVec3 {
+  float x, y, z;
+} AkVec3;
+typedef struct AkQuat {
+  float x, y, z, w;
+} AkQuat;
 /// Linear.
-typedef struct AkColor { float r, g, b, a; } AkColor;
-typedef struct AkTransform { AkVec3 position; AkQuat rotation; AkVec3 scale; } AkTransform;
+typedef struct AkColor {
+  float r, g, b, a;
+} AkColor;
+typedef struct AkTransform {
+  AkVec3 position;
+  AkQuat rotation;
+  AkVec3 scale;
+} AkTransform;
 /// The last column is the position.
-typedef struct AkMatrix { float rows[3][4]; } AkMatrix;
+typedef struct AkMatrix {
+  float rows[3][4];
+} AkMatrix;
 
-enum { ak_value_float = 0, ak_value_vec2 = 1, ak_value_vec3 = 2, ak_value_quat = 3, ak_value_color = 4 };
-typedef struct AkValue { float numbers[4]; uint32_t type; } AkValue;
+enum {
+  ak_value_float = 0,
+  ak_value_vec2 = 1,
+  ak_value_vec3 = 2,
+  ak_value_quat = 3,
+  ak_value_color = 4
+};
+typedef struct AkValue {
+  float numbers[4];
+  uint32_t type;
+} AkValue;
 
 /// In world space.
 typedef struct AkParticle {
@@ -79,7 +112,11 @@ typedef struct AkParticle {
   AkColor color;
   uint32_t frame;
 } AkParticle;
-typedef struct AkTrailVertex { AkVec3 position; AkVec2 uv; AkColor color; } AkTrailVertex;
+typedef struct AkTrailVertex {
+  AkVec3 position;
+  AkVec2 uv;
+  AkColor color;
+} AkTrailVertex;
 
 /// @}
 /// @name Bundles
@@ -106,14 +143,16 @@ typedef struct AkAsset {
 } AkAsset;
 
 /// An asset is known to the calls below by its place in this list.
-AK_API AkStatus ak_assets(AkBundle bundle, AkAsset* out, size_t item_size, size_t capacity, size_t* count);
+AK_API AkStatus ak_assets(AkBundle bundle, AkAsset* out, size_t item_size, size_t capacity,
+                          size_t* count);
 /// `Bundle::find`, by the words of `AkAsset::kind`. `owner` is a model, or -1.
-AK_API AkStatus ak_find_asset(AkBundle bundle, const char* kind, const char* name, int32_t owner, uint32_t* asset);
+AK_API AkStatus ak_find_asset(AkBundle bundle, const char* kind, const char* name, int32_t owner,
+                              uint32_t* asset);
 
 typedef struct AkJoint {
   AkString name;
-  AkTransform rest;  ///< Relative to its parent.
-  int32_t parent;    ///< -1 for a root. Parents come first.
+  AkTransform rest;          ///< Relative to its parent.
+  int32_t parent;            ///< -1 for a root. Parents come first.
   uint32_t depth_first_end;  ///< One past its last descendant.
 } AkJoint;
 typedef struct AkBone {
@@ -121,9 +160,12 @@ typedef struct AkBone {
   uint32_t joint;
 } AkBone;
 
-AK_API AkStatus ak_joints(AkBundle bundle, uint32_t model, AkJoint* out, size_t item_size, size_t capacity, size_t* count);
-AK_API AkStatus ak_bones(AkBundle bundle, uint32_t model, uint32_t skin, AkBone* out, size_t item_size, size_t capacity, size_t* count);
-AK_API AkStatus ak_morph_names(AkBundle bundle, uint32_t model, AkString* out, size_t capacity, size_t* count);
+AK_API AkStatus ak_joints(AkBundle bundle, uint32_t model, AkJoint* out, size_t item_size,
+                          size_t capacity, size_t* count);
+AK_API AkStatus ak_bones(AkBundle bundle, uint32_t model, uint32_t skin, AkBone* out,
+                         size_t item_size, size_t capacity, size_t* count);
+AK_API AkStatus ak_morph_names(AkBundle bundle, uint32_t model, AkString* out, size_t capacity,
+                               size_t* count);
 
 /// Of a clip, a property clip, a flipbook, a curve or a scene. A scene that states none
 /// lasts until its last cue.
@@ -145,9 +187,11 @@ typedef struct AkProperty {
 
 /// Those of a blend, a controller or a matcher; other assets have none. A controller's names last
 /// until this thread next calls it.
-AK_API AkStatus ak_parameters(AkBundle bundle, uint32_t asset, AkParameter* out, size_t item_size, size_t capacity, size_t* count);
+AK_API AkStatus ak_parameters(AkBundle bundle, uint32_t asset, AkParameter* out, size_t item_size,
+                              size_t capacity, size_t* count);
 /// Those that a property clip animates or a scene lists; other assets have none.
-AK_API AkStatus ak_properties(AkBundle bundle, uint32_t asset, AkProperty* out, size_t item_size, size_t capacity, size_t* count);
+AK_API AkStatus ak_properties(AkBundle bundle, uint32_t asset, AkProperty* out, size_t item_size,
+                              size_t capacity, size_t* count);
 
 /// @}
 /// @name Meshes and images
@@ -168,8 +212,25 @@ typedef struct AkMesh {
   uint32_t double_sided;
 } AkMesh;
 
-enum { ak_positions = 0, ak_normals = 1, ak_uvs = 2, ak_colors = 3, ak_tangents = 4, ak_bone_indices = 5, ak_weights = 6, ak_indices = 7 };
-enum { ak_float32 = 0, ak_uint32 = 1, ak_uint16 = 2, ak_uint8 = 3, ak_unorm16 = 4, ak_unorm8 = 5, ak_snorm8 = 6 };
+enum {
+  ak_positions = 0,
+  ak_normals = 1,
+  ak_uvs = 2,
+  ak_colors = 3,
+  ak_tangents = 4,
+  ak_bone_indices = 5,
+  ak_weights = 6,
+  ak_indices = 7
+};
+enum {
+  ak_float32 = 0,
+  ak_uint32 = 1,
+  ak_uint16 = 2,
+  ak_uint8 = 3,
+  ak_unorm16 = 4,
+  ak_unorm8 = 5,
+  ak_snorm8 = 6
+};
 /// As `MeshStream`: one attribute, for a GPU to read in place.
 typedef struct AkStream {
   const void* bytes;
@@ -177,7 +238,15 @@ typedef struct AkStream {
   AkVec3 scale, offset;
 } AkStream;
 
-enum { ak_slot_base_color = 0, ak_slot_normal = 1, ak_slot_metallic_roughness = 2, ak_slot_occlusion = 3, ak_slot_emissive = 4, ak_slot_specular = 5, ak_slot_opacity = 6 };
+enum {
+  ak_slot_base_color = 0,
+  ak_slot_normal = 1,
+  ak_slot_metallic_roughness = 2,
+  ak_slot_occlusion = 3,
+  ak_slot_emissive = 4,
+  ak_slot_specular = 5,
+  ak_slot_opacity = 6
+};
 enum { ak_wrap_repeat = 0, ak_wrap_clamp = 1, ak_wrap_mirror = 2 };
 /// As `MeshTexture`.
 typedef struct AkTexture {
@@ -197,12 +266,17 @@ typedef struct AkMorphTarget {
 } AkMorphTarget;
 
 AK_API AkStatus ak_mesh(AkBundle bundle, uint32_t mesh, AkMesh* out, size_t size);
-AK_API AkStatus ak_mesh_stream(AkBundle bundle, uint32_t mesh, uint32_t attribute, AkStream* out, size_t size);
+AK_API AkStatus ak_mesh_stream(AkBundle bundle, uint32_t mesh, uint32_t attribute, AkStream* out,
+                               size_t size);
 /// Decodes an attribute of either layout. `capacity` and `count` are in numbers.
-AK_API AkStatus ak_read_mesh(AkBundle bundle, uint32_t mesh, uint32_t attribute, float* out, size_t capacity, size_t* count);
-AK_API AkStatus ak_read_mesh_indices(AkBundle bundle, uint32_t mesh, uint32_t* out, size_t capacity, size_t* count);
-AK_API AkStatus ak_mesh_textures(AkBundle bundle, uint32_t mesh, AkTexture* out, size_t item_size, size_t capacity, size_t* count);
-AK_API AkStatus ak_morph_targets(AkBundle bundle, uint32_t mesh, AkMorphTarget* out, size_t item_size, size_t capacity, size_t* count);
+AK_API AkStatus ak_read_mesh(AkBundle bundle, uint32_t mesh, uint32_t attribute, float* out,
+                             size_t capacity, size_t* count);
+AK_API AkStatus ak_read_mesh_indices(AkBundle bundle, uint32_t mesh, uint32_t* out, size_t capacity,
+                                     size_t* count);
+AK_API AkStatus ak_mesh_textures(AkBundle bundle, uint32_t mesh, AkTexture* out, size_t item_size,
+                                 size_t capacity, size_t* count);
+AK_API AkStatus ak_morph_targets(AkBundle bundle, uint32_t mesh, AkMorphTarget* out,
+                                 size_t item_size, size_t capacity, size_t* count);
 /// `file` is still encoded, and is empty if the bundle only names the image.
 AK_API AkStatus ak_image(AkBundle bundle, uint32_t image, AkString* media_type, AkString* file);
 
@@ -212,7 +286,7 @@ AK_API AkStatus ak_image(AkBundle bundle, uint32_t image, AkString* media_type, 
 
 typedef struct AkWorldOptions {
   uint32_t size;
-  uint32_t threads;      ///< That an update runs on, the caller's among them; 0 is one for each core.
+  uint32_t threads;  ///< That an update runs on, the caller's among them; 0 is one for each core.
   double release_after;  ///< As in `WorldOptions`.
 } AkWorldOptions;
 /// Pass `sizeof *options`, here and to the other `_defaults` functions.
@@ -246,8 +320,10 @@ typedef struct AkVoice {
 } AkVoice;
 
 /// What the last update reported, and the sounds that play at its end.
-AK_API AkStatus ak_events(AkWorld world, AkEvent* out, size_t item_size, size_t capacity, size_t* count);
-AK_API AkStatus ak_voices(AkWorld world, AkVoice* out, size_t item_size, size_t capacity, size_t* count);
+AK_API AkStatus ak_events(AkWorld world, AkEvent* out, size_t item_size, size_t capacity,
+                          size_t* count);
+AK_API AkStatus ak_voices(AkWorld world, AkVoice* out, size_t item_size, size_t capacity,
+                          size_t* count);
 
 /// @}
 /// @name Saved state
@@ -259,9 +335,12 @@ AK_API AkStatus ak_save_snapshot(AkWorld world, void* out, size_t capacity, size
 AK_API AkStatus ak_restore_snapshot(AkWorld world, const void* bytes, size_t size);
 /// These outlive the process, and open in every later release.
 AK_API AkStatus ak_save_world(AkWorld world, void* out, size_t capacity, size_t* count);
-AK_API AkStatus ak_load_world(AkWorld world, const void* bytes, size_t size, const AkBundle* bundles, size_t bundle_count);
-AK_API AkStatus ak_save_character(AkWorld world, AkEntity entity, void* out, size_t capacity, size_t* count);
-AK_API AkStatus ak_load_character(AkWorld world, AkEntity entity, const void* bytes, size_t size, const AkBundle* bundles, size_t bundle_count);
+AK_API AkStatus ak_load_world(AkWorld world, const void* bytes, size_t size,
+                              const AkBundle* bundles, size_t bundle_count);
+AK_API AkStatus ak_save_character(AkWorld world, AkEntity entity, void* out, size_t capacity,
+                                  size_t* count);
+AK_API AkStatus ak_load_character(AkWorld world, AkEntity entity, const void* bytes, size_t size,
+                                  const AkBundle* bundles, size_t bundle_count);
 
 /// @}
 /// @name Entities
@@ -297,7 +376,8 @@ AK_API AkStatus ak_sprite(AkWorld world, AkEntity entity, AkSprite* out, size_t 
 /// then on, as `initial` until it is set. Like the game's other data, it is not saved.
 AK_API AkStatus ak_register_property(AkWorld world, const char* name, const AkValue* initial);
 AK_API AkStatus ak_property(AkWorld world, AkEntity entity, const char* name, AkValue* value);
-AK_API AkStatus ak_set_property(AkWorld world, AkEntity entity, const char* name, const AkValue* value);
+AK_API AkStatus ak_set_property(AkWorld world, AkEntity entity, const char* name,
+                                const AkValue* value);
 
 /// @}
 /// @name Playing
@@ -326,9 +406,12 @@ AK_API AkStatus ak_play_options_defaults(AkPlayOptions* options, size_t size);
 AK_API AkStatus ak_layer_options_defaults(AkLayerOptions* options, size_t size);
 
 /// A clip, blend, controller, matcher, property clip, flipbook or sequence.
-AK_API AkStatus ak_play(AkWorld world, AkEntity entity, AkBundle bundle, const char* name, const AkPlayOptions* options);
-/// Moves it along a spline, facing the way that it goes. `target` may be null, and `loop` is not `ak_loop_own`.
-AK_API AkStatus ak_follow(AkWorld world, AkEntity entity, AkBundle bundle, const char* spline, double duration, int32_t loop, AkEntity target);
+AK_API AkStatus ak_play(AkWorld world, AkEntity entity, AkBundle bundle, const char* name,
+                        const AkPlayOptions* options);
+/// Moves it along a spline, facing the way that it goes. `target` may be null, and `loop` is not
+/// `ak_loop_own`.
+AK_API AkStatus ak_follow(AkWorld world, AkEntity entity, AkBundle bundle, const char* spline,
+                          double duration, int32_t loop, AkEntity target);
 
 /// @}
 /// @name Characters
@@ -344,28 +427,35 @@ typedef struct AkAnimator {
   uint32_t playing;
 } AkAnimator;
 
-AK_API AkStatus ak_spawn_model(AkWorld world, AkBundle bundle, const char* model, const AkTransform* transform, AkEntity* entity);
+AK_API AkStatus ak_spawn_model(AkWorld world, AkBundle bundle, const char* model,
+                               const AkTransform* transform, AkEntity* entity);
 AK_API AkStatus ak_animator(AkWorld world, AkEntity entity, AkAnimator* out, size_t size);
 AK_API AkStatus ak_stop(AkWorld world, AkEntity entity);
 AK_API AkStatus ak_seek(AkWorld world, AkEntity entity, double time);
 AK_API AkStatus ak_set_speed(AkWorld world, AkEntity entity, float speed);
-AK_API AkStatus ak_set_state(AkWorld world, AkEntity entity, const char* state, const AkPlayOptions* options);
+AK_API AkStatus ak_set_state(AkWorld world, AkEntity entity, const char* state,
+                             const AkPlayOptions* options);
 /// True is 1, and so is a trigger that is fired.
 AK_API AkStatus ak_set_parameter(AkWorld world, AkEntity entity, const char* name, float value);
 AK_API AkStatus ak_parameter(AkWorld world, AkEntity entity, const char* name, float* value);
 AK_API AkStatus ak_in_window(AkWorld world, AkEntity entity, const char* window, int32_t* is_in);
 AK_API AkStatus ak_clip_curve(AkWorld world, AkEntity entity, const char* curve, float* value);
-AK_API AkStatus ak_play_layer(AkWorld world, AkEntity entity, uint32_t layer, AkBundle bundle, const char* name, const AkLayerOptions* how, const AkPlayOptions* options);
+AK_API AkStatus ak_play_layer(AkWorld world, AkEntity entity, uint32_t layer, AkBundle bundle,
+                              const char* name, const AkLayerOptions* how,
+                              const AkPlayOptions* options);
 AK_API AkStatus ak_set_layer_weight(AkWorld world, AkEntity entity, uint32_t layer, float weight);
 AK_API AkStatus ak_clear_layer(AkWorld world, AkEntity entity, uint32_t layer, double fade);
 /// With 0, root motion is only reported, in `AkAnimator`.
 AK_API AkStatus ak_apply_root_motion(AkWorld world, AkEntity entity, int32_t applies);
-AK_API AkStatus ak_set_morph(AkWorld world, AkEntity entity, const char* morph, float value, float weight);
+AK_API AkStatus ak_set_morph(AkWorld world, AkEntity entity, const char* morph, float value,
+                             float weight);
 AK_API AkStatus ak_clear_morph(AkWorld world, AkEntity entity, const char* morph);
 /// `joints` is one of the model's `lods`, or null. It is posed in one of every `interval` updates.
 AK_API AkStatus ak_set_lod(AkWorld world, AkEntity entity, const char* joints, uint32_t interval);
-/// `warp_to`. `point` is in `target`'s space, or with a null one in the world. `heading` may be null.
-AK_API AkStatus ak_warp_to(AkWorld world, AkEntity entity, const char* window, AkEntity target, const AkVec3* point, const float* heading);
+/// `warp_to`. `point` is in `target`'s space, or with a null one in the world. `heading` may be
+/// null.
+AK_API AkStatus ak_warp_to(AkWorld world, AkEntity entity, const char* window, AkEntity target,
+                           const AkVec3* point, const float* heading);
 AK_API AkStatus ak_reset_springs(AkWorld world, AkEntity entity);
 
 /// @}
@@ -374,10 +464,14 @@ AK_API AkStatus ak_reset_springs(AkWorld world, AkEntity entity);
 /// model space. Skinning is quickest into memory that is aligned to 16.
 /// @{
 
-AK_API AkStatus ak_world_matrices(AkWorld world, const AkEntity* entities, size_t entity_count, AkMatrix* out, size_t capacity, size_t* count);
-AK_API AkStatus ak_joint_matrices(AkWorld world, const AkEntity* entities, size_t entity_count, AkMatrix* out, size_t capacity, size_t* count);
-AK_API AkStatus ak_skinning_matrices(AkWorld world, const AkEntity* entities, size_t entity_count, uint32_t skin, AkMatrix* out, size_t capacity, size_t* count);
-AK_API AkStatus ak_morph_weights(AkWorld world, const AkEntity* entities, size_t entity_count, float* out, size_t capacity, size_t* count);
+AK_API AkStatus ak_world_matrices(AkWorld world, const AkEntity* entities, size_t entity_count,
+                                  AkMatrix* out, size_t capacity, size_t* count);
+AK_API AkStatus ak_joint_matrices(AkWorld world, const AkEntity* entities, size_t entity_count,
+                                  AkMatrix* out, size_t capacity, size_t* count);
+AK_API AkStatus ak_skinning_matrices(AkWorld world, const AkEntity* entities, size_t entity_count,
+                                     uint32_t skin, AkMatrix* out, size_t capacity, size_t* count);
+AK_API AkStatus ak_morph_weights(AkWorld world, const AkEntity* entities, size_t entity_count,
+                                 float* out, size_t capacity, size_t* count);
 
 /// @}
 /// @name IK
@@ -415,7 +509,8 @@ AK_API AkStatus ak_remove_ik(AkWorld world, AkEntity entity, uint32_t index);
 AK_API AkStatus ak_plant_feet(AkWorld world, AkEntity entity, const AkFootPlanting* planting);
 AK_API AkStatus ak_stop_planting_feet(AkWorld world, AkEntity entity);
 /// The ground below one leg, in the world. A null `normal` leaves that foot as animated.
-AK_API AkStatus ak_set_ground(AkWorld world, AkEntity entity, uint32_t leg, float height, const AkVec3* normal);
+AK_API AkStatus ak_set_ground(AkWorld world, AkEntity entity, uint32_t leg, float height,
+                              const AkVec3* normal);
 
 /// @}
 /// @name Particles and trails
@@ -438,21 +533,28 @@ typedef struct AkTrailStrip {
   uint32_t first, count;
 } AkTrailStrip;
 
-AK_API AkStatus ak_start_emitter(AkWorld world, AkEntity entity, AkBundle bundle, const char* effect, const char* joint);
+AK_API AkStatus ak_start_emitter(AkWorld world, AkEntity entity, AkBundle bundle,
+                                 const char* effect, const char* joint);
 AK_API AkStatus ak_stop_emitter(AkWorld world, AkEntity entity);
 /// Plays an effect once.
-AK_API AkStatus ak_burst(AkWorld world, AkEntity entity, AkBundle bundle, const char* effect, const char* joint);
+AK_API AkStatus ak_burst(AkWorld world, AkEntity entity, AkBundle bundle, const char* effect,
+                         const char* joint);
 /// Every live particle. With `eye`, each batch is sorted back to front as seen from there.
-AK_API AkStatus ak_fill_particles(AkWorld world, const AkVec3* eye, AkParticle* out, size_t capacity, size_t* count);
+AK_API AkStatus ak_fill_particles(AkWorld world, const AkVec3* eye, AkParticle* out,
+                                  size_t capacity, size_t* count);
 /// Of the last fill since the world changed.
-AK_API AkStatus ak_particle_batches(AkWorld world, AkParticleBatch* out, size_t item_size, size_t capacity, size_t* count);
+AK_API AkStatus ak_particle_batches(AkWorld world, AkParticleBatch* out, size_t item_size,
+                                    size_t capacity, size_t* count);
 
 /// A ribbon between two joints, or with a null `to_joint` one that faces the eye.
-AK_API AkStatus ak_start_trail(AkWorld world, AkEntity entity, AkBundle bundle, const char* trail, const char* joint, const char* to_joint);
+AK_API AkStatus ak_start_trail(AkWorld world, AkEntity entity, AkBundle bundle, const char* trail,
+                               const char* joint, const char* to_joint);
 AK_API AkStatus ak_stop_trail(AkWorld world, AkEntity entity);
 /// `count` is enough for them; the strips say which are used.
-AK_API AkStatus ak_fill_trails(AkWorld world, const AkVec3* eye, AkTrailVertex* out, size_t capacity, size_t* count);
-AK_API AkStatus ak_trail_strips(AkWorld world, AkTrailStrip* out, size_t item_size, size_t capacity, size_t* count);
+AK_API AkStatus ak_fill_trails(AkWorld world, const AkVec3* eye, AkTrailVertex* out,
+                               size_t capacity, size_t* count);
+AK_API AkStatus ak_trail_strips(AkWorld world, AkTrailStrip* out, size_t item_size, size_t capacity,
+                                size_t* count);
 
 /// @}
 /// @name Scenes
@@ -469,7 +571,9 @@ typedef struct AkRole {
 AK_API AkStatus ak_role_defaults(AkRole* role, size_t size);
 
 /// `scene` stands for them all: destroy it to end the scene. With a `transform` it is their parent.
-AK_API AkStatus ak_spawn_scene(AkWorld world, AkBundle bundle, const char* name, const AkTransform* transform, const AkRole* roles, size_t role_count, AkEntity* scene);
+AK_API AkStatus ak_spawn_scene(AkWorld world, AkBundle bundle, const char* name,
+                               const AkTransform* transform, const AkRole* roles, size_t role_count,
+                               AkEntity* scene);
 AK_API AkStatus ak_find_entity(AkWorld world, AkEntity scene, const char* name, AkEntity* entity);
 AK_API AkStatus ak_scene_time(AkWorld world, AkEntity scene, double* time);
 AK_API AkStatus ak_seek_scene(AkWorld world, AkEntity scene, double time);

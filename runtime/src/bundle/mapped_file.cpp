@@ -128,12 +128,6 @@ class File {
 
 #endif
 
-std::shared_ptr<void> allocate_bytes(std::size_t size) {
-  return {allocate(size, asset_alignment),
-          [size](void* memory) { deallocate(memory, size, asset_alignment); },
-          HookAllocator<std::byte>()};
-}
-
 Result<std::size_t> open_bundle_file(File& file, std::string_view path) {
   const Result<std::uint64_t> size = file.open(String(path));
   if (!size) return size.error();
@@ -142,13 +136,6 @@ Result<std::size_t> open_bundle_file(File& file, std::string_view path) {
 }
 
 }  // namespace
-
-OwnedBytes copy_bytes(std::span<const std::byte> bytes) {
-  const std::shared_ptr<void> owner = allocate_bytes(bytes.size());
-  auto* copy = static_cast<std::byte*>(owner.get());
-  std::copy(bytes.begin(), bytes.end(), copy);
-  return {{copy, bytes.size()}, owner};
-}
 
 Result<OwnedBytes> map_file(std::string_view path) {
   File file;

@@ -17,7 +17,8 @@ struct OwnedBytes {
   std::shared_ptr<const void> owner;
 };
 
-/// A copy on the heap, aligned for a bundle.
+/// Both are on the heap, aligned for a bundle.
+std::shared_ptr<void> allocate_bytes(std::size_t size);
 OwnedBytes copy_bytes(std::span<const std::byte> bytes);
 
 /// Both take a UTF-8 path. An error gives the cause alone, such as "is a folder".

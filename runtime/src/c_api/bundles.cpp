@@ -32,7 +32,8 @@ std::vector<AkParameter> parameters_of(const Matcher& matcher) {
   std::vector<AkParameter> parameters;
   for (std::size_t i = 0; i < matcher.parameter_count(); ++i) {
     const float reach = i < 2 ? matcher.top_speed() : 1;
-    if (!matcher.parameter(i).empty()) parameters.push_back({to_c(matcher.parameter(i)), ak_parameter_number, 0, -reach, reach});
+    if (!matcher.parameter(i).empty())
+      parameters.push_back({to_c(matcher.parameter(i)), ak_parameter_number, 0, -reach, reach});
   }
   return parameters;
 }
@@ -41,29 +42,37 @@ std::vector<AkParameter> parameters_of(const Controller& controller) {
   thread_local std::vector<ControllerParameter> kept;
   kept = controller.describe().parameters;
   std::vector<AkParameter> parameters(kept.size());
-  for (std::size_t i = 0; i < kept.size(); ++i) parameters[i] = {to_c(kept[i].name), static_cast<uint32_t>(kept[i].type), kept[i].value};
+  for (std::size_t i = 0; i < kept.size(); ++i)
+    parameters[i] = {to_c(kept[i].name), static_cast<uint32_t>(kept[i].type), kept[i].value};
   return parameters;
 }
 
 std::vector<NamedValue> properties_of(const Asset& asset) {
   std::vector<NamedValue> properties;
   if (const Result<PropertyClip> clip = PropertyClip::from(asset)) {
-    for (std::size_t i = 0; i < clip->track_count(); ++i) properties.push_back({std::string(clip->track(i).target), clip->track(i).curve.sample(0)});
+    for (std::size_t i = 0; i < clip->track_count(); ++i)
+      properties.push_back({std::string(clip->track(i).target), clip->track(i).curve.sample(0)});
   } else if (const Result<Scene> scene = Scene::from(asset)) {
-    for (const SceneEntity& entity : scene->describe().entities) properties.insert(properties.end(), entity.properties.begin(), entity.properties.end());
+    for (const SceneEntity& entity : scene->describe().entities)
+      properties.insert(properties.end(), entity.properties.begin(), entity.properties.end());
   }
   return properties;
 }
 
 }  // namespace
 
-AkStatus ak_open_bundle(const char* path, AkBundle* bundle) { return path != nullptr ? hold(Bundle::open(path), bundle) : null_pointer(); }
+AkStatus ak_open_bundle(const char* path, AkBundle* bundle) {
+  return path != nullptr ? hold(Bundle::open(path), bundle) : null_pointer();
+}
 
-AkStatus ak_load_bundle(const char* path, AkBundle* bundle) { return path != nullptr ? hold(Bundle::load(path), bundle) : null_pointer(); }
+AkStatus ak_load_bundle(const char* path, AkBundle* bundle) {
+  return path != nullptr ? hold(Bundle::load(path), bundle) : null_pointer();
+}
 
 AkStatus ak_copy_bundle(const void* bytes, size_t size, const char* label, AkBundle* bundle) {
   const std::span<const std::byte> given = bytes_at(bytes, size);
-  return hold(Bundle::adopt({given.begin(), given.end()}, label != nullptr ? label : "bundle"), bundle);
+  return hold(Bundle::adopt({given.begin(), given.end()}, label != nullptr ? label : "bundle"),
+              bundle);
 }
 
 AkStatus ak_view_bundle(const void* bytes, size_t size, const char* label, AkBundle* bundle) {
@@ -78,37 +87,45 @@ AkStatus ak_verify_bundle(AkBundle bundle) {
   return with_bundle(bundle, [](const HeldBundle& held) { return held.bundle.verify(); });
 }
 
-AkStatus ak_assets(AkBundle bundle, AkAsset* out, size_t item_size, size_t capacity, size_t* count) {
+AkStatus ak_assets(AkBundle bundle, AkAsset* out, size_t item_size, size_t capacity,
+                   size_t* count) {
   return with_bundle(bundle, [&](const HeldBundle& held) {
     return give_list(out, item_size, capacity, count, held.assets.size(), [&](size_t i) {
       const Asset& asset = held.assets[i];
       const std::optional<Asset> owner = asset.owner();
       return AkAsset{Name(asset.name()).hash, to_c(asset.name()), to_c(kind_name(asset.kind())),
-                     owner ? static_cast<int32_t>(owner->index()) : -1, static_cast<uint32_t>(asset.stored_size())};
+                     owner ? static_cast<int32_t>(owner->index()) : -1,
+                     static_cast<uint32_t>(asset.stored_size())};
     });
   });
 }
 
-AkStatus ak_find_asset(AkBundle bundle, const char* kind, const char* name, int32_t owner, uint32_t* asset) {
+AkStatus ak_find_asset(AkBundle bundle, const char* kind, const char* name, int32_t owner,
+                       uint32_t* asset) {
   return with_bundle(bundle, [&](const HeldBundle& held) {
     if (kind == nullptr || name == nullptr) return null_pointer();
     if (owner < -1 || owner >= std::ssize(held.assets)) return out_of_range("the owner's index");
-    const auto like = std::ranges::find(held.assets, text(kind), [](const Asset& each) { return kind_name(each.kind()); });
+    const auto like = std::ranges::find(held.assets, text(kind),
+                                        [](const Asset& each) { return kind_name(each.kind()); });
     if (like == held.assets.end()) return fail(ak_failed, held.bundle.label() + ": has no " + kind);
-    const Result<Asset> found = held.bundle.find(like->kind(), name, owner < 0 ? nullptr : &held.assets[owner]);
+    const Result<Asset> found =
+        held.bundle.find(like->kind(), name, owner < 0 ? nullptr : &held.assets[owner]);
     return found ? give(asset, static_cast<uint32_t>(found->index())) : status_of(found);
   });
 }
 
-AkStatus ak_joints(AkBundle bundle, uint32_t model, AkJoint* out, size_t item_size, size_t capacity, size_t* count) {
+AkStatus ak_joints(AkBundle bundle, uint32_t model, AkJoint* out, size_t item_size, size_t capacity,
+                   size_t* count) {
   return with_view<Model>(bundle, model, [&](const Model& view) {
     return give_list(out, item_size, capacity, count, view.joint_count(), [&](size_t i) {
-      return AkJoint{to_c(view.joint_name(i)), to_c(view.rest(i)), view.parents()[i], view.subtree_ends()[i]};
+      return AkJoint{to_c(view.joint_name(i)), to_c(view.rest(i)), view.parents()[i],
+                     view.subtree_ends()[i]};
     });
   });
 }
 
-AkStatus ak_bones(AkBundle bundle, uint32_t model, uint32_t skin, AkBone* out, size_t item_size, size_t capacity, size_t* count) {
+AkStatus ak_bones(AkBundle bundle, uint32_t model, uint32_t skin, AkBone* out, size_t item_size,
+                  size_t capacity, size_t* count) {
   return with_view<Model>(bundle, model, [&](const Model& view) {
     if (skin >= view.skin_count()) return out_of_range("the skin");
     const Skin bones = view.skin(skin);
@@ -118,16 +135,19 @@ AkStatus ak_bones(AkBundle bundle, uint32_t model, uint32_t skin, AkBone* out, s
   });
 }
 
-AkStatus ak_morph_names(AkBundle bundle, uint32_t model, AkString* out, size_t capacity, size_t* count) {
+AkStatus ak_morph_names(AkBundle bundle, uint32_t model, AkString* out, size_t capacity,
+                        size_t* count) {
   return with_view<Model>(bundle, model, [&](const Model& view) {
-    return give_list(out, sizeof *out, capacity, count, view.morph_count(), [&](size_t i) { return to_c(view.morph_name(i)); });
+    return give_list(out, sizeof *out, capacity, count, view.morph_count(),
+                     [&](size_t i) { return to_c(view.morph_name(i)); });
   });
 }
 
 AkStatus ak_duration(AkBundle bundle, uint32_t asset, double* seconds) {
   return with_asset(bundle, asset, [&](const Asset& found) {
     if (found.kind() == Clip::asset_kind) return give_duration<Clip>(found, seconds);
-    if (found.kind() == PropertyClip::asset_kind) return give_duration<PropertyClip>(found, seconds);
+    if (found.kind() == PropertyClip::asset_kind)
+      return give_duration<PropertyClip>(found, seconds);
     if (found.kind() == Flipbook::asset_kind) return give_duration<Flipbook>(found, seconds);
     if (const Result<Scene> scene = Scene::from(found)) {
       const SceneDesc desc = scene->describe();
@@ -141,23 +161,29 @@ AkStatus ak_duration(AkBundle bundle, uint32_t asset, double* seconds) {
 }
 
 AkStatus ak_sample_curve(AkBundle bundle, uint32_t curve, double time, AkValue* value) {
-  return with_view<Curve>(bundle, curve, [&](const Curve& view) { return give(value, to_c(view.sample(time))); });
+  return with_view<Curve>(bundle, curve,
+                          [&](const Curve& view) { return give(value, to_c(view.sample(time))); });
 }
 
-AkStatus ak_parameters(AkBundle bundle, uint32_t asset, AkParameter* out, size_t item_size, size_t capacity, size_t* count) {
+AkStatus ak_parameters(AkBundle bundle, uint32_t asset, AkParameter* out, size_t item_size,
+                       size_t capacity, size_t* count) {
   return with_asset(bundle, asset, [&](const Asset& found) {
     std::vector<AkParameter> parameters;
     if (const Result<Blend> blend = Blend::from(found)) parameters = parameters_of(*blend);
     if (const Result<Matcher> matcher = Matcher::from(found)) parameters = parameters_of(*matcher);
-    if (const Result<Controller> controller = Controller::from(found)) parameters = parameters_of(*controller);
-    return give_list(out, item_size, capacity, count, parameters.size(), [&](size_t i) { return parameters[i]; });
+    if (const Result<Controller> controller = Controller::from(found))
+      parameters = parameters_of(*controller);
+    return give_list(out, item_size, capacity, count, parameters.size(),
+                     [&](size_t i) { return parameters[i]; });
   });
 }
 
-AkStatus ak_properties(AkBundle bundle, uint32_t asset, AkProperty* out, size_t item_size, size_t capacity, size_t* count) {
+AkStatus ak_properties(AkBundle bundle, uint32_t asset, AkProperty* out, size_t item_size,
+                       size_t capacity, size_t* count) {
   return with_asset(bundle, asset, [&](const Asset& found) {
     thread_local std::vector<NamedValue> kept;
     kept = properties_of(found);
-    return give_list(out, item_size, capacity, count, kept.size(), [&](size_t i) { return AkProperty{to_c(kept[i].name), to_c(kept[i].value)}; });
+    return give_list(out, item_size, capacity, count, kept.size(),
+                     [&](size_t i) { return AkProperty{to_c(kept[i].name), to_c(kept[i].value)}; });
   });
 }

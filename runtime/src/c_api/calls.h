@@ -9,7 +9,8 @@
 
 #include "runtime/src/c_api/handle_table.h"
 
-// What every call of the C API does: check its handles and pointers, and turn results into statuses.
+// What every call of the C API does: check its handles and pointers, and turn results into
+// statuses.
 namespace animkiln::detail::c_api {
 
 struct HeldBundle {
@@ -39,8 +40,12 @@ inline constinit HandleTable<HeldWorld> worlds;
 
 /// Keeps the message for `ak_last_error`.
 AkStatus fail(AkStatus status, std::string_view message);
-inline AkStatus null_pointer() { return fail(ak_invalid_argument, "a pointer that the call needs is null"); }
-inline AkStatus out_of_range(std::string_view what) { return fail(ak_invalid_argument, std::string(what) + " is out of range"); }
+inline AkStatus null_pointer() {
+  return fail(ak_invalid_argument, "a pointer that the call needs is null");
+}
+inline AkStatus out_of_range(std::string_view what) {
+  return fail(ak_invalid_argument, std::string(what) + " is out of range");
+}
 
 template <class T>
 AkStatus status_of(const Result<T>& result) {
@@ -68,10 +73,14 @@ inline AkVec2 to_c(Vec2 v) { return std::bit_cast<AkVec2>(v); }
 inline AkVec3 to_c(Vec3 v) { return std::bit_cast<AkVec3>(v); }
 inline AkColor to_c(Color color) { return std::bit_cast<AkColor>(color); }
 inline AkValue to_c(const Value& value) { return std::bit_cast<AkValue>(value); }
-inline AkTransform to_c(const Transform& transform) { return std::bit_cast<AkTransform>(transform); }
+inline AkTransform to_c(const Transform& transform) {
+  return std::bit_cast<AkTransform>(transform);
+}
 inline Entity from_c(AkEntity entity) { return std::bit_cast<Entity>(entity); }
 inline Vec3 from_c(AkVec3 v) { return std::bit_cast<Vec3>(v); }
-inline Transform from_c(const AkTransform* transform) { return transform != nullptr ? std::bit_cast<Transform>(*transform) : Transform{}; }
+inline Transform from_c(const AkTransform* transform) {
+  return transform != nullptr ? std::bit_cast<Transform>(*transform) : Transform{};
+}
 inline std::span<const std::byte> bytes_at(const void* bytes, std::size_t size) {
   return {static_cast<const std::byte*>(bytes), bytes != nullptr ? size : 0};
 }
@@ -79,13 +88,16 @@ inline std::span<const std::byte> bytes_at(const void* bytes, std::size_t size) 
 template <class Body>
 AkStatus with_bundle(AkBundle handle, Body body) {
   const HeldBundle* held = bundles.find(handle.id);
-  return held != nullptr ? run(body, *held) : fail(ak_stale_handle, "the bundle's handle is null, or it has been closed");
+  return held != nullptr
+             ? run(body, *held)
+             : fail(ak_stale_handle, "the bundle's handle is null, or it has been closed");
 }
 
 template <class Body>
 AkStatus with_asset(AkBundle handle, std::uint32_t index, Body body) {
   return with_bundle(handle, [&](const HeldBundle& held) {
-    return index < held.assets.size() ? run(body, held.assets[index]) : out_of_range("the asset's index");
+    return index < held.assets.size() ? run(body, held.assets[index])
+                                      : out_of_range("the asset's index");
   });
 }
 
@@ -109,10 +121,14 @@ AkStatus with_view(AkBundle handle, const char* name, Body body) {
 template <class Body>
 AkStatus with_world(AkWorld handle, Body body) {
   HeldWorld* held = worlds.find(handle.id);
-  return held != nullptr ? run(body, *held) : fail(ak_stale_handle, "the world's handle is null, or it has been destroyed");
+  return held != nullptr
+             ? run(body, *held)
+             : fail(ak_stale_handle, "the world's handle is null, or it has been destroyed");
 }
 
-inline AkStatus stale_entity() { return fail(ak_stale_handle, "the entity is null, or it has been destroyed"); }
+inline AkStatus stale_entity() {
+  return fail(ak_stale_handle, "the entity is null, or it has been destroyed");
+}
 inline AkStatus no_model() { return fail(ak_failed, "the entity has no model"); }
 
 template <class Body>
@@ -132,7 +148,9 @@ AkStatus with_character(AkWorld handle, AkEntity given, Body body) {
 
 template <class Body>
 AkStatus with_animator(AkWorld handle, AkEntity given, Body body) {
-  return with_character(handle, given, [&](World& world, Entity entity) { return run(body, world.get<Animator>(entity)); });
+  return with_character(handle, given, [&](World& world, Entity entity) {
+    return run(body, world.get<Animator>(entity));
+  });
 }
 
 template <class T>
@@ -154,18 +172,23 @@ AkStatus give(void* out, std::size_t size, const T& value) {
 
 /// Reports a list's length, and calls `fill` if there is a buffer that holds it.
 template <class Fill>
-AkStatus give_count(const void* out, std::size_t capacity, std::size_t* count, std::size_t length, Fill fill) {
+AkStatus give_count(const void* out, std::size_t capacity, std::size_t* count, std::size_t length,
+                    Fill fill) {
   if (count == nullptr) return null_pointer();
   *count = length;
   if (out == nullptr) return capacity == 0 ? ak_ok : null_pointer();
-  return length <= capacity ? run(fill) : fail(ak_buffer_too_small, "the buffer is too small for the count that was given back");
+  return length <= capacity ? run(fill)
+                            : fail(ak_buffer_too_small,
+                                   "the buffer is too small for the count that was given back");
 }
 
 template <class T, class Item>
-AkStatus give_list(T* out, std::size_t item_size, std::size_t capacity, std::size_t* count, std::size_t length, Item item) {
+AkStatus give_list(T* out, std::size_t item_size, std::size_t capacity, std::size_t* count,
+                   std::size_t length, Item item) {
   return give_count(out, capacity, count, length, [&] {
     AkStatus status = ak_ok;
-    for (std::size_t i = 0; i < length && status == ak_ok; ++i) status = give<T>(reinterpret_cast<std::byte*>(out) + i * item_size, item_size, item(i));
+    for (std::size_t i = 0; i < length && status == ak_ok; ++i)
+      status = give<T>(reinterpret_cast<std::byte*>(out) + i * item_size, item_size, item(i));
     return status;
   });
 }
@@ -173,20 +196,24 @@ AkStatus give_list(T* out, std::size_t item_size, std::size_t capacity, std::siz
 template <class Options>
 AkStatus give_defaults(Options* out, std::size_t size, Options defaults) {
   defaults.size = static_cast<std::uint32_t>(size);
-  return size >= sizeof defaults.size ? give(out, size, defaults) : out_of_range("the struct's size");
+  return size >= sizeof defaults.size ? give(out, size, defaults)
+                                      : out_of_range("the struct's size");
 }
 
 /// Lays what the caller knows of an option struct over its defaults.
 template <class Options, class Body>
-AkStatus with_options(const Options* given, AkStatus (*defaults)(Options*, std::size_t), Body body) {
+AkStatus with_options(const Options* given, AkStatus (*defaults)(Options*, std::size_t),
+                      Body body) {
   Options options;
   defaults(&options, sizeof options);
   if (given != nullptr) {
     const std::span<const std::byte> bytes = bytes_at(given, given->size);
     if (bytes.size() < sizeof options.size || bytes.size() > 4096)
-      return fail(ak_invalid_argument, "an option struct has no size; fill it with its defaults function first");
+      return fail(ak_invalid_argument,
+                  "an option struct has no size; fill it with its defaults function first");
     const std::size_t known = std::min(bytes.size(), sizeof options);
-    if (std::ranges::any_of(bytes.subspan(known), [](std::byte byte) { return byte != std::byte{}; }))
+    if (std::ranges::any_of(bytes.subspan(known),
+                            [](std::byte byte) { return byte != std::byte{}; }))
       return fail(ak_invalid_argument, "an option is set that this library is too old to know");
     std::memcpy(&options, given, known);
   }

@@ -12,7 +12,9 @@ struct StoredProperty {
 
   static std::optional<Value> get(void* context, Entity entity) {
     const auto& [initial, values] = *static_cast<StoredProperty*>(context);
-    return entity.index < values.size() && values[entity.index].first == entity ? values[entity.index].second : initial;
+    return entity.index < values.size() && values[entity.index].first == entity
+               ? values[entity.index].second
+               : initial;
   }
   static void set(void* context, Entity entity, const Value& value) {
     auto& values = static_cast<StoredProperty*>(context)->values;
@@ -53,7 +55,8 @@ int32_t ak_is_alive(AkWorld world, AkEntity entity) {
 AkStatus ak_entities(AkWorld world, AkEntity* out, size_t capacity, size_t* count) {
   return with_world(world, [&](HeldWorld& held) {
     const auto entities = held.world.pool<Transform>().entities();
-    return give_list(out, sizeof *out, capacity, count, entities.size(), [&](size_t i) { return to_c(entities[i]); });
+    return give_list(out, sizeof *out, capacity, count, entities.size(),
+                     [&](size_t i) { return to_c(entities[i]); });
   });
 }
 
@@ -70,7 +73,8 @@ AkStatus ak_set_transform(AkWorld world, AkEntity entity, const AkTransform* tra
 
 AkStatus ak_attach(AkWorld world, AkEntity child, AkEntity parent, const char* joint) {
   return with_entity(world, child, [&](World& w, Entity e) {
-    return w.alive(from_c(parent)) ? status_of(attach(w, e, from_c(parent), text(joint))) : stale_entity();
+    return w.alive(from_c(parent)) ? status_of(attach(w, e, from_c(parent), text(joint)))
+                                   : stale_entity();
   });
 }
 
@@ -88,15 +92,19 @@ AkStatus ak_sprite(AkWorld world, AkEntity entity, AkSprite* out, size_t size) {
   return with_entity(world, entity, [&](World& w, Entity e) {
     const Sprite* sprite = w.find<Sprite>(e);
     if (sprite == nullptr) return fail(ak_failed, "the entity has no sprite");
-    return give(out, size, AkSprite{sprite->image.hash, to_c(sprite->position), to_c(sprite->size), sprite->rotation,
-                                    to_c(sprite->tint), sprite->frame, to_c(sprite->uv.min), to_c(sprite->uv.max)});
+    return give(
+        out, size,
+        AkSprite{sprite->image.hash, to_c(sprite->position), to_c(sprite->size), sprite->rotation,
+                 to_c(sprite->tint), sprite->frame, to_c(sprite->uv.min), to_c(sprite->uv.max)});
   });
 }
 
 AkStatus ak_register_property(AkWorld world, const char* name, const AkValue* initial) {
   return with_world(world, [&](HeldWorld& held) {
     return with_value(name, initial, [&](const Value& value) {
-      return register_property(held.world, name, {value.type, StoredProperty::get, StoredProperty::set, std::make_shared<StoredProperty>(StoredProperty{value})});
+      return register_property(held.world, name,
+                               {value.type, StoredProperty::get, StoredProperty::set,
+                                std::make_shared<StoredProperty>(StoredProperty{value})});
     });
   });
 }
@@ -105,12 +113,14 @@ AkStatus ak_property(AkWorld world, AkEntity entity, const char* name, AkValue* 
   return with_entity(world, entity, [&](World& w, Entity e) {
     if (name == nullptr) return null_pointer();
     const std::optional<Value> found = get_property(w, e, name);
-    return found ? give(value, to_c(*found)) : fail(ak_failed, std::string("the entity has no property \"") + name + '"');
+    return found ? give(value, to_c(*found))
+                 : fail(ak_failed, std::string("the entity has no property \"") + name + '"');
   });
 }
 
 AkStatus ak_set_property(AkWorld world, AkEntity entity, const char* name, const AkValue* value) {
   return with_entity(world, entity, [&](World& w, Entity e) {
-    return with_value(name, value, [&](const Value& fresh) { return set_property(w, e, name, fresh); });
+    return with_value(name, value,
+                      [&](const Value& fresh) { return set_property(w, e, name, fresh); });
   });
 }

@@ -11,8 +11,13 @@ AkStatus with_goal(AkWorld world, AkEntity entity, const AkIkGoal* given, Body b
     if (given == nullptr) return null_pointer();
     return with_options(given, ak_ik_goal_defaults, [&](const AkIkGoal& c) {
       if (c.kind > ak_ik_upright_look_at) return out_of_range("the goal's kind");
-      const IkGoal goal{{text(c.joints[0]), text(c.joints[1]), text(c.joints[2])}, static_cast<IkGoal::Kind>(c.kind),
-                        {from_c(c.target_entity), from_c(c.target)}, {from_c(c.pole_entity), from_c(c.pole)}, from_c(c.forward), c.limit, c.weight};
+      const IkGoal goal{{text(c.joints[0]), text(c.joints[1]), text(c.joints[2])},
+                        static_cast<IkGoal::Kind>(c.kind),
+                        {from_c(c.target_entity), from_c(c.target)},
+                        {from_c(c.pole_entity), from_c(c.pole)},
+                        from_c(c.forward),
+                        c.limit,
+                        c.weight};
       return run(body, w, e, goal);
     });
   });
@@ -26,7 +31,11 @@ AkStatus ak_ik_goal_defaults(AkIkGoal* goal, size_t size) {
 
 AkStatus ak_foot_planting_defaults(AkFootPlanting* planting, size_t size) {
   const FootPlanting usual;
-  return give_defaults(planting, size, {.max_step = usual.max_step, .max_tilt = usual.max_tilt, .weight = usual.weight, .knee_forward = to_c(usual.knee_forward)});
+  return give_defaults(planting, size,
+                       {.max_step = usual.max_step,
+                        .max_tilt = usual.max_tilt,
+                        .weight = usual.weight,
+                        .knee_forward = to_c(usual.knee_forward)});
 }
 
 AkStatus ak_add_ik(AkWorld world, AkEntity entity, const AkIkGoal* goal, uint32_t* index) {
@@ -38,7 +47,9 @@ AkStatus ak_add_ik(AkWorld world, AkEntity entity, const AkIkGoal* goal, uint32_
 }
 
 AkStatus ak_set_ik(AkWorld world, AkEntity entity, uint32_t index, const AkIkGoal* goal) {
-  return with_goal(world, entity, goal, [&](World& w, Entity e, const IkGoal& chosen) { return set_ik(w, e, index, chosen); });
+  return with_goal(world, entity, goal, [&](World& w, Entity e, const IkGoal& chosen) {
+    return set_ik(w, e, index, chosen);
+  });
 }
 
 AkStatus ak_remove_ik(AkWorld world, AkEntity entity, uint32_t index) {
@@ -50,7 +61,8 @@ AkStatus ak_plant_feet(AkWorld world, AkEntity entity, const AkFootPlanting* pla
     return with_options(planting, ak_foot_planting_defaults, [&](const AkFootPlanting& c) {
       if (c.legs == nullptr) return null_pointer();
       if (c.leg_count > max_planted_legs) return out_of_range("the count of legs");
-      FootPlanting chosen{text(c.pelvis), {}, c.max_step, c.max_tilt, c.weight, from_c(c.knee_forward), c.smooth};
+      FootPlanting chosen{text(c.pelvis),         {},      c.max_step, c.max_tilt, c.weight,
+                          from_c(c.knee_forward), c.smooth};
       for (uint32_t i = 0; i < 3 * c.leg_count; ++i) chosen.legs[i / 3][i % 3] = text(c.legs[i]);
       return status_of(plant_feet(w, e, chosen));
     });
@@ -61,8 +73,10 @@ AkStatus ak_stop_planting_feet(AkWorld world, AkEntity entity) {
   return with_character(world, entity, [](World& w, Entity e) { stop_planting_feet(w, e); });
 }
 
-AkStatus ak_set_ground(AkWorld world, AkEntity entity, uint32_t leg, float height, const AkVec3* normal) {
+AkStatus ak_set_ground(AkWorld world, AkEntity entity, uint32_t leg, float height,
+                       const AkVec3* normal) {
   return with_character(world, entity, [&](World& w, Entity e) {
-    set_ground(w, e, leg, normal != nullptr ? std::optional(Ground{height, from_c(*normal)}) : std::nullopt);
+    set_ground(w, e, leg,
+               normal != nullptr ? std::optional(Ground{height, from_c(*normal)}) : std::nullopt);
   });
 }

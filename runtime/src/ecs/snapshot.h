@@ -61,7 +61,7 @@ class SnapshotWriter {
     write(pool.entities());
     if constexpr (HasSavedFields<T>) {
       for (const T& component : pool.components()) {
-        std::apply([this](const auto&... fields) { (write(fields), ...); },
+        std::apply([&](const auto&... fields) { (write(fields), ...); },
                    const_cast<T&>(component).saved_fields());
       }
     } else {
@@ -105,7 +105,7 @@ class SnapshotReader {
     if constexpr (HasSavedFields<T>) {
       components.resize(entities_.size());
       for (T& component : components)
-        std::apply([this](auto&... fields) { (read(fields), ...); }, component.saved_fields());
+        std::apply([&](auto&... fields) { (read(fields), ...); }, component.saved_fields());
     } else {
       read(components);
     }

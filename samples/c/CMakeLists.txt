@@ -1,0 +1,6 @@
+add_executable(sample-c play.c)
+set_target_properties(sample-c PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+target_link_libraries(sample-c PRIVATE animkiln::c)
+if(NOT MSVC)
+  target_compile_options(sample-c PRIVATE -Wall -Wextra -pedantic $<$<BOOL:${ANIMKILN_WERROR}>:-Werror>)
+endif()
