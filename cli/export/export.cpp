@@ -5,6 +5,7 @@
 #include <animkiln/hierarchy.h>
 
 #include <algorithm>
+#include <bit>
 #include <set>
 
 #include "cli/export/recording.h"
@@ -16,7 +17,7 @@
 namespace animkiln::exporter {
 namespace {
 
-constexpr double step_width = 1e-4, highest_rate = 241;
+constexpr double step_width = 1e-4, highest_rate = 481;
 
 struct SampleTime {
   double time = 0;
@@ -24,9 +25,9 @@ struct SampleTime {
   bool jumps = false;
 };
 
-/// The clip's frames, their halves and quarters, and both sides of each step. glTF turns at a
-/// steady speed between keys and a clip need not, so frames alone could miss the tolerance.
-std::vector<SampleTime> sample_times(const Clip& clip) {
+/// The clip's frames, their halves, quarters and so on, and both sides of each step. glTF turns at
+/// a steady speed between keys and a clip need not, so frames alone could miss the tolerance.
+std::vector<SampleTime> sample_times(const Clip& clip, int deepest) {
   std::vector<SampleTime> times;
   if (const auto* steps = detail::root<schema::Clip>(clip).steps()) {
     for (const double step : *steps) {
@@ -37,7 +38,8 @@ std::vector<SampleTime> sample_times(const Clip& clip) {
   }
   const std::size_t stepped = times.size();
   const double rate = std::clamp(clip.rate(), 1.0, 1000.0);
-  const int parts = 4 * rate < highest_rate ? 4 : 2 * rate < highest_rate ? 2 : 1;
+  while (deepest > 0 && rate * (1U << deepest) > highest_rate) --deepest;
+  const unsigned parts = 1U << deepest;
   const auto add = [&](double time, int detail) {
     const auto next = std::lower_bound(
         times.begin(), times.begin() + static_cast<std::ptrdiff_t>(stepped), time - step_width / 4,
@@ -46,17 +48,18 @@ std::vector<SampleTime> sample_times(const Clip& clip) {
                           next->time < time + step_width / 4;
     if (!is_taken || time == 0) times.push_back({time, detail});
   };
-  for (int i = 0; i < clip.duration() * rate * parts - 0.01; ++i)
-    add(i / (rate * parts), i % parts == 0 ? 0 : i * 2 % parts == 0 ? 1 : 2);
+  for (unsigned i = 0; i < clip.duration() * rate * parts - 0.01; ++i)
+    add(i / (rate * parts), deepest - std::countr_zero(i | parts));
   add(clip.duration(), 0);
   std::ranges::stable_sort(times, {}, &SampleTime::time);
   return times;
 }
 
-Recording record(const Model& model, const Clip& clip, const CharacterNodes& nodes, bool in_place) {
+Recording record(const Model& model, const Clip& clip, const CharacterNodes& nodes, bool in_place,
+                 int deepest) {
   cli::Poser poser(clip, model);
   Recording recording;
-  for (const auto& [time, detail, jumps] : sample_times(clip)) {
+  for (const auto& [time, detail, jumps] : sample_times(clip, deepest)) {
     recording.begin_sample(time, detail, jumps);
     poser.pose_at(time);
     const RootMotion motion = in_place ? RootMotion{} : clip.root_motion(time);
@@ -110,13 +113,13 @@ std::string export_clips(const Model& model, std::span<const Clip> clips,
   // Every clip sets all that any of them moves, since some engines keep what the last one left.
   std::set<Recording::Target> moved;
   for (const Clip& clip : clips) {
-    for (const auto& target : record(model, clip, nodes, options.in_place).moved(file.model()))
+    for (const auto& target : record(model, clip, nodes, options.in_place, 1).moved(file.model()))
       moved.insert(target);
   }
   const std::vector targets(moved.begin(), moved.end());
   std::size_t done = 0;
   for (const Clip& clip : clips) {
-    record(model, clip, nodes, options.in_place).write(file, std::string(clip.name()), targets);
+    record(model, clip, nodes, options.in_place, 4).write(file, std::string(clip.name()), targets);
     cli::show_progress("writing", ++done, clips.size());
   }
   return file.finish();

@@ -3,12 +3,15 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <utility>
 
 namespace animkiln::exporter {
 namespace {
 
 /// In a quaternion's part, this moves a point a metre away by 0.01 mm.
-bool is_near(float a, float b) { return std::abs(a - b) <= 5e-6F + 1e-6F * std::abs(a); }
+bool is_near(float a, float b, float slack = 1) {
+  return std::abs(a - b) <= slack * 5e-6F + 1e-6F * std::abs(a);
+}
 
 Quat quat_at(const float* numbers) { return {numbers[0], numbers[1], numbers[2], numbers[3]}; }
 
@@ -70,47 +73,54 @@ std::vector<Recording::Target> Recording::moved(const tinygltf::Model& model) co
   return targets;
 }
 
-/// Whether a glTF player, given these keys, would pass through every sample.
-bool Recording::holds(const Track& track, const Keys& keys, bool is_rotation) const {
+/// Whether a glTF player, given these two keys, would pass through every sample between them.
+bool Recording::holds(const Track& track, std::size_t from, std::size_t to,
+                      Interpolation interpolation) const {
   const auto at = [&](std::size_t sample) { return &track.numbers[sample * track.width]; };
-  std::vector<float> played(track.width);
-  for (std::size_t key = 0; key + 1 < keys.samples.size(); ++key) {
-    const std::size_t from = keys.samples[key], to = keys.samples[key + 1];
-    for (std::size_t sample = from + 1; sample < to; ++sample) {
-      const float share = keys.steps ? 0
-                                     : (samples_[sample].time - samples_[from].time) /
-                                           (samples_[to].time - samples_[from].time);
-      for (std::size_t i = 0; i < track.width; ++i) played[i] = lerp(at(from)[i], at(to)[i], share);
-      if (is_rotation)
-        std::ranges::copy(
-            std::bit_cast<std::array<float, 4>>(slerp(quat_at(at(from)), quat_at(at(to)), share)),
-            played.begin());
-      if (!std::equal(played.begin(), played.end(), at(sample), is_near)) return false;
+  for (std::size_t sample = from + 1; sample < to; ++sample) {
+    const float share = interpolation == Interpolation::step
+                            ? 0
+                            : (samples_[sample].time - samples_[from].time) /
+                                  (samples_[to].time - samples_[from].time);
+    std::array<float, 4> turn{};
+    if (interpolation == Interpolation::spherical)
+      turn = std::bit_cast<std::array<float, 4>>(slerp(quat_at(at(from)), quat_at(at(to)), share));
+    // A clip's own tolerance holds at frames and half frames.
+    const float slack = samples_[sample].detail <= 1 ? 1 : 3;
+    for (std::size_t i = 0; i < track.width; ++i) {
+      const float played =
+          interpolation == Interpolation::spherical ? turn[i] : lerp(at(from)[i], at(to)[i], share);
+      if (!is_near(played, at(sample)[i], slack)) return false;
     }
   }
   return true;
 }
 
-Recording::Keys Recording::choose_keys(const Track& track, bool is_rotation) const {
-  const auto keys_where = [&](bool steps, auto is_key) {
-    Keys keys{{}, steps};
-    for (std::size_t i = 0; i < samples_.size(); ++i) {
-      if (i == 0 || i + 1 == samples_.size() || is_key(samples_[i])) keys.samples.push_back(i);
-    }
-    return keys;
-  };
-  if (Keys ends = keys_where(false, [](const Sample&) { return false; });
-      holds(track, ends, is_rotation))
-    return ends;
-  if (std::ranges::any_of(samples_, &Sample::jumps)) {
-    if (Keys steps = keys_where(true, [](const Sample& sample) { return sample.jumps; });
-        holds(track, steps, is_rotation))
-      return steps;
+/// Adds the keys after `from`, up to `to`: where those two are not enough, the coarsest between.
+void Recording::subdivide(const Track& track, std::size_t from, std::size_t to,
+                          Interpolation interpolation, std::vector<std::size_t>& keys) const {
+  if (holds(track, from, to, interpolation)) return keys.push_back(to);
+  const auto between = std::span(samples_).subspan(from + 1, to - from - 1);
+  const int coarsest = std::ranges::min(between, {}, &Sample::detail).detail;
+  for (std::size_t sample = from + 1; sample <= to; ++sample) {
+    if (sample == to || samples_[sample].detail == coarsest)
+      subdivide(track, std::exchange(from, sample), sample, interpolation, keys);
   }
-  for (int detail = 0;; ++detail) {
-    Keys keys = keys_where(false, [&](const Sample& sample) { return sample.detail <= detail; });
-    if (holds(track, keys, is_rotation)) return keys;
+}
+
+Recording::Keys Recording::choose_keys(const Track& track, Interpolation interpolation) const {
+  const std::size_t last = samples_.size() - 1;
+  Keys keys{{0},
+            std::ranges::any_of(samples_, &Sample::jumps) && !holds(track, 0, last, interpolation)};
+  for (std::size_t sample = 1; sample <= last && keys.steps; ++sample) {
+    if (sample != last && !samples_[sample].jumps) continue;
+    keys.steps = holds(track, keys.samples.back(), sample, Interpolation::step);
+    keys.samples.push_back(sample);
   }
+  if (keys.steps) return keys;
+  keys.samples.resize(1);
+  subdivide(track, 0, last, interpolation, keys.samples);
+  return keys;
 }
 
 void Recording::write(GltfFile& file, const std::string& name,
@@ -122,7 +132,8 @@ void Recording::write(GltfFile& file, const std::string& name,
   std::map<std::vector<float>, int> inputs;
   for (const Target& target : targets) {
     const Track& track = tracks_.at(target);
-    const Keys keys = choose_keys(track, target.second == "rotation");
+    const Keys keys = choose_keys(
+        track, target.second == "rotation" ? Interpolation::spherical : Interpolation::linear);
     std::vector<float> times, numbers;
     for (const std::size_t sample : keys.samples) {
       if (!times.empty() && samples_[sample].time <= times.back()) continue;

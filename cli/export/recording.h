@@ -2,6 +2,7 @@
 
 #include <animkiln/math.h>
 
+#include <cstdint>
 #include <map>
 #include <span>
 #include <string>
@@ -33,6 +34,7 @@ class Recording {
   void write(GltfFile& file, const std::string& name, std::span<const Target> targets) const;
 
  private:
+  enum class Interpolation : std::uint8_t { step, linear, spherical };
   struct Sample {
     float time = 0;
     int detail = 0;
@@ -44,8 +46,11 @@ class Recording {
   };
 
   void add(const Target& target, std::span<const float> numbers);
-  bool holds(const Track& track, const Keys& keys, bool is_rotation) const;
-  Keys choose_keys(const Track& track, bool is_rotation) const;
+  bool holds(const Track& track, std::size_t from, std::size_t to,
+             Interpolation interpolation) const;
+  void subdivide(const Track& track, std::size_t from, std::size_t to, Interpolation interpolation,
+                 std::vector<std::size_t>& keys) const;
+  Keys choose_keys(const Track& track, Interpolation interpolation) const;
 
   std::vector<Sample> samples_;
   std::map<Target, Track> tracks_;

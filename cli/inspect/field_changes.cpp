@@ -45,6 +45,13 @@ std::vector<const Field*> fields_of(const Object& object) {
   return fields;
 }
 
+/// The struct of a list's elements, unless it is a vector or a colour, which read well whole.
+const Object* record_type(const reflection::Type& list) {
+  const Object* object = object_of(list, list.element());
+  const auto is_named = [](const Field* field) { return field->name()->size() > 1; };
+  return object != nullptr && std::ranges::any_of(fields_of(*object), is_named) ? object : nullptr;
+}
+
 std::string integer_text(const reflection::Type& type, reflection::BaseType base,
                          std::int64_t value) {
   if (base == reflection::Bool) return value != 0 ? "true" : "false";
@@ -191,9 +198,11 @@ class FieldComparison {
       if (before.is_list()) return table_lists(path, before, after);
       return tables(path, *object, before.pointer<Table>(), after.pointer<Table>());
     }
-    const bool is_long = before.is_list() && before.type().element() != reflection::String &&
-                         before.size() > most_listed && before.size() == after.size();
-    if (!is_long) return note(path, text_of(before), text_of(after));
+    const Object* record = before.is_list() ? record_type(before.type()) : nullptr;
+    const bool by_element = before.is_list() && before.type().element() != reflection::String &&
+                            (record != nullptr || before.size() > most_listed) &&
+                            before.size() == after.size();
+    if (!by_element) return note(path, text_of(before), text_of(after));
     std::vector<std::size_t> different;
     for (std::size_t i = 0; i < before.size(); ++i) {
       if (!std::ranges::equal(before.element(i), after.element(i))) different.push_back(i);
@@ -201,10 +210,25 @@ class FieldComparison {
     if (different.size() > most_listed / 2)
       return note(path, text_of(before), fmt::format("{} of them changed", different.size()));
     for (const std::size_t i : different) {
+      if (record != nullptr) {
+        records(fmt::format("{}[{}]", path, i), *record, before.element(i).data(),
+                after.element(i).data());
+        continue;
+      }
       const auto text = [i](const Slot& slot) {
         return inline_text(slot.type(), slot.type().element(), slot.element(i).data());
       };
       note(fmt::format("{}[{}]", path, i), text(before), text(after));
+    }
+  }
+
+  void records(const std::string& path, const Object& object, const std::uint8_t* before,
+               const std::uint8_t* after) {
+    for (const Field* field : fields_of(object)) {
+      const auto text = [&](const std::uint8_t* data) {
+        return inline_text(*field->type(), field->type()->base_type(), data + field->offset());
+      };
+      note(path + '.' + field->name()->str(), text(before), text(after));
     }
   }
 

@@ -97,7 +97,7 @@ build_and_play make -G "Unix Makefiles" -DCMAKE_PREFIX_PATH="$work/installed" "$
 check_rebaking make
 
 mkdir origin
-cp -r "$checkout"/{CMakeLists.txt,cli,cmake,importers,runtime,schemas} origin
+cp -r "$checkout"/{CMakeLists.txt,cli,cmake,importers,runtime,samples,schemas} origin
 run git -C origin init --initial-branch main
 run git -C origin add .
 run git -C origin -c user.name=test -c user.email=test@example.invalid commit -m Copy

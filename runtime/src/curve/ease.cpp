@@ -6,6 +6,7 @@
 #include <iterator>
 
 #include "runtime/src/curve/eased.h"
+#include "runtime/src/math/portable.h"
 
 namespace animkiln {
 namespace detail {
@@ -26,7 +27,7 @@ static_assert(std::size(names) == Ease::in_out_bounce + 1);
 
 float quart(float t) { return quad(quad(t)); }
 float quint(float t) { return quart(t) * t; }
-float sine(float t) { return 1 - std::cos(t * (pi / 2)); }
+float sine(float t) { return 1 - detail::portable::cos(t * (pi / 2)); }
 float expo(float t) { return std::exp2(10 * t - 10); }
 float circ(float t) { return 1 - std::sqrt(1 - t * t); }
 
@@ -34,7 +35,9 @@ float back_by(float overshoot, float t) { return t * t * ((overshoot + 1) * t - 
 float back(float t) { return back_by(back_overshoot, t); }
 float half_back(float t) { return back_by(back_overshoot * 1.525F, t); }
 
-float elastic_by(float period, float t) { return expo(t) * std::cos((1 - t) * (2 * pi / period)); }
+float elastic_by(float period, float t) {
+  return expo(t) * detail::portable::cos((1 - t) * (2 * pi / period));
+}
 float elastic(float t) { return elastic_by(0.3F, t); }
 float half_elastic(float t) { return elastic_by(0.45F, t); }
 
@@ -48,7 +51,7 @@ float bounces(float t) {
 }
 
 float berp(float t) {
-  const float swing = std::sin(pi * t * (0.2F + 2.5F * cubic(t)));
+  const float swing = detail::portable::sin(pi * t * (0.2F + 2.5F * cubic(t)));
   return (swing * std::pow(1 - t, 2.2F) + t) * (1 + 1.2F * (1 - t));
 }
 
@@ -85,7 +88,7 @@ float eased_by_call(const Ease& ease, float t) {
     case Ease::step:           return 0;
     case Ease::bezier:         return bezier(ease, t);
     case Ease::berp:           return berp(t);
-    case Ease::bounce:         return std::abs(std::sin(2 * pi * quad(t + 1)) * (1 - t));
+    case Ease::bounce:         return std::abs(detail::portable::sin(2 * pi * quad(t + 1)) * (1 - t));
     case Ease::in_quart:       return quart(t);
     case Ease::out_quart:      return out<quart>(t);
     case Ease::in_out_quart:   return in_out<quart>(t);
@@ -95,7 +98,7 @@ float eased_by_call(const Ease& ease, float t) {
     case Ease::coserp:
     case Ease::in_sine:        return sine(t);
     case Ease::sinerp:
-    case Ease::out_sine:       return std::sin(t * (pi / 2));
+    case Ease::out_sine:       return detail::portable::sin(t * (pi / 2));
     case Ease::in_out_sine:    return in_out<sine>(t);
     case Ease::in_expo:        return expo(t);
     case Ease::out_expo:       return out<expo>(t);

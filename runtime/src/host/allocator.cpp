@@ -19,8 +19,12 @@ void* default_allocate(void* /*context*/, std::size_t size, std::size_t alignmen
 
 void default_deallocate(void* /*context*/, void* memory, std::size_t /*size*/,
                         std::size_t alignment) {
-  alignment <= plain_alignment ? ::operator delete(memory)
-                               : ::operator delete(memory, std::align_val_t{alignment});
+  // Not `?:`, of which clang 19 runs both of these branches.
+  if (alignment <= plain_alignment) {
+    ::operator delete(memory);
+  } else {
+    ::operator delete(memory, std::align_val_t{alignment});
+  }
 }
 
 constexpr AllocatorHooks default_allocator{default_allocate, default_deallocate};

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runtime/src/math/portable.h"
+
 namespace animkiln::detail {
 namespace {
 
@@ -46,9 +48,9 @@ struct Bone {
       return;
     }
     direction = normalize(direction + cross(turn, direction), direction);
-    if (dot(direction, rest) >= std::cos(max)) return;
+    if (dot(direction, rest) >= portable::cos(max)) return;
     const Vec3 outward = normalize(direction - rest * dot(direction, rest), perpendicular(rest));
-    direction = rest * std::cos(max) + outward * std::sin(max);
+    direction = rest * portable::cos(max) + outward * portable::sin(max);
   }
 
   void choose_axes() {
@@ -61,7 +63,7 @@ struct Bone {
     }
     const Vec3 outward = cross(rest, direction);
     at_limit =
-        max < pi && std::atan2(animkiln::length(outward), dot(rest, direction)) >= max - slack;
+        max < pi && portable::atan2(animkiln::length(outward), dot(rest, direction)) >= max - slack;
     axes[0] = dot(outward, outward) > 1e-8F ? normalize(outward) : perpendicular(direction);
     axes[1] = cross(direction, axes[0]);
     if (max <= slack) axes = {};
@@ -91,8 +93,8 @@ Bone make_bone(const Model& model, std::span<const Matrix> pose, std::size_t joi
   if (bone.length == 0) bone = {bone.animated, bone.animated, bone.animated, {}, 0, 0, 0};
   if (bone.is_hinge()) {
     const auto across = [&](Vec3 v) { return v - bone.hinge * dot(v, bone.hinge); };
-    bone.angle = std::atan2(dot(cross(bone.rest, bone.animated), bone.hinge),
-                            dot(across(bone.rest), across(bone.animated)));
+    bone.angle = portable::atan2(dot(cross(bone.rest, bone.animated), bone.hinge),
+                                 dot(across(bone.rest), across(bone.animated)));
     const Quat back = from_axis_angle(bone.hinge, -bone.angle);
     bone.onto_hinge = rotation_between(rotate(back, bone.animated), bone.rest) * back;
   }

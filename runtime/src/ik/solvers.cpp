@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/src/math/portable.h"
+
 namespace animkiln {
 namespace {
 
@@ -94,7 +96,7 @@ Quat solve_look_at(Vec3 position, Vec3 forward, Vec3 target, float limit, float 
   }
   const Quat whole = rotation_between(forward, target - position);
   const Vec3 axis{whole.x, whole.y, whole.z};
-  const float angle = 2 * std::atan2(length(axis), whole.w);
+  const float angle = 2 * detail::portable::atan2(length(axis), whole.w);
   const float allowed = (limit > 0 ? std::min(angle, limit) : angle) * std::min(weight, 1.0F);
   return allowed < angle ? from_axis_angle(axis, allowed) : whole;
 }

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "runtime/src/ik/long_chain.h"
+#include "runtime/src/math/portable.h"
 
 namespace animkiln::detail {
 namespace {
@@ -12,7 +13,7 @@ constexpr float overhead = 0.34F;
 
 /// Yaw and pitch.
 Vec2 bearing_of(Vec3 v) {
-  return {std::atan2(v.x, v.z), std::atan2(v.y, std::sqrt(v.x * v.x + v.z * v.z))};
+  return {portable::atan2(v.x, v.z), portable::atan2(v.y, std::sqrt(v.x * v.x + v.z * v.z))};
 }
 
 Quat rotation_to(Vec2 bearing) {
@@ -24,7 +25,7 @@ Vec2 turn_toward(Vec2 from, Vec3 toward, float limit) {
   const Vec2 to = bearing_of(toward);
   const float yaw = std::remainder(to.x - from.x, 2 * pi);
   const float ahead = std::clamp((pi - std::abs(yaw)) / (pi - fade_start), 0.0F, 1.0F);
-  const float level = std::min(std::cos(to.y) / overhead, 1.0F);
+  const float level = std::min(portable::cos(to.y) / overhead, 1.0F);
   const Vec2 turn{yaw * ahead * level, (to.y - from.y) * lerp(1, ahead, level)};
   const float size = std::sqrt(dot(turn, turn));
   return limit > 0 && size > limit ? turn * (limit / size) : turn;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/src/math/portable.h"
+
 namespace animkiln {
 namespace {
 
@@ -54,29 +56,30 @@ Quat nlerp(Quat a, Quat b, float t) {
 Quat slerp(Quat a, Quat b, float t) {
   const float half_angle = angle_between(a, b) / 2;
   if (half_angle < 1e-3F) return nlerp(a, b, t);
-  const float toward = std::sin(t * half_angle);
-  return normalize(
-      weighted_sum(a, std::sin((1 - t) * half_angle), b, dot(a, b) < 0 ? -toward : toward));
+  const float toward = detail::portable::sin(t * half_angle);
+  return normalize(weighted_sum(a, detail::portable::sin((1 - t) * half_angle), b,
+                                dot(a, b) < 0 ? -toward : toward));
 }
 
 Quat from_axis_angle(Vec3 axis, float angle) {
-  const Vec3 v = normalize(axis) * std::sin(angle / 2);
-  return axis == Vec3{} ? Quat{} : Quat{v.x, v.y, v.z, std::cos(angle / 2)};
+  const Vec3 v = normalize(axis) * detail::portable::sin(angle / 2);
+  return axis == Vec3{} ? Quat{} : Quat{v.x, v.y, v.z, detail::portable::cos(angle / 2)};
 }
 
 Quat from_euler(Vec3 angles) {
   const Vec3 half = angles * 0.5F;
-  return Quat{0, 0, std::sin(half.z), std::cos(half.z)} *
-         Quat{0, std::sin(half.y), 0, std::cos(half.y)} *
-         Quat{std::sin(half.x), 0, 0, std::cos(half.x)};
+  return Quat{0, 0, detail::portable::sin(half.z), detail::portable::cos(half.z)} *
+         Quat{0, detail::portable::sin(half.y), 0, detail::portable::cos(half.y)} *
+         Quat{detail::portable::sin(half.x), 0, 0, detail::portable::cos(half.x)};
 }
 
 Vec3 to_euler(Quat q) {
   const Matrix m = to_matrix({.rotation = q});
-  const float cos_y = std::hypot(m.rows[0][0], m.rows[1][0]);
-  const float y = std::atan2(-m.rows[2][0], cos_y);
-  if (cos_y < 1e-4F) return {std::atan2(-m.rows[1][2], m.rows[1][1]), y, 0};
-  return {std::atan2(m.rows[2][1], m.rows[2][2]), y, std::atan2(m.rows[1][0], m.rows[0][0])};
+  const float cos_y = detail::portable::hypot(m.rows[0][0], m.rows[1][0]);
+  const float y = detail::portable::atan2(-m.rows[2][0], cos_y);
+  if (cos_y < 1e-4F) return {detail::portable::atan2(-m.rows[1][2], m.rows[1][1]), y, 0};
+  return {detail::portable::atan2(m.rows[2][1], m.rows[2][2]), y,
+          detail::portable::atan2(m.rows[1][0], m.rows[0][0])};
 }
 
 Quat rotation_between(Vec3 from, Vec3 to) {
@@ -99,7 +102,7 @@ Quat look_rotation(Vec3 forward, Vec3 up) {
 
 float angle_between(Quat a, Quat b) {
   const Quat change = inverse(a) * b;
-  return 2 * std::atan2(length({change.x, change.y, change.z}), std::abs(change.w));
+  return 2 * detail::portable::atan2(length({change.x, change.y, change.z}), std::abs(change.w));
 }
 
 Matrix operator*(const Matrix& a, const Matrix& b) {
@@ -173,7 +176,7 @@ bool approximately(Vec3 a, Vec3 b, float within) { return distance(a, b) <= with
 bool approximately(Quat a, Quat b, float within) { return angle_between(a, b) <= within; }
 bool approximately(Color a, Color b, float within) {
   const Color off = a - b;
-  return std::hypot(length({off.r, off.g, off.b}), off.a) <= within;
+  return detail::portable::hypot(length({off.r, off.g, off.b}), off.a) <= within;
 }
 
 }  // namespace animkiln

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "runtime/src/math/portable.h"
+
 namespace animkiln::detail {
 namespace {
 
@@ -16,7 +18,7 @@ SubEffect prepare_sub_effect(const ParticleEffect& asset) {
   const float frames = static_cast<float>(desc.columns) * static_cast<float>(desc.rows);
   sub_effect.look = look_table(curves, std::min(frames, most_frames));
   sub_effect.drift = drift_table(curves.velocity);
-  sub_effect.cone_cosine = std::cos(desc.shape.angle);
+  sub_effect.cone_cosine = portable::cos(desc.shape.angle);
   return sub_effect;
 }
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "runtime/src/math/portable.h"
 #include "runtime/src/particles/effect.h"
 
 namespace animkiln::detail {
@@ -30,7 +31,7 @@ float disc_radius(const EmitterShape& shape, float share) {
 float ball_radius(const EmitterShape& shape, float share) {
   if (shape.radius == 0) return 0;
   const float inner = 1 - shape.thickness;
-  return shape.radius * std::cbrt(lerp(inner * inner * inner, 1, share));
+  return shape.radius * portable::cbrt(lerp(inner * inner * inner, 1, share));
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <initializer_list>
 
 #include "runtime/src/bundle/flat.h"
+#include "runtime/src/math/portable.h"
 #include "runtime/src/math/seeds.h"
 #include "schemas/spline_generated.h"
 
@@ -68,11 +69,11 @@ bool is_valid(std::span<const SplineStation> stations) {
 
 Vec2 SplineOffsets::at(float t) const {
   const float around = angle_at(orbit.turns, t);
-  const Vec2 sum{orbit.radius * std::cos(around) +
-                     horizontal.amplitude * std::sin(angle_at(horizontal.cycles, t)),
-                 orbit.radius * std::sin(around) +
-                     vertical.amplitude * std::sin(angle_at(vertical.cycles, t))};
-  return taper ? sum * std::sin(pi * std::min(t, 1 - t)) : sum;
+  const Vec2 sum{orbit.radius * detail::portable::cos(around) +
+                     horizontal.amplitude * detail::portable::sin(angle_at(horizontal.cycles, t)),
+                 orbit.radius * detail::portable::sin(around) +
+                     vertical.amplitude * detail::portable::sin(angle_at(vertical.cycles, t))};
+  return taper ? sum * detail::portable::sin(pi * std::min(t, 1 - t)) : sum;
 }
 
 void SplineRandom::apply(std::span<Vec3> points, std::uint64_t seed) const {

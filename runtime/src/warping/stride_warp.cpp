@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runtime/src/math/portable.h"
+
 namespace animkiln::detail {
 namespace {
 
@@ -66,7 +68,7 @@ StrideFit fit_stride(Vec3 animated, Vec3 wanted, bool scales, bool turns) {
   if (scales)
     fit.scale = lerp(1, std::clamp(length(wanted) / length(animated), 0.5F, 1.5F), weight);
   if (turns) {
-    const float angle = std::atan2(cross(animated, wanted).y, dot(animated, wanted));
+    const float angle = portable::atan2(cross(animated, wanted).y, dot(animated, wanted));
     // It eases off as the velocity passes behind, where it would flip from side to side.
     fit.turn = weight *
                std::copysign(std::min({std::abs(angle), widest_turn, pi - std::abs(angle)}), angle);

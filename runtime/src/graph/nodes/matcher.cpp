@@ -7,6 +7,7 @@
 #include "runtime/src/graph/flatten.h"
 #include "runtime/src/graph/playing_clips.h"
 #include "runtime/src/matching/course.h"
+#include "runtime/src/math/portable.h"
 
 // A motion matcher: it plays one take, and every so often jumps to the frame that best fits its
 // pose and its character's course. Until it has `started`, it has shown nothing, and jumps by a
@@ -182,8 +183,8 @@ class MatcherRun {
     const float most = matcher_.steering * length(chosen.offsets[0]) * 3 / 2;
     const Vec3 lack = wanted.offsets[2] - chosen.offsets[2];
     const Vec3 push = normalize(lack) * std::min(length(lack), most);
-    const float angle = std::atan2(cross(chosen.facings[2], wanted.facings[2]).y,
-                                   dot(chosen.facings[2], wanted.facings[2]));
+    const float angle = portable::atan2(cross(chosen.facings[2], wanted.facings[2]).y,
+                                        dot(chosen.facings[2], wanted.facings[2]));
     const auto stored = [](float rate) -> std::int16_t {
       return std::abs(rate) < 30 ? static_cast<std::int16_t>(rate / steering_unit) : 0;
     };

@@ -10,6 +10,7 @@
 
 #include "runtime/src/bundle/name_errors.h"
 #include "runtime/src/ecs/intern.h"
+#include "runtime/src/math/portable.h"
 #include "runtime/src/scene/checks.h"
 #include "runtime/src/systems/character/characters.h"
 #include "runtime/src/systems/character/passes/planting.h"
@@ -343,8 +344,8 @@ class Spawner {
     const Quat turn = to.rotation * inverse(from.rotation);
     if (approximately(rotate(turn, {0, 1, 0}), Vec3{0, 1, 0}) &&
         approximately(rotate(from.rotation, {0, 1, 0}), Vec3{0, 1, 0})) {
-      rotate_by(world_, role.entity, {0, std::remainder(2 * std::atan2(turn.y, turn.w), 2 * pi), 0},
-                over);
+      rotate_by(world_, role.entity,
+                {0, std::remainder(2 * detail::portable::atan2(turn.y, turn.w), 2 * pi), 0}, over);
     } else {
       rotate_to(world_, role.entity, to_euler(to.rotation), over);
     }

@@ -7,6 +7,7 @@
 
 #include "runtime/src/bundle/name_errors.h"
 #include "runtime/src/ik/pose_edits.h"
+#include "runtime/src/math/portable.h"
 #include "runtime/src/saved/pass_codec.h"
 #include "runtime/src/systems/character/passes/look_ahead.h"
 
@@ -158,9 +159,9 @@ Result<> joint_motions(World& world, Entity entity, std::span<JointMotion> out) 
     const Transform to = to_transform(to_world * poses[first + 1][joint]);
     const Quat turn = to.rotation * inverse(from.rotation);
     const Vec3 axis = Vec3{turn.x, turn.y, turn.z} * (turn.w < 0 ? -1.0F : 1.0F);
-    out[joint] = {to_transform(to_world * slot.matrices()[joint]),
-                  (to.position - from.position) * rate,
-                  normalize(axis) * (2 * std::atan2(length(axis), std::abs(turn.w)) * rate)};
+    out[joint] = {
+        to_transform(to_world * slot.matrices()[joint]), (to.position - from.position) * rate,
+        normalize(axis) * (2 * detail::portable::atan2(length(axis), std::abs(turn.w)) * rate)};
   }
   return {};
 }

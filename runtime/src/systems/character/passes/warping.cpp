@@ -8,6 +8,7 @@
 #include "runtime/src/bundle/name_errors.h"
 #include "runtime/src/graph/playing_clips.h"
 #include "runtime/src/host/misuse.h"
+#include "runtime/src/math/portable.h"
 #include "runtime/src/saved/pass_codec.h"
 #include "runtime/src/systems/character/passes/chains.h"
 #include "runtime/src/systems/character/passes/pass.h"
@@ -221,12 +222,13 @@ class WarpingPass final : public PassWith<Warping> {
     if (stretch->to <= std::max(stretch->from, stretch->window.start)) return false;
 
     const Matrix space = to_model * state.target_space;
-    const Vec3 facing =
-        transform_vector(space, {std::sin(target.heading), 0, std::cos(target.heading)});
-    motion = warp_motion(
-        motion, *stretch, transform_point(space, target.point),
-        target.has_heading != 0 ? std::optional(std::atan2(facing.x, facing.z)) : std::nullopt,
-        target.turned);
+    const Vec3 facing = transform_vector(
+        space, {detail::portable::sin(target.heading), 0, detail::portable::cos(target.heading)});
+    motion = warp_motion(motion, *stretch, transform_point(space, target.point),
+                         target.has_heading != 0
+                             ? std::optional(detail::portable::atan2(facing.x, facing.z))
+                             : std::nullopt,
+                         target.turned);
     if (stretch->to >= stretch->window.end - time_epsilon || !motion.is_finite()) target = {};
     return true;
   }
