@@ -37,15 +37,21 @@ prepare_cross_prefix() {
 
 # The newest release of each library that conda-forge has. The C++ library that they need
 # comes with them, and the preset links it in place of the system's.
-prepare_newest_prefix() {
-  [[ ! -e $deps/newest/ready ]] || return 0
+# need_conda_packages FOLDER PACKAGE...
+need_conda_packages() {
+  local prefix=$deps/$1
+  shift
+  [[ $(cat "$prefix/ready" 2>/dev/null) != "$*" ]] || return 0
   if ! command -v micromamba >/dev/null; then
-    echo "dev: this needs micromamba on the PATH" >&2
+    echo "dev: this needs micromamba on the PATH, to install $*" >&2
     return 1
   fi
+  micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$@" >&2
+  echo "$*" >"$prefix/ready"
+}
+
+prepare_newest_prefix() {
   # Left to itself, the solver takes an old spdlog for the sake of a newer fmt.
-  micromamba create --yes --quiet --prefix "$deps/newest" --override-channels --channel conda-forge \
-    assimp cli11 doctest flatbuffers fmt glm libhwy meshoptimizer nlohmann_json pugixml \
-    'spdlog>=1.17' utfcpp xxhash zlib >&2
-  touch "$deps/newest/ready"
+  need_conda_packages newest assimp cli11 doctest flatbuffers fmt glm libhwy meshoptimizer \
+    nlohmann_json pugixml 'spdlog>=1.17' utfcpp xxhash zlib
 }

@@ -25,12 +25,14 @@ in_web_work() { (cd "$web/work" && "$@"); }
 build_web() {
   need_packages "${build_packages[@]}" "${web_packages[@]}"
   build bake-showcase
+  # Debian 12's binaryen cannot order functions by name.
+  need_conda_packages binaryen binaryen=121
   [[ -f $web/wasm/build.ninja ]] ||
     cmake -S runtime/web -B "$web/wasm" -G Ninja --toolchain "$PWD/cmake/toolchains/web.cmake" \
-      -DCMAKE_BUILD_TYPE=None >&2
+      -DCMAKE_BUILD_TYPE=None -DWASM_OPT="$deps/binaryen/bin/wasm-opt" >&2
   cmake --build "$web/wasm" >&2
   stage_web_sources
-  cp "$web/wasm/bin/animkiln.wasm" "$web/work/dist"
+  cp "$web/wasm/animkiln.wasm" "$web/work/dist"
   cp build/release/samples/showcase.akb "$web/work/page"
   in_web_work node page/build.js "$web/index.html"
   rm -f "$web"/animkiln-*.tgz

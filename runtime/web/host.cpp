@@ -17,6 +17,15 @@ ParallelFor ThreadPool::parallel_for() { return {}; }
 
 }  // namespace animkiln
 
+// NOLINTBEGIN(readability-identifier-naming, bugprone-reserved-identifier): libc++'s hooks.
+
+// The library's own print a message, which would link all of `printf`.
+extern "C" void abort_message(const char*, ...) { __builtin_trap(); }
+#ifdef _LIBCPP_VERSION
+void std::__libcpp_verbose_abort(const char*, ...) { __builtin_trap(); }
+#endif
+
 // The only thread never ends, so what it keeps is never destroyed.
-// NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int __cxa_thread_atexit(void (*)(void*), void*, void*) { return 0; }
+
+// NOLINTEND(readability-identifier-naming, bugprone-reserved-identifier)

@@ -18,7 +18,9 @@ struct Error {
 namespace detail {
 
 [[noreturn]] inline void abort_with(const Error& error) {
-  std::fprintf(stderr, "animkiln: took the value of a failed Result: %s\n", error.message.c_str());
+  for (const char* part :
+       {"animkiln: took the value of a failed Result: ", error.message.c_str(), "\n"})
+    std::fputs(part, stderr);
   std::fflush(stderr);
   std::abort();
 }

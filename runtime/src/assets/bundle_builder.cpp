@@ -9,6 +9,7 @@
 #include "runtime/src/assets/verify.h"
 #include "runtime/src/bundle/bundle_data.h"
 #include "runtime/src/bundle/directory.h"
+#include "runtime/src/host/sort.h"
 
 namespace animkiln {
 namespace {
@@ -57,8 +58,7 @@ void BundleBuilder::add(std::string name, EncodedAsset asset, std::string model)
 Result<Bundle> BundleBuilder::finish(std::string_view label) {
   std::vector<Entry> entries = std::exchange(entries_, {});
   const auto key = [](const Entry& e) { return std::tie(e.model, e.asset.kind, e.name); };
-  std::sort(entries.begin(), entries.end(),
-            [&](const Entry& a, const Entry& b) { return key(a) < key(b); });
+  detail::sort(entries, [&](const Entry& a, const Entry& b) { return key(a) < key(b); });
   const auto refuse = [&](const Entry& entry, std::string_view cause) {
     std::string message(label);
     message.append(": ").append(kind_name(entry.asset.kind)).append(" \"" + entry.name + "\" ");

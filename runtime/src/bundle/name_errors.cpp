@@ -1,7 +1,5 @@
 #include "runtime/src/bundle/name_errors.h"
 
-#include <array>
-#include <cstdio>
 #include <vector>
 
 #include "runtime/src/bundle/nearest_names.h"
@@ -21,10 +19,9 @@ std::string describe(Name name) {
   if (!spelling.empty() || name.empty()) {
     return std::string("\"").append(spelling).append(Name(spelling) == name ? "\"" : "...\"");
   }
-  std::array<char, 40> words{};
-  std::snprintf(words.data(), words.size(), "with the hash 0x%016llx",
-                static_cast<unsigned long long>(name.hash));
-  return words.data();
+  std::string words = "with the hash 0x";
+  for (int shift = 60; shift >= 0; shift -= 4) words += "0123456789abcdef"[name.hash >> shift & 15];
+  return words;
 }
 
 std::string describe(Entity entity) {

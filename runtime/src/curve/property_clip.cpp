@@ -9,6 +9,7 @@
 #include "runtime/src/curve/sample.h"
 #include "runtime/src/curve/sorted_by_time.h"
 #include "runtime/src/curve/stored.h"
+#include "runtime/src/host/sort.h"
 #include "schemas/property_clip_generated.h"
 
 namespace animkiln {
@@ -36,7 +37,7 @@ Result<> check_tracks(const Table& table) {
     }
     targets.push_back(detail::to_view(track->target()));
   }
-  std::sort(targets.begin(), targets.end());
+  detail::sort(targets);
   if (!targets.empty() && targets.front().empty()) return Error{"has a track without a target"};
   const auto repeated = std::adjacent_find(targets.begin(), targets.end());
   if (repeated == targets.end()) return {};

@@ -119,7 +119,7 @@ class AssetTable {
   Vector<Row> rows_;
   Vector<AssetId> free_ids_;
   Vector<Owned<Source>> sources_;  ///< Oldest first.
-  HashMap<const BundleData*, Source*> by_bundle_;
+  Map<const BundleData*, Source*> by_bundle_;
   Vector<Bundle> replaced_;
   std::uint64_t fingerprint_ = 0;  ///< Of the row added last.
   double release_after_;

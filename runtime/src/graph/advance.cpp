@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "runtime/src/graph/windows.h"
+#include "runtime/src/host/sort.h"
 
 namespace animkiln::detail {
 namespace {
@@ -81,7 +82,7 @@ Motion advance(const Playback& playback, double begin, double dt, AdvanceScratch
       .begin = begin, .dt = std::min(dt, max_dt), .rate = playback.records.speed, .traits = traits};
   const Motion motion = Advancer(playback, scratch).advance(playback.records.root, whole).motion;
   if (const std::span added = std::span(scratch.events).subspan(earlier); added.size() > 1) {
-    std::sort(added.begin(), added.end(), [](const FiredEvent& a, const FiredEvent& b) {
+    detail::sort(added, [](const FiredEvent& a, const FiredEvent& b) {
       return std::tie(a.update_time, a.order) < std::tie(b.update_time, b.order);
     });
   }

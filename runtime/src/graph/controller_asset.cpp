@@ -176,8 +176,8 @@ class Checker {
     require(states_.contains(name), "has no state", name);
   }
 
-  detail::HashMap<std::string_view, schema::ParameterType> parameters_;
-  detail::HashMap<std::string_view, bool> states_;
+  detail::Map<std::string_view, schema::ParameterType> parameters_;
+  detail::Map<std::string_view, bool> states_;
   std::string problem_;
 };
 

@@ -8,6 +8,7 @@
 #include <cstring>
 
 #include "runtime/src/ecs/world_core.h"
+#include "runtime/src/host/sort.h"
 
 namespace animkiln::detail {
 namespace {
@@ -150,7 +151,7 @@ void Archive::index_assets() {
     for (std::size_t i = 0; i < BundleAccess::asset_count(bundles_[bundle]); ++i)
       index_.push_back({Name(BundleAccess::asset(bundles_[bundle], i).name()).hash, bundle, i});
   }
-  std::ranges::sort(index_);
+  detail::sort(index_);
 }
 
 NamedAsset Archive::asset(AssetKind kind, const Asset* saved, const Model* home) {

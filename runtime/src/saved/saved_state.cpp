@@ -4,6 +4,7 @@
 
 #include "runtime/src/bundle/hash.h"
 #include "runtime/src/bundle/name_errors.h"
+#include "runtime/src/host/sort.h"
 #include "runtime/src/saved/sections.h"
 #include "runtime/src/systems/character/character_system.h"
 #include "runtime/src/systems/particles/particle_system.h"
@@ -81,7 +82,7 @@ Error no_character(Entity entity) {
 
 /// The free list must hold each dead entity once.
 bool is_valid_registry(std::span<const std::uint32_t> generations, Vector<std::uint32_t> free) {
-  std::ranges::sort(free);
+  detail::sort(free);
   Vector<std::uint32_t> dead;
   for (std::uint32_t index = 0; index < generations.size(); ++index) {
     if (generations[index] % 2 == 0) dead.push_back(index);

@@ -2,6 +2,7 @@
 
 #include <animkiln/character.h>
 
+#include "runtime/src/host/sort.h"
 #include "runtime/src/saved/pass_codec.h"
 #include "runtime/src/saved/sections.h"
 #include "runtime/src/systems/followers/follower_system.h"
@@ -58,7 +59,8 @@ void transplant(World& from, World& to, Vector<EntityPair> pairs) {
   Vector<std::byte> bytes;
   Archive out(bytes);
   exchange_systems(out, from);
-  std::ranges::sort(pairs, {}, [](const EntityPair& pair) { return pair.from.index; });
+  detail::sort(
+      pairs, [](const EntityPair& a, const EntityPair& b) { return a.from.index < b.from.index; });
   Archive in(bytes, to, bundles_of(from), true);
   in.generations = RegistryAccess::generations(from);
   in.pairs = pairs;

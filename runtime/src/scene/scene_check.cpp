@@ -12,7 +12,7 @@ namespace animkiln::detail {
 namespace {
 
 /// Each entity's place in the list, by the hash of its name.
-using Places = HashMap<std::uint64_t, std::size_t>;
+using Places = Map<std::uint64_t, std::size_t>;
 
 Error about(std::string_view name, std::string_view cause) {
   return {std::string("entity \"").append(name).append("\" ").append(cause)};

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "runtime/src/host/sort.h"
+
 namespace animkiln::detail {
 namespace {
 
@@ -71,7 +73,7 @@ void EffectLibrary::group_into_batches() {
     if (entry.effect == nullptr) continue;
     for (SubEffect& sub_effect : entry.effect->sub_effects) all.push_back(&sub_effect);
   }
-  std::sort(all.begin(), all.end(), [](const SubEffect* a, const SubEffect* b) {
+  detail::sort(all, [](const SubEffect* a, const SubEffect* b) {
     return draws_before(batch_of(*a), batch_of(*b));
   });
   batches_.clear();

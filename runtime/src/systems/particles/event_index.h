@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "runtime/src/host/sort.h"
+
 namespace animkiln::detail {
 
 /// This update's events by entity, for the effects that they fire.
@@ -21,7 +23,7 @@ class EventIndex {
       if (event.type != EventType::event) continue;
       entries_.push_back({event.entity, event.name, event.age, entries_.size(), event.weight});
     }
-    std::sort(entries_.begin(), entries_.end(), [](const Entry& a, const Entry& b) {
+    detail::sort(entries_, [](const Entry& a, const Entry& b) {
       return a.entity.index != b.entity.index ? a.entity.index < b.entity.index : a.order < b.order;
     });
   }
@@ -46,7 +48,7 @@ class EventIndex {
       return a.age != b.age ? a.age > b.age : a.order < b.order;
     };
     if (!std::is_sorted(found_.begin(), found_.end(), earlier)) {
-      std::sort(found_.begin(), found_.end(), earlier);
+      detail::sort(found_, earlier);
     }
     for (const Entry& entry : found_) visit(entry.name, entry.age, entry.weight);
   }

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "runtime/src/ecs/world_core.h"
+#include "runtime/src/host/sort.h"
 #include "runtime/src/systems/particles/particle_system.h"
 
 // Reading particles: all at once for a renderer, or one by one.
@@ -177,12 +178,12 @@ std::vector<Particle> list_particles(const World& world, Entity entity) {
       });
     }
   }
-  std::sort(order.begin(), order.end());
+  detail::sort(order);
   for (std::size_t i = 1; i < order.size(); ++i) {
     const double before = std::get<0>(order[i - 1]);
     if (std::get<0>(order[i]) - before < time_epsilon) std::get<0>(order[i]) = before;
   }
-  std::sort(order.begin(), order.end());
+  detail::sort(order);
 
   std::vector<Particle> sorted;
   sorted.reserve(found.size());

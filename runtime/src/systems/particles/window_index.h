@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "runtime/src/ecs/world_core.h"
+#include "runtime/src/host/sort.h"
 
 namespace animkiln::detail {
 
@@ -19,7 +20,11 @@ class WindowIndex {
     found_.reserve(16);
   }
   /// Call it once in an update, before `find`.
-  void sort() const { std::ranges::sort(core_.open_windows, {}, index_of); }
+  void sort() const {
+    detail::sort(core_.open_windows, [](const OpenWindow& a, const OpenWindow& b) {
+      return index_of(a) < index_of(b);
+    });
+  }
 
   /// When the window was open on the entity, or one that it is attached below: in order, with a gap
   /// between each and the next. Valid until the next call.
@@ -31,7 +36,8 @@ class WindowIndex {
         if (open.entity == entity && open.name == window) found_.push_back(open);
       }
     }
-    std::ranges::sort(found_, {}, &OpenWindow::begin);
+    detail::sort(found_,
+                 [](const OpenWindow& a, const OpenWindow& b) { return a.begin < b.begin; });
     std::size_t count = 0;
     for (const OpenWindow& open : found_) {
       if (count > 0 && open.begin <= found_[count - 1].end + time_epsilon) {

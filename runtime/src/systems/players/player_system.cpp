@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "runtime/src/ecs/world_core.h"
+#include "runtime/src/host/sort.h"
 
 namespace animkiln::detail {
 
@@ -123,7 +124,7 @@ void PlayerSystem::begin_due(double dt) {
   const auto due = std::partition(waiting_.begin(), waiting_.end(), [&](const Request& request) {
     return request.delay >= dt - time_epsilon;
   });
-  std::sort(due, waiting_.end(), [&](const Request& a, const Request& b) {
+  detail::sort(std::span(due, waiting_.end()), [&](const Request& a, const Request& b) {
     return std::tuple(PoolAccess::row_of(playheads_, a.entity), a.delay, a.order) <
            std::tuple(PoolAccess::row_of(playheads_, b.entity), b.delay, b.order);
   });

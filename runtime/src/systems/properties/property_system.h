@@ -42,7 +42,7 @@ class PropertyTable {
  private:
   Vector<PropertyAccess> properties_;
   Vector<String> names_;
-  HashMap<std::uint64_t, std::uint32_t> indices_;
+  Map<std::uint64_t, std::uint32_t> indices_;
 };
 
 /// Holds the world's properties, which start with those of `Transform` and `Sprite`, and keeps

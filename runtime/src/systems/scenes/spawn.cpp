@@ -10,6 +10,7 @@
 
 #include "runtime/src/bundle/name_errors.h"
 #include "runtime/src/ecs/intern.h"
+#include "runtime/src/host/sort.h"
 #include "runtime/src/math/portable.h"
 #include "runtime/src/scene/checks.h"
 #include "runtime/src/systems/character/characters.h"
@@ -153,8 +154,9 @@ class Spawner {
         break;
       }
     }
-    std::sort(instance_.entries.begin(), instance_.entries.end(),
-              [](const SceneEntry& a, const SceneEntry& b) { return a.name.hash < b.name.hash; });
+    detail::sort(instance_.entries, [](const SceneEntry& a, const SceneEntry& b) {
+      return a.name.hash < b.name.hash;
+    });
     return outcome;
   }
 

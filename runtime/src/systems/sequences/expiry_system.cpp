@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "runtime/src/ecs/world_core.h"
+#include "runtime/src/host/sort.h"
 
 namespace animkiln::detail {
 
@@ -25,7 +26,7 @@ void ExpirySystem::expire(Entity entity, double age, double dt) {
 void ExpirySystem::drop_late_events(double /*dt*/) {
   if (expired_.empty()) return;
   // Of two times at which an entity is destroyed, the earlier counts.
-  std::sort(expired_.begin(), expired_.end(), [](const Expired& a, const Expired& b) {
+  detail::sort(expired_, [](const Expired& a, const Expired& b) {
     return std::pair(a.entity.index, b.age) < std::pair(b.entity.index, a.age);
   });
   std::erase_if(WorldCore::of(world_).events, [&](const Event& event) {

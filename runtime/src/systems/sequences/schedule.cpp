@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "runtime/src/ecs/intern.h"
+#include "runtime/src/host/sort.h"
 #include "runtime/src/scene/stored.h"
 #include "runtime/src/systems/play/playables.h"
 

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "runtime/src/bundle/name_errors.h"
+#include "runtime/src/host/sort.h"
 #include "runtime/src/ik/pose_edits.h"
 #include "runtime/src/math/portable.h"
 #include "runtime/src/saved/pass_codec.h"
@@ -192,7 +193,8 @@ Result<> set_ragdoll(World& world, Entity entity, std::span<const RagdollJoint> 
   ragdoll.bodies.clear();
   for (const RagdollJoint& given : joints)
     ragdoll.bodies.push_back({static_cast<std::uint32_t>(given.joint), normalize(given.rotation)});
-  std::ranges::sort(ragdoll.bodies, {}, &RagdollBody::joint);
+  detail::sort(ragdoll.bodies,
+               [](const RagdollBody& a, const RagdollBody& b) { return a.joint < b.joint; });
   ragdoll.hips = std::ranges::min_element(joints, {}, &RagdollJoint::joint)->position;
   ragdoll.weight = std::clamp(weight, 0.0F, 1.0F);
   ragdoll.skeleton_hash = model->skeleton_hash();
