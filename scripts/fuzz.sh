@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-targets=(gltf fbx bvh definitions bundle)
+targets=(gltf fbx bvh vrm definitions bundle fast-codec matcher state c-api)
 [[ ${1:-all} == all ]] || targets=("$1")
 seconds=${2:-600}
 

@@ -33,8 +33,7 @@ target_compile_options(animkiln PRIVATE -Wno-shorten-64-to-32)
 # Only the kernels that pose characters repay the bytes that speed costs.
 target_compile_options(animkiln PRIVATE -Oz -flto)
 set_source_files_properties(${root}/runtime/src/codec/blocks/decode.cpp PROPERTIES COMPILE_OPTIONS -O2)
-set_source_files_properties(${root}/runtime/src/codec/rows/sample.cpp
-  ${root}/runtime/src/pose/pose_batch.cpp ${root}/runtime/src/pose/skinning.cpp
+set_source_files_properties(${root}/runtime/src/pose/pose_batch.cpp ${root}/runtime/src/pose/skinning.cpp
   PROPERTIES COMPILE_OPTIONS -Os)
 
 set(header ${root}/runtime/include/animkiln/c_api.h)
@@ -42,6 +41,7 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
 file(READ ${header} declarations)
 string(REGEX MATCHALL "ak_[a-z_]+\\(" exports "${declarations}")
 list(TRANSFORM exports REPLACE "\\(" "")
+list(REMOVE_ITEM exports ak_open_bundle ak_load_bundle)
 list(APPEND exports aligned_alloc free)
 list(TRANSFORM exports PREPEND LINKER:--export=)
 

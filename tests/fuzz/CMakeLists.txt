@@ -1,7 +1,8 @@
 find_package(meshoptimizer CONFIG REQUIRED)
 
 add_library(animkiln_fuzz_targets OBJECT
-  targets.cpp play_everything.cpp rig_model.cpp ../importers/gltf/fixture.cpp)
+  c_api_calls.cpp humanoid.cpp play_everything.cpp rig_model.cpp saved_state.cpp targets.cpp
+  ../importers/gltf/fixture.cpp)
 animkiln_configure_test(animkiln_fuzz_targets)
 target_link_libraries(animkiln_fuzz_targets
   PUBLIC animkiln::importers animkiln_importers_private meshoptimizer::meshoptimizer)

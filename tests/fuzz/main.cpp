@@ -58,9 +58,7 @@ extern "C" int LLVMFuzzerInitialize(int* count, char*** arguments) {
     }
   }
   if (chosen != nullptr) return 0;
-  std::fputs(
-      "usage: animkiln-fuzz --target=gltf|fbx|bvh|definitions|bundle [libFuzzer's arguments]\n",
-      stderr);
+  std::fputs("usage: animkiln-fuzz --target=NAME [libFuzzer's arguments]\n", stderr);
   std::exit(2);
 }
 
@@ -79,7 +77,9 @@ extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t s
     return with_other_number(std::string(text), seed / 2).copy(reinterpret_cast<char*>(data), most);
   }
   std::span<std::uint8_t> part = one_asset({data, size}, seed / 8);
-  if (text.starts_with("glTF") || text.starts_with("Kaydara")) part = {data, size};
+  if (text.starts_with("glTF") || text.starts_with("Kaydara") || text.starts_with("AKW") ||
+      text.starts_with("AKC"))
+    part = {data, size};
   if (part.empty() || seed % 8 == 0 || size > most) return LLVMFuzzerMutate(data, size, most);
   const std::vector<std::uint8_t> before(part.begin(), part.end());
   while (LLVMFuzzerMutate(part.data(), part.size(), part.size()) != part.size()) {

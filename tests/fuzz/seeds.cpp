@@ -6,6 +6,7 @@
 
 #include "tests/fuzz/targets.h"
 #include "tests/importers/fbx/fbx_file.h"
+#include "tests/support/dice.h"
 #include "tests/support/paths.h"
 
 namespace animkiln::fuzz {
@@ -95,14 +96,42 @@ std::vector<Input> definitions_seeds() {
   return inputs;
 }
 
+Input baked(const Input& text) {
+  const std::optional<Bundle> bundle = bake_definitions(text.bytes, HUGE_VAL);
+  REQUIRE_MESSAGE(bundle.has_value(), doctest::String(text.name.c_str()));
+  return {text.name + ".akb",
+          {reinterpret_cast<const char*>(bundle->bytes().data()), bundle->bytes().size()}};
+}
+
 std::vector<Input> bundle_seeds() {
   std::vector<Input> inputs = files_in("tests/golden/v1", "exact.akb");
-  for (const Input& text : definitions_seeds()) {
-    const std::optional<Bundle> bundle = bake_definitions(text.bytes, HUGE_VAL);
-    REQUIRE_MESSAGE(bundle.has_value(), doctest::String(text.name.c_str()));
-    inputs.push_back(
-        {text.name + ".akb",
-         {reinterpret_cast<const char*>(bundle->bytes().data()), bundle->bytes().size()}});
+  for (const Input& text : definitions_seeds()) inputs.push_back(baked(text));
+  return inputs;
+}
+
+// These hold little else, so that most changes fall on their subject.
+std::vector<Input> fast_codec_seeds() {
+  return {
+      baked(
+          {"rig",
+           R"({"models": {"rig": {"file": "rig.glb", "meshes": false, "codec": "fast", "tolerance_mm": 0.001}}})"}),
+      baked({"body", R"({"models": {"body": {"file": "body.bvh", "codec": "fast"}}})"})};
+}
+
+std::vector<Input> matcher_seeds() {
+  return {baked(
+      {"body",
+       R"({"models": {"body": {"file": "body.bvh", "clips": {"body": {"loop": true, "windows": {"air": [0, 0.1]}}}}},
+    "matchers": {"roam": {"clips": "body", "mirror": true, "velocity": ["vx", "vz"], "facing": ["fx", "fz"], "tags": {"air": true}, "steering": 1}}})"})};
+}
+
+std::vector<Input> c_api_seeds() {
+  std::vector<Input> inputs;
+  for (int seed = 0; seed < 2; ++seed) {
+    test::Dice dice(seed);
+    std::string& bytes =
+        inputs.emplace_back(Input{std::to_string(seed), std::string(600, 0)}).bytes;
+    for (char& each : bytes) each = static_cast<char>(dice.below(256));
   }
   return inputs;
 }
@@ -111,7 +140,13 @@ std::vector<Input> bundle_seeds() {
 
 std::vector<Input> seeds(std::string_view target) {
   if (target == "fbx") return fbx_seeds();
-  if (target == "bvh") return files_in("tests/fuzz", ".bvh");
+  if (target == "bvh")
+    return {files_in("tests/fuzz", ".bvh").front(), {"body.bvh", humanoid_bvh()}};
+  if (target == "vrm") return {{"0.vrm", humanoid_vrm(0)}, {"1.vrm", humanoid_vrm(1)}};
+  if (target == "fast-codec") return fast_codec_seeds();
+  if (target == "matcher") return matcher_seeds();
+  if (target == "state") return files_in("tests/golden/v2", ".state");
+  if (target == "c-api") return c_api_seeds();
   if (target == "definitions") return definitions_seeds();
   if (target == "bundle") return bundle_seeds();
   std::vector<Input> inputs = files_in("samples/assets", ".glb");

@@ -102,7 +102,7 @@ TEST_CASE("fuzz: cut and changed inputs, and those that once found a fault, do n
   }
 }
 
-TEST_CASE("fuzz: the seeds, written out for libFuzzer, include a bundle with every kind of asset") {
+TEST_CASE("fuzz: the seeds, written out for libFuzzer, include a bundle with most kinds of asset") {
   for (const Target& target : targets()) {
     for (const Input& seed : seeds(target.name)) {
       write(test::build_path("fuzz/seeds/" + std::string(target.name) + '/' + seed.name),

@@ -58,14 +58,26 @@ bool run_bundle(std::string_view bytes) {
   return bundle.ok();
 }
 
+/// Also retargets a take to the model, and cleans it up.
+bool run_humanoid(const std::string& model, const std::string& take, std::string_view bytes) {
+  if (!run_model(take == "input.bvh" ? take : model, bytes)) return false;
+  played(bake_definitions(
+      R"({"models": {"body": {"file": ")" + model + R"(", "animations": {"file": ")" + take + R"(",
+      "retarget": true, "prefix": "new_", "each": {"loop": true, "close_loop": true, "contacts": true, "mirror": true,
+      "root_motion": {"joint": "hips", "turn": "smooth", "recenter": true}}}}}})",
+      quick_samples, bytes));
+  return true;
+}
+
 std::string sample_asset(const std::string& name) {
   return InputFiles().read(ANIMKILN_SOURCE_DIR "/samples/assets/" + name, max_model_bytes);
 }
 
 }  // namespace
 
-std::optional<Bundle> bake_definitions(std::string_view text, double most_samples) {
-  static const std::string rig = rig_model(true);
+std::optional<Bundle> bake_definitions(std::string_view text, double most_samples,
+                                       std::string_view other) {
+  static const std::string rig = rig_model(true), body = humanoid_bvh();
   static const std::string hero = sample_asset("hero.glb"),
                            hero_settings = sample_asset("hero.json"),
                            cape = sample_asset("cape.glb");
@@ -74,7 +86,10 @@ std::optional<Bundle> bake_definitions(std::string_view text, double most_sample
                       {"rig.glb", rig},
                       {"hero.glb", hero},
                       {"hero.json", hero_settings},
-                      {"cape.glb", cape}});
+                      {"cape.glb", cape},
+                      {"body.bvh", body},
+                      {"input.bvh", other},
+                      {"input.vrm", other}});
   Diagnostics diagnostics;
   Definitions definitions(files, diagnostics);
   definitions.add_file("main.json");
@@ -93,14 +108,21 @@ std::optional<Bundle> bake_definitions(std::string_view text, double most_sample
   return finish(std::move(prepared), most_samples, builder, diagnostics);
 }
 
+const char* golden_bundle_path() { return ANIMKILN_SOURCE_DIR "/tests/golden/v2/everything.akb"; }
+
 std::span<const Target> targets() {
   static constexpr Target all[] = {
       {"gltf", [](std::string_view bytes) { return run_model("model.glb", bytes); }},
       {"fbx", [](std::string_view bytes) { return run_model("model.fbx", bytes); }},
-      {"bvh", [](std::string_view bytes) { return run_model("model.bvh", bytes); }},
+      {"bvh", [](std::string_view bytes) { return run_humanoid("body.bvh", "input.bvh", bytes); }},
+      {"vrm", [](std::string_view bytes) { return run_humanoid("input.vrm", "body.bvh", bytes); }},
       {"definitions",
        [](std::string_view text) { return played(bake_definitions(text, quick_samples)); }},
       {"bundle", run_bundle},
+      {"fast-codec", run_bundle},
+      {"matcher", run_bundle},
+      {"state", load_state},
+      {"c-api", call_c_api},
   };
   return all;
 }

@@ -17,16 +17,26 @@ struct Target {
   bool (*run)(std::string_view bytes);
 };
 
-/// gltf, fbx, bvh, definitions and bundle.
 std::span<const Target> targets();
 
 /// Looks up every asset, reads all that it offers and plays it, without `Bundle::verify`.
 void play_everything(const Bundle& bundle);
 
-/// Bakes definitions that may name "rig.glb", "hero.glb", "cape.glb" and "hero.json". Leaves out
-/// the clips with more than `most_samples` of frames times joints, which would only slow a fuzzer
-/// down.
-std::optional<Bundle> bake_definitions(std::string_view text, double most_samples);
+/// Bakes definitions that may name "rig.glb", "hero.glb", "cape.glb", "hero.json" and "body.bvh",
+/// and `other` as "input.bvh" or "input.vrm". Leaves out the clips with more than `most_samples` of
+/// frames times joints, which would only slow a fuzzer down.
+std::optional<Bundle> bake_definitions(std::string_view text, double most_samples,
+                                       std::string_view other = {});
+
+/// Loads a world's or a character's state, whatever its checksum, and plays on from it.
+bool load_state(std::string_view text);
+bool call_c_api(std::string_view bytes);
+/// The bundle that those two use.
+const char* golden_bundle_path();
+
+std::string humanoid_bvh();
+/// Of version 0 or 1, with a spring.
+std::string humanoid_vrm(int version);
 
 /// A small glTF with a leg, a skin, a morph target, and the clips "walk", "idle" and "lean".
 std::string rig_model(bool binary);

@@ -1,5 +1,6 @@
-#include <animkiln/pose.h>
+#include <animkiln/animkiln.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <fstream>
 #include <sstream>
@@ -27,32 +28,85 @@ bool says_the_same(const std::string& got, const std::string& want) {
   return !(got_words >> a);
 }
 
-void check_golden(const std::string& name, std::uint32_t version) {
-  const std::string stem = source_path("tests/golden/" + name);
-  const Bundle bundle = must(Bundle::open(stem + ".akb"));
-  must(bundle.verify());
-  CHECK(bundle.format_version() == version);
-
-  // To record a new version's bundles, run this test with the variable set.
-  const std::string trace = playback_trace(bundle);
-  const std::string expected = read_file(stem + ".txt");
-  if (expected.empty() && std::getenv("ANIMKILN_RECORD_GOLDEN") != nullptr) {
-    std::ofstream(stem + ".txt", std::ios::binary) << trace;
-  }
+void check_trace(const std::string& trace, const std::string& expected) {
   std::istringstream got_lines(trace);
   std::istringstream want_lines(expected);
   std::string got;
   for (std::string want; std::getline(want_lines, want);) {
     std::getline(got_lines, got);
-    INFO(name, ": ", got, " should be ", want);
+    INFO(got, " should be ", want);
     REQUIRE(says_the_same(got, want));
   }
   CHECK_FALSE(std::getline(got_lines, got).good());
 }
 
+/// To record a new version's files, run these tests once with ANIMKILN_RECORD_GOLDEN set.
+std::string golden_file(const std::string& name, std::string_view today) {
+  const std::string path = source_path("tests/golden/" + name);
+  if (read_file(path).empty() && std::getenv("ANIMKILN_RECORD_GOLDEN") != nullptr)
+    std::ofstream(path, std::ios::binary) << today;
+  return read_file(path);
+}
+
+std::vector<std::byte> golden_state(const std::string& name, const std::vector<std::byte>& today) {
+  const std::string text =
+      golden_file(name, {reinterpret_cast<const char*>(today.data()), today.size()});
+  const auto bytes = std::as_bytes(std::span(text));
+  return {bytes.begin(), bytes.end()};
+}
+
+void check_golden(const std::string& name, std::uint32_t version) {
+  INFO(name);
+  const Bundle bundle = must(Bundle::open(source_path("tests/golden/" + name + ".akb")));
+  must(bundle.verify());
+  CHECK(bundle.format_version() == version);
+  const std::string trace = playback_trace(bundle);
+  check_trace(trace, golden_file(name + ".txt", trace));
+}
+
 TEST_CASE("golden: version 1 bundles, with every kind of asset, play as they did") {
   check_golden("v1/everything", 1);
   check_golden("v1/exact", 1);
+}
+
+TEST_CASE(
+    "golden: a version 2 bundle, with fast clips, a matcher and compact meshes, plays as it did") {
+  check_golden("v2/everything", 2);
+  const Bundle bundle = must(Bundle::open(source_path("tests/golden/v2/everything.akb")));
+  CHECK(must(bundle.clip("walk")).codec() == ClipCodec::fast);
+  const auto image =
+      find_image(bundle, must(bundle.find<ParticleEffect>("sparks")).describe().image);
+  REQUIRE(image.has_value());
+  const std::string png = read_file(source_path("tests/golden/v2/spark.png"));
+  CHECK(std::ranges::equal(image->file(), std::as_bytes(std::span(png))));
+}
+
+TEST_CASE("golden: state that release 1.1 saved, in mid-transition, carries on as it did") {
+  const Bundle bundle = must(Bundle::open(source_path("tests/golden/v2/everything.akb")));
+  World world;
+  const Entity scene = must(spawn_scene(world, must(bundle.find<Scene>("main"))));
+  const Entity hero = find_entity(world, scene, "hero");
+  next_frames(world, scene, bundle, 5);
+  const auto saved_world = golden_state("v2/world.state", must(save_world(world)));
+  const auto saved_hero = golden_state("v2/character.state", must(save_character(world, hero)));
+
+  World loaded;
+  must(load_world(loaded, saved_world, {&bundle, 1}));
+  const std::string whole = read_file(source_path("tests/golden/v2/everything.txt"));
+  const std::size_t from = whole.find("time 1.5"),
+                    to = whole.find('\n', whole.rfind("\nstate ") + 1);
+  REQUIRE(from < to);
+  check_trace(next_frames(loaded, scene, bundle, 5), whole.substr(from, to + 1 - from));
+
+  World joined;
+  const Entity twin = spawn_model(joined, must(bundle.model("hero")), world.get<Transform>(hero));
+  must(load_character(joined, twin, saved_hero, {&bundle, 1}));
+  world.update(0.05);
+  joined.update(0.05);
+  CHECK(joined.get<Animator>(twin).state() == "second");
+  for (std::size_t joint = 0; joint < joint_matrices(world, hero).size(); ++joint)
+    CHECK(joint_matrices(joined, twin)[joint].position() ==
+          near(joint_matrices(world, hero)[joint].position(), 2e-4F));
 }
 
 TEST_CASE("golden: a version 1 clip with full turns, scale and blocks of several parts") {

@@ -58,11 +58,13 @@ void trace_meshes(const Bundle& bundle, World& world, Entity hero, Trace& trace)
                                       : joint_matrices(world, hero).subspan(mesh.joint(), 1);
     std::vector<Vec3> positions(mesh.vertex_count());
     std::vector<Vec3> normals(mesh.vertex_count());
-    const float blink = 0.5F;
-    REQUIRE(skin_mesh(mesh, matrices, {&blink, 1}, positions, normals));
-    const std::uint32_t vertex = mesh.indices()[mesh.indices().size() / 2];
-    trace.line(mesh.name(), mesh.material(), mesh.color().r, mesh.indices().size(),
-               positions[vertex], normals[vertex]);
+    const std::vector<float> morphs(morph_weights(world, hero).size(), 0.5F);
+    REQUIRE(skin_mesh(mesh, matrices, morphs, positions, normals));
+    std::vector<std::uint32_t> indices(mesh.stream(MeshAttribute::indices).count);
+    mesh.read_indices(indices);
+    const std::uint32_t vertex = indices[indices.size() / 2];
+    trace.line(mesh.name(), mesh.material(), mesh.color().r, indices.size(), positions[vertex],
+               normals[vertex]);
   }
 }
 
@@ -74,6 +76,13 @@ void trace_entity(World& world, Entity entity, std::string_view name, Trace& tra
   for (std::size_t joint = 0; joint < joints.size(); joint += 4) trace.line("joint", joints[joint]);
   for (const Particle& particle : list_particles(world, entity))
     trace.line("particle", particle.position, particle.size, particle.age);
+}
+
+/// What version 2 added to a character.
+void trace_gameplay(World& world, Entity hero, Trace& trace) {
+  const Animator& animator = world.get<Animator>(hero);
+  trace.line("state", animator.state(), animator.in_window("cut"), animator.curve("loudness"),
+             morph_weights(world, hero).back());
 }
 
 void trace_frame(World& world, Entity scene, Trace& trace) {
@@ -93,6 +102,17 @@ void trace_frame(World& world, Entity scene, Trace& trace) {
 
 }  // namespace
 
+std::string next_frames(World& world, Entity scene, const Bundle& bundle, int count) {
+  Trace trace;
+  for (int frame = 0; frame < count; ++frame) {
+    world.update(0.25);
+    trace_frame(world, scene, trace);
+    if (bundle.format_version() >= 2)
+      trace_gameplay(world, find_entity(world, scene, "hero"), trace);
+  }
+  return trace.text();
+}
+
 std::string playback_trace(const Bundle& bundle) {
   Trace trace;
   for (const Asset& asset : bundle.assets()) trace.line(kind_name(asset.kind()), asset.name());
@@ -101,12 +121,10 @@ std::string playback_trace(const Bundle& bundle) {
 
   World world;
   const Entity scene = must(spawn_scene(world, must(bundle.find<Scene>("main"))));
-  for (int frame = 0; frame < 10; ++frame) {
-    world.update(0.25);
-    trace_frame(world, scene, trace);
-  }
-  trace_meshes(bundle, world, find_entity(world, scene, "hero"), trace);
-  return trace.text();
+  const std::string frames = next_frames(world, scene, bundle, 10);
+  Trace meshes;
+  trace_meshes(bundle, world, find_entity(world, scene, "hero"), meshes);
+  return trace.text() + frames + meshes.text();
 }
 
 }  // namespace animkiln::test

@@ -20,4 +20,5 @@ target_link_libraries(animkiln-reference PRIVATE animkiln::runtime)
 if(ANIMKILN_INSTALL AND ANIMKILN_SAMPLES AND CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT CMAKE_CXX_FLAGS MATCHES sanitize)
   add_test(NAME c-game
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/build_c_game.sh ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
+  set_tests_properties(c-game PROPERTIES RESOURCE_LOCK install)
 endif()

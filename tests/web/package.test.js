@@ -1,10 +1,12 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
+import { gzipSync } from "node:zlib";
 
 import { AnimkilnError, Runtime } from "animkiln";
 import { ModelParts, Puppet } from "animkiln/three";
+import { buildSync } from "esbuild";
 import { Box3 } from "three";
 
 import { inCheckout, inScratch, loadGlb, run, sampleBundle } from "./support.js";
@@ -182,7 +184,7 @@ test("a puppet skins the bundle's meshes, and a loader's, as the runtime does", 
   }
 });
 
-test("the archive is under 300 KB, and installs and runs in a project of its own", () => {
+test("the archive installs and runs in a project of its own, and adds under 300 KB to its page", () => {
   const archive = inCheckout(
     `build/web/${readdirSync(inCheckout("build/web")).find((name) => name.endsWith(".tgz"))}`,
   );
@@ -208,5 +210,11 @@ test("the archive is under 300 KB, and installs and runs in a project of its own
     execFileSync("node", ["game.js", sampleBundle("showcase")], { cwd, encoding: "utf8" }),
     run("animkiln-reference", sampleBundle("showcase"), "pose"),
   );
-  assert.ok(statSync(archive).size < 300_000, `it is ${statSync(archive).size} bytes`);
+
+  const { outputFiles } = buildSync({
+    stdin: { contents: 'export * from "animkiln"; export * from "animkiln/three";', resolveDir: cwd },
+    external: ["three"], bundle: true, minify: true, format: "esm", write: false });
+  const wasm = readFileSync(`${cwd}/node_modules/animkiln/dist/animkiln.wasm`);
+  const [script, module] = [outputFiles[0].contents, wasm].map((bytes) => gzipSync(bytes, { level: 9 }).length);
+  assert.ok(script + module < 300_000, `gzipped, they are ${script} and ${module} bytes`);
 });

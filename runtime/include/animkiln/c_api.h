@@ -180,13 +180,12 @@ typedef struct AkParameter {
   float min, max;  ///< What a blend or a matcher spans. Both are 0 for a controller's.
 } AkParameter;
 typedef struct AkProperty {
-  AkString name;  ///< It lasts until this thread next calls `ak_properties`.
+  AkString name;
   AkValue value;  ///< At the start.
   uint32_t reserved;
 } AkProperty;
 
-/// Those of a blend, a controller or a matcher; other assets have none. A controller's names last
-/// until this thread next calls it.
+/// Those of a blend, a controller or a matcher; other assets have none.
 AK_API AkStatus ak_parameters(AkBundle bundle, uint32_t asset, AkParameter* out, size_t item_size,
                               size_t capacity, size_t* count);
 /// Those that a property clip animates or a scene lists; other assets have none.

@@ -1,4 +1,7 @@
+#include "runtime/src/bundle/flat.h"
 #include "runtime/src/c_api/calls.h"
+#include "runtime/src/scene/views.h"
+#include "schemas/controller_generated.h"
 
 using namespace animkiln;
 using namespace animkiln::detail::c_api;
@@ -39,22 +42,24 @@ std::vector<AkParameter> parameters_of(const Matcher& matcher) {
 }
 
 std::vector<AkParameter> parameters_of(const Controller& controller) {
-  thread_local std::vector<ControllerParameter> kept;
-  kept = controller.describe().parameters;
-  std::vector<AkParameter> parameters(kept.size());
-  for (std::size_t i = 0; i < kept.size(); ++i)
-    parameters[i] = {to_c(kept[i].name), static_cast<uint32_t>(kept[i].type), kept[i].value};
+  std::vector<AkParameter> parameters;
+  for (const auto* stored : *detail::root<schema::Controller>(controller).parameters()) {
+    parameters.push_back({to_c(detail::to_view(stored->name())),
+                          static_cast<uint32_t>(stored->type()), stored->value()});
+  }
   return parameters;
 }
 
-std::vector<NamedValue> properties_of(const Asset& asset) {
-  std::vector<NamedValue> properties;
+std::vector<AkProperty> properties_of(const Asset& asset) {
+  std::vector<AkProperty> properties;
   if (const Result<PropertyClip> clip = PropertyClip::from(asset)) {
     for (std::size_t i = 0; i < clip->track_count(); ++i)
-      properties.push_back({std::string(clip->track(i).target), clip->track(i).curve.sample(0)});
+      properties.push_back({to_c(clip->track(i).target), to_c(clip->track(i).curve.sample(0))});
   } else if (const Result<Scene> scene = Scene::from(asset)) {
-    for (const SceneEntity& entity : scene->describe().entities)
-      properties.insert(properties.end(), entity.properties.begin(), entity.properties.end());
+    for (const detail::SceneEntityView& entity : detail::view_scene(*scene).entities) {
+      for (const auto& property : entity.properties)
+        properties.push_back({to_c(property.name), to_c(property.value)});
+    }
   }
   return properties;
 }
@@ -150,9 +155,9 @@ AkStatus ak_duration(AkBundle bundle, uint32_t asset, double* seconds) {
       return give_duration<PropertyClip>(found, seconds);
     if (found.kind() == Flipbook::asset_kind) return give_duration<Flipbook>(found, seconds);
     if (const Result<Scene> scene = Scene::from(found)) {
-      const SceneDesc desc = scene->describe();
+      const detail::SceneView desc = detail::view_scene(*scene);
       double last_cue = 0;
-      for (const Cue& cue : desc.cues) last_cue = std::max(last_cue, cue.time);
+      for (const detail::CueView& cue : desc.cues) last_cue = std::max(last_cue, cue.time);
       return give(seconds, desc.duration.value_or(last_cue));
     }
     if (const Result<Curve> curve = Curve::from(found)) return give(seconds, curve->end_time());
@@ -181,9 +186,8 @@ AkStatus ak_parameters(AkBundle bundle, uint32_t asset, AkParameter* out, size_t
 AkStatus ak_properties(AkBundle bundle, uint32_t asset, AkProperty* out, size_t item_size,
                        size_t capacity, size_t* count) {
   return with_asset(bundle, asset, [&](const Asset& found) {
-    thread_local std::vector<NamedValue> kept;
-    kept = properties_of(found);
-    return give_list(out, item_size, capacity, count, kept.size(),
-                     [&](size_t i) { return AkProperty{to_c(kept[i].name), to_c(kept[i].value)}; });
+    const std::vector<AkProperty> properties = properties_of(found);
+    return give_list(out, item_size, capacity, count, properties.size(),
+                     [&](size_t i) { return properties[i]; });
   });
 }
