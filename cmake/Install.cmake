@@ -31,7 +31,8 @@ if(TARGET animkiln)
   list(TRANSFORM importer_targets REPLACE "::.*" "" OUTPUT_VARIABLE importer_packages)
   list(TRANSFORM importer_packages REPLACE ZLIB z OUTPUT_VARIABLE importer_libraries)
 endif()
-install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR}/docs)
+# With what the manual links to.
+install(DIRECTORY docs samples schemas TYPE DOC OPTIONAL PATTERN Doxyfile EXCLUDE)
 install(FILES README.md TYPE DOC OPTIONAL)
 
 configure_package_config_file(cmake/animkilnConfig.cmake.in package/animkilnConfig.cmake

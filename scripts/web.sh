@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+# shellcheck disable=SC2154  # `dev` has sourced the other scripts
 # The WebAssembly module, the npm package and the page. Node's tools run on copies of their sources,
 # so that nothing is installed into the checkout.
 

@@ -48,6 +48,7 @@ std::span<const std::string_view> diagnostic_codes() {
       "name-clash",
       "needs-one-model",
       "no-animation",
+      "no-contacts",
       "no-duration",
       "no-matching-joints",
       "no-common-markers",

@@ -168,6 +168,14 @@ void ClipEditor::add_footsteps(source::Clip& clip, const ClipRequest& settings,
                                const std::optional<Body>& body, const Place& place) {
   if (body) {
     const std::vector<source::Event> footsteps = find_footsteps(model_, *body, clip);
+    if (settings.contacts == true && footsteps.empty() &&
+        find_contacts(trace_feet(model_, *body, clip), body->leg_length, false).contacts.empty()) {
+      diagnostics_.warning(
+          "no-contacts", place,
+          fmt::format("\"{}\" gets no footsteps: neither foot is ever still on the ground",
+                      clip.name),
+          R"(Its feet may slide in the source. Give it "events" and "markers" by hand.)");
+    }
     if (clip.markers.empty()) clip.markers = footsteps;
     if (settings.contacts == true && std::ranges::none_of(clip.events, names_a_footstep))
       clip.events.insert(clip.events.end(), footsteps.begin(), footsteps.end());

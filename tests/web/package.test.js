@@ -212,9 +212,19 @@ test("the archive installs and runs in a project of its own, and adds under 300 
   );
 
   const { outputFiles } = buildSync({
-    stdin: { contents: 'export * from "animkiln"; export * from "animkiln/three";', resolveDir: cwd },
-    external: ["three"], bundle: true, minify: true, format: "esm", write: false });
+    stdin: {
+      contents: 'export * from "animkiln"; export * from "animkiln/three";',
+      resolveDir: cwd,
+    },
+    external: ["three"],
+    bundle: true,
+    minify: true,
+    format: "esm",
+    write: false,
+  });
   const wasm = readFileSync(`${cwd}/node_modules/animkiln/dist/animkiln.wasm`);
-  const [script, module] = [outputFiles[0].contents, wasm].map((bytes) => gzipSync(bytes, { level: 9 }).length);
+  const [script, module] = [outputFiles[0].contents, wasm].map(
+    (bytes) => gzipSync(bytes, { level: 9 }).length,
+  );
   assert.ok(script + module < 300_000, `gzipped, they are ${script} and ${module} bytes`);
 });

@@ -16,6 +16,7 @@ namespace animkiln {
 
 inline constexpr std::size_t max_layers = 16;
 
+/// Where a layer's rotations are mixed with those below it.
 enum class LayerSpace : std::uint8_t {
   local,
   model,  ///< Rotations mix in model space, so a chest aims ahead however the hips turn.
@@ -39,6 +40,7 @@ struct ClipWeight {
   float weight = 0;
 };
 
+/// A named curve of the clips that play, and its mixed value.
 struct CurveValue {
   std::string_view name{};
   float value = 0;

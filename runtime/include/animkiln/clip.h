@@ -76,6 +76,7 @@ class ANIMKILN_API Clip : public Asset {
   std::size_t sound_count() const { return sound_count_; }
   ClipSound sound(std::size_t index) const;
 
+  /// Windows, markers and curves are empty for an index out of range.
   std::size_t window_count() const;
   ClipWindow window(std::size_t index) const;
   /// Sync markers, sorted by time.

@@ -11,6 +11,7 @@
 // thread that uses the runtime. Set them while no other thread does.
 namespace animkiln {
 
+/// A game's heap, for `set_allocator`. Each function is handed `context`.
 struct AllocatorHooks {
   /// `size` is above 0, and `alignment` is a power of two. Returning null aborts the program.
   void* (*allocate)(void* context, std::size_t size, std::size_t alignment) = nullptr;

@@ -13,11 +13,13 @@
 
 namespace animkiln {
 
+/// A picture's encoded file, for `BundleBuilder`. With no bytes, the bundle only names it.
 struct ImageDesc {
   std::string media_type{};
   std::vector<std::byte> file{};
 };
 
+/// Never fails, and does not look inside the file.
 ANIMKILN_API EncodedAsset encode(const ImageDesc& desc);
 
 /// A picture's file, for the game to decode. A mesh's belong to its model, and those of particles

@@ -41,6 +41,7 @@ struct MatcherFrame {
   std::uint32_t tags = 0;  ///< A bit for each of `MatcherDesc::tags`.
 };
 
+/// A clip that a matcher may play, by its name, and what is known of each of its frames.
 struct MatcherTake {
   std::string clip{};
   std::vector<MatcherFrame> frames{};  ///< From the clip's start, at `matcher_rate`.
@@ -73,7 +74,9 @@ class ANIMKILN_API Matcher : public Asset {
   /// Fails if the asset is of another kind, or is damaged.
   static Result<Matcher> from(const Asset& asset);
 
+  /// The model whose clips it plays, as in `MatcherDesc`.
   std::string_view model() const;
+  /// Of all its takes, at `matcher_rate`.
   std::size_t frame_count() const;
   /// Look-ups give empty values for an index out of range.
   std::size_t clip_count() const;

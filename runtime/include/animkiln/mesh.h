@@ -18,6 +18,7 @@ struct MorphTarget {
   std::span<const Vec3> normal_offsets{};  ///< May be empty.
 };
 
+/// What a material uses a texture for.
 enum class TextureSlot : std::uint8_t {
   base_color,
   normal,
@@ -30,6 +31,7 @@ enum class TextureSlot : std::uint8_t {
 
 enum class TextureWrap : std::uint8_t { repeat, clamp, mirror };
 
+/// One of a material's textures. It is read by the mesh's only set of coordinates.
 struct MeshTexture {
   TextureSlot slot = TextureSlot::base_color;
   std::string_view
@@ -67,6 +69,7 @@ enum class MeshAttribute : std::uint8_t {
   indices
 };
 
+/// A `unorm` spans 0 to 1, and an `snorm` -1 to 1.
 enum class NumberFormat : std::uint8_t { float32, uint32, uint16, uint8, unorm16, unorm8, snorm8 };
 
 /// One attribute as the bundle stores it, for a GPU to read in place.
@@ -113,6 +116,7 @@ class ANIMKILN_API Mesh : public Asset {
   /// Decodes an attribute from element `first` on, for as many whole elements as fit, and returns
   /// that number.
   std::size_t read(MeshAttribute attribute, std::span<float> out, std::size_t first = 0) const;
+  /// Likewise, for the indices.
   std::size_t read_indices(std::span<std::uint32_t> out, std::size_t first = 0) const;
 
   std::span<const Vec3> positions() const;

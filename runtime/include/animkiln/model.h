@@ -67,6 +67,7 @@ class ANIMKILN_API Model : public Asset {
   Mask mask(std::size_t index) const;
   std::optional<std::size_t> find_mask(Name name) const;
 
+  /// The named joint sets of its definition's `lods`, for `set_lod`.
   std::size_t lod_count() const;
   JointLod lod(std::size_t index) const;
   std::optional<std::size_t> find_lod(Name name) const;

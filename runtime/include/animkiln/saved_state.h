@@ -14,6 +14,7 @@
 // gone is treated as after `World::reload`. For rollback within one world, `World::save` is faster.
 namespace animkiln {
 
+/// The version that is written, and the newest that is read.
 inline constexpr std::uint32_t saved_state_version = 1;
 
 /// A character's graph, clocks, fades, parameters, layers, morphs and passes, IK among them; not

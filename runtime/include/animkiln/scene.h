@@ -93,11 +93,13 @@ struct SceneEntity {
   std::optional<StrideWarp> stride_warp{};
 };
 
+/// As for `warp_to`.
 struct CueWarp {
   WarpTarget target{};   ///< Its own entity is not used.
   std::string entity{};  ///< The entity in whose space the target lies.
 };
 
+/// An `Event` that a cue fires on its entity.
 struct CueEvent {
   std::string name{};
   std::optional<float> value{};

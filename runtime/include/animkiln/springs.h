@@ -8,6 +8,7 @@
 // Spring bones. A character whose model has them simulates them, after all else that poses it.
 namespace animkiln {
 
+/// How many of its joints are simulated; 0 without springs.
 ANIMKILN_API std::size_t spring_bone_count(const Model& model);
 
 /// Puts them back on the animated pose, as after a teleport. These two do nothing without springs.

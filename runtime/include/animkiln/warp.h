@@ -11,6 +11,7 @@
 // Bending root motion, and the pose with it, to fit the game.
 namespace animkiln {
 
+/// Where a window of root motion is to end. Lengths are metres.
 struct WarpTarget {
   Name window{};  ///< Of a clip that plays below the layers, or is about to.
   Vec3 point{};   ///< In the world or, with an entity, in that entity's space.
@@ -40,6 +41,7 @@ struct StrideWarp {
 
 /// Starts it, or changes the settings. Fails if the model lacks a joint, or they are no chain.
 ANIMKILN_API Result<> warp_stride(World& world, Entity entity, const StrideWarp& warp);
+/// Does nothing if its stride is not warped.
 ANIMKILN_API void stop_warping_stride(World& world, Entity entity);
 
 }  // namespace animkiln

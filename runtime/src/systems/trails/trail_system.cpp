@@ -34,7 +34,8 @@ std::uint64_t read_linkage(const World& world, Entity entity, Name joint_name, L
     if (const Transform* local = world.find<Transform>(entity)) {
       linkage.push_back({local->position, normalize(local->rotation), local->scale});
     }
-    shape = derive_seed(shape + joint, std::uint64_t{entity.index} << 32 | linkage.size());
+    shape = derive_seed(shape + static_cast<std::uint32_t>(joint),
+                        std::uint64_t{entity.index} << 32 | linkage.size());
     const Parent* parent = world.find<Parent>(entity);
     if (parent == nullptr || !world.alive(parent->entity)) return shape;
     entity = parent->entity;
