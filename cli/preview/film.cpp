@@ -112,6 +112,7 @@ void Film::trace_motion_paths() {
   play_to(options_.start);
   const World& world = stage_->world();
   std::vector<std::pair<Entity, std::size_t>> joints;
+  joints.reserve(options_.motion_paths.size());
   for (const std::string& name : options_.motion_paths) joints.push_back(find_joint(name));
   motion_paths_.resize(joints.size());
   for (int frame = 0; frame <= options_.duration * rate_ + 1e-3; ++frame) {

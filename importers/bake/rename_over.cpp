@@ -1,5 +1,7 @@
 #include "importers/bake/rename_over.h"
 
+#include <tuple>
+
 #ifdef _WIN32
 #ifndef NOMINMAX
 #define NOMINMAX
@@ -16,7 +18,7 @@ std::error_code rename_in_two_steps(const fs::path& from, const fs::path& to, co
                                     const Rename& rename) {
   if (const std::error_code error = rename(to, aside)) return error;
   const std::error_code error = rename(from, to);
-  if (error) rename(aside, to);
+  if (error) std::ignore = rename(aside, to);  // The first error is the one to tell.
   return error;
 }
 

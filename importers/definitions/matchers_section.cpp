@@ -53,8 +53,8 @@ void apply_tags(std::span<const Tag> tags, const source::Clip& clip, std::string
   for (std::size_t bit = 0; bit < tags.size(); ++bit) {
     const bool is_whole = is_matched(tags[bit].clips, original);
     for (std::size_t i = 0; i < frames.size(); ++i) {
-      const auto holds = [&, time = static_cast<double>(i) /
-                                    matcher_rate](const source::Window& window) {
+      const double time = static_cast<double>(i) / matcher_rate;
+      const auto holds = [&](const source::Window& window) {
         return window.name == tags[bit].name && time >= window.start && time < window.end;
       };
       if (is_whole || std::ranges::any_of(clip.windows, holds)) frames[i].tags |= 1U << bit;

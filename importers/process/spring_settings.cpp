@@ -2,14 +2,25 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 #include "importers/process/name_index.h"
 #include "importers/source/springs.h"
+#include "runtime/src/springs/spring_rig.h"
 
 namespace animkiln::importers {
+namespace {
 
-void add_springs(source::Model& model, const ModelRequest& request, Diagnostics& diagnostics) {
-  if (!request.keeps_springs) model.springs.clear();
-  if (request.springs.empty()) return;
+/// A collider is stored once for each centre whose springs use it.
+std::size_t stored_colliders(const source::Model& model) {
+  std::set<std::pair<int, std::string_view>> used;
+  for (const source::SpringBone& bone : model.springs) {
+    for (const int collider : bone.colliders) used.emplace(collider, bone.center);
+  }
+  return used.size();
+}
+
+void add_requested(source::Model& model, const ModelRequest& request, Diagnostics& diagnostics) {
   const NameIndex joints(model.joints, "joint", model.file, diagnostics);
   const std::vector<glm::dmat4> rest = model_matrices(model, rest_pose(model));
   for (const SpringRequest& spring : request.springs) {
@@ -32,6 +43,19 @@ void add_springs(source::Model& model, const ModelRequest& request, Diagnostics&
                       fmt::format("joint \"{}\" has no bone to swing", spring.root.value),
                       "Name a joint that has a child, or give the spring a \"tip\".");
   }
+}
+
+}  // namespace
+
+void add_springs(source::Model& model, const ModelRequest& request, Diagnostics& diagnostics) {
+  if (!request.keeps_springs) model.springs.clear();
+  if (!request.springs.empty()) add_requested(model, request, diagnostics);
+  if (stored_colliders(model) <= detail::max_spring_colliders) return;
+  diagnostics.error(
+      "limit",
+      place_or(request.springs.empty() ? Place{} : request.springs.back().root.place, model.file),
+      fmt::format("a model's springs have at most {} colliders", detail::max_spring_colliders),
+      "Use fewer, or give the model \"springs\": false.");
 }
 
 }  // namespace animkiln::importers

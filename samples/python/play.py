@@ -1,7 +1,8 @@
 """Plays the showcase through ctypes: python3 play.py libanimkiln_c.so.1 showcase.akb"""
 
 import sys
-from ctypes import CDLL, Structure, byref, c_char_p, c_double, c_float, c_size_t, c_uint32, string_at
+from ctypes import CDLL, Structure, byref, string_at
+from ctypes import c_char_p, c_double, c_float, c_size_t, c_uint32
 
 MOST_JOINTS = 256
 
@@ -33,7 +34,8 @@ for _ in range(60):
     call("ak_update", world, c_double(1 / 60))
 
 joints = (c_float * 12 * MOST_JOINTS)()
-call("ak_joint_matrices", world, byref(hero), c_size_t(1), joints, c_size_t(MOST_JOINTS), byref(count))
+one, capacity = c_size_t(1), c_size_t(MOST_JOINTS)
+call("ak_joint_matrices", world, byref(hero), one, joints, capacity, byref(count))
 print(string_at(joints, 48 * count.value).hex())
 call("ak_destroy_world", world)
 call("ak_close_bundle", bundle)

@@ -1,5 +1,6 @@
 #include <animkiln/image.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "cli/inspect/poser.h"

@@ -71,13 +71,15 @@ TEST_CASE("docs: every command has an example in its help, and all its options i
   }
 }
 
-TEST_CASE("docs: the umbrella header includes every public header of the runtime") {
+TEST_CASE("docs: the umbrella header includes every C++ header of the runtime") {
   const std::string umbrella = read_file(source_path("runtime/include/animkiln/animkiln.h"));
   const std::vector<std::string> headers = source_files("runtime/include/animkiln/*.h");
   CHECK(headers.size() > 1);
   for (const std::string& header : headers) {
     const std::string name = importers::path_stem(header);
-    CHECK_MESSAGE((name == "animkiln" || contains(umbrella, "<animkiln/" + name + ".h>")), name);
+    CHECK_MESSAGE(
+        (name == "animkiln" || name == "c_api" || contains(umbrella, "<animkiln/" + name + ".h>")),
+        name);
   }
 }
 

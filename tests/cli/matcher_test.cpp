@@ -120,7 +120,8 @@ TEST_CASE("matcher: a controller's state plays it under a layer, without a pop, 
   float jerk = 0;
   Vec3 at = hero.joint("hand_l").position(), step;
   for (int frame = 0; frame < 240; ++frame) {
-    hero.want(1.3F, frame / 40 * 100);
+    const int turns = frame / 40;
+    hero.want(1.3F, 100.0F * turns);
     hero.run(1.0 / 60, 1);
     const Vec3 next = hero.joint("hand_l").position() - at;
     jerk = std::max(jerk, distance(next, step));

@@ -41,6 +41,16 @@ TEST_CASE_FIXTURE(Cast, "retarget: without it, another rig's clips are an error 
   CHECK_FALSE(contains(ok("animkiln new model hero.glb --animations moves.glb"), "retarget"));
 }
 
+TEST_CASE_FIXTURE(
+    Cast, "contacts: a clip whose feet never rest is a warning, and one that stands is not") {
+  define(
+      "hero.glb",
+      R"("clips": {"idle": {"contacts": true}, "leap": {"from": "run", "range": [0.24, 0.34], "contacts": true}})");
+  const Run baked = run("animkiln bake game.json -o game.akb");
+  CHECK(contains(baked.err, R"(warning[no-contacts]: "leap")"));
+  CHECK_FALSE(contains(baked.err, R"("idle" gets no)"));
+}
+
 TEST_CASE_FIXTURE(Cast, "retarget: the bytes repeat, with the cache too, and the depfile knows") {
   define("goblin.glb", walk_of_the_hero);
   ok("animkiln bake game.json -o a.akb --werror --jobs 1 --depfile a.d");

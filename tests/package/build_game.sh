@@ -87,7 +87,7 @@ tar -xf packages/animkiln-*.tar.gz -C installed --strip-components 1
 : >log
 while IFS=: read -r page link; do
   [[ -e ${page%/*}/${link#](} ]] || fail "$page links to ${link#](}, which is not installed"
-done < <(grep -r --include='*.md' -oE '\]\([^)#:]+' installed/share/doc | grep -vE '\]\(https?$')
+done < <(grep -r --include='*.md' -oP '\]\([\w./-]+(?=[)#])' installed/share/doc)
 
 build_and_play ninja -G Ninja -DCMAKE_PREFIX_PATH="$work/installed" -DGAME_TOOL=ON \
   -DCMAKE_EXE_LINKER_FLAGS="${CMAKE_PREFIX_PATH:+-L$CMAKE_PREFIX_PATH/lib}"

@@ -1,5 +1,7 @@
 #include <animkiln/animkiln.h>
 
+#include <algorithm>
+
 #include "tests/runtime/graph/fighter.h"
 #include "tests/support/assets.h"
 

@@ -200,10 +200,12 @@ EncodedAsset encode_clip(const TestRig& rig, const RigClip& clip) {
                                           std::string(text).c_str());
   }
   std::vector<Offset<schema::Event>> markers;
+  markers.reserve(clip.markers.size());
   for (const ClipEvent& marker : clip.markers)
     markers.push_back(
         schema::CreateEventDirect(builder, marker.time, std::string(marker.name).c_str()));
   std::vector<Offset<schema::Window>> windows;
+  windows.reserve(clip.windows.size());
   for (const auto& [name, start, end] : clip.windows)
     windows.push_back(schema::CreateWindowDirect(builder, std::string(name).c_str(), start, end));
   std::vector<Offset<schema::ClipCurve>> curves;

@@ -396,7 +396,7 @@ class GraphExchange {
     for (const auto [id, saved_id] : handles_read_) {
       if (saved_id < NodeRecords::max_records / 2) place(id, saved_id);
     }
-    for (RecordId id = 0, next = 0; id < old.size(); ++id) {
+    for (RecordId id = 0, next = 0; id < static_cast<RecordId>(old.size()); ++id) {
       while (old[id].kind != RecordKind::unused && places[id] == no_record) place(id, next++);
     }
     const auto follow = [&](RecordId& link) { link = link != no_record ? places[link] : link; };

@@ -3,6 +3,7 @@
 #include <animkiln/hierarchy.h>
 #include <animkiln/play.h>
 #include <animkiln/player.h>
+#include <animkiln/saved_state.h>
 #include <animkiln/scene.h>
 #include <animkiln/sequence.h>
 

@@ -10,6 +10,7 @@ void ParticleSystem::fire_on_events(double dt) {
   events_.rebuild(world_.events());
   windows_.sort();
   dt = std::min(dt, longest_update);
+  // NOLINTNEXTLINE(modernize-loop-convert): firing adds to the list.
   for (std::size_t i = 0, count = emitters_.size(); i < count; ++i) {
     WorldEmitter& emitter = *emitters_[i];
     if (emitter.mount.in_window) {
