@@ -1,6 +1,7 @@
 #include <animkiln/animkiln.h>
 
 #include <stdexcept>
+#include <tuple>
 
 #include "tests/fuzz/targets.h"
 #include "tests/support/reseal.h"
@@ -13,10 +14,15 @@ bool load_state(std::string_view text) {
   const std::vector<std::byte> state = test::resealed({bytes.begin(), bytes.end()});
   World world;
   const Entity hero = spawn_model(world, *bundle.model("hero"));
-  const std::vector<std::byte> before = *save_world(world);
+  play(world, hero, bundle, "fighter");
+  world.update(0.1);
+  const auto observe = [&] {
+    return std::tuple(world.time(), world.entity_count(), *save_character(world, hero));
+  };
+  const auto before = observe();
   if (!(text.starts_with("AKC") ? load_character(world, hero, state, {&bundle, 1})
                                 : load_world(world, state, {&bundle, 1}))) {
-    if (*save_world(world) != before)
+    if (!world.alive(hero) || observe() != before)
       throw std::logic_error("state that was refused changed the world");
     return false;
   }
