@@ -12,7 +12,10 @@ const Bundle& stunt_bundle() {
                 "walk": {"loop": true, "root_motion": {"joint": "root"}}}},
     "goblin": {"file": "goblin.glb"},
     "cape": {"file": "cape.glb", "springs": [{"joint": "cape_l1", "gravity": [0, -1, 0]},
-                                             {"joint": "cape_r1", "center": "collar"}]}}})");
+                                             {"joint": "cape_r1", "center": "collar"}]}},
+    "controllers": {"hurdle": {"model": "hero", "states": {"before": {"play": "idle"}, "over": {"play": "vault"}, "after": {}},
+      "start": "before", "transitions": [{"from": "before", "to": "over", "exit_time": 0.1},
+                                         {"from": "over", "to": "after", "exit_time": 1}]}}})");
   return bundle;
 }
 
@@ -59,6 +62,32 @@ TEST_CASE("warp: it follows a moving target, goes by time without travel, and en
   Stuntman cut("jump");
   must(warp_to(cut.world, cut.entity, {"air", {0, 0, 3}}));
   cut.run(0.2, 2);
+  for (const char* clip : {"idle", "jump"}) {
+    must(cut.animator.play(must(cut.model.clip(clip))));
+    cut.run(1, 2);
+  }
+  CHECK(cut.transform().position == Vec3{});
+}
+
+TEST_CASE("warp: it waits for a delay and for a state, and is dropped with a clip that is cut") {
+  const Vec3 target{1, 0, 5}, landed = target + Vec3{0, 0, 0.25F};
+  for (const int updates : {1, 4, 180}) {
+    Stuntman late("idle"), steered("idle");
+    must(late.animator.play(must(late.model.clip("vault")), {.delay = 1}));
+    must(play(steered.world, steered.entity, steered.bundle, "hurdle"));
+    for (Stuntman* each : {&late, &steered})
+      must(warp_to(each->world, each->entity, {"air", target}));
+    late.run(0.9, updates);
+    CHECK(late.transform().position == Vec3{});
+    for (Stuntman* each : {&late, &steered}) {
+      each->run(3, updates);
+      CHECK(each->transform().position == near(landed, 0.001F));
+    }
+  }
+
+  Stuntman cut("jump");
+  cut.run(0.5, 2);
+  must(warp_to(cut.world, cut.entity, {"air", target}));
   for (const char* clip : {"idle", "jump"}) {
     must(cut.animator.play(must(cut.model.clip(clip))));
     cut.run(1, 2);
@@ -141,6 +170,51 @@ TEST_CASE("ragdoll: neither hand-over moves a joint, and velocities are those of
   }
 }
 
+TEST_CASE("ragdoll: it starts with a warp's velocity") {
+  Stuntman hero("vault");
+  must(warp_to(hero.world, hero.entity, {"air", {4, 0, 5}}));
+  hero.run(0.6, 6);
+  std::vector<JointMotion> motions(hero.model.joint_count());
+  must(joint_motions(hero.world, hero.entity, motions));
+  const JointMotion& hips = motions[*hero.model.find_joint("hips")];
+  hero.run(1.0 / 120, 1);
+  CHECK(hips.velocity ==
+        near((hero.joint("hips").position() - hips.transform.position) * 120, 0.01F));
+}
+
+TEST_CASE("ragdoll: it gets up where it lies, on a server and under an LOD") {
+  for (const int interval : {0, 2, 4}) {
+    Stuntman hero("idle");
+    must(set_lod(hero.world, hero.entity, {.interval = static_cast<std::uint16_t>(interval)}));
+    const RagdollJoint hips{
+        *hero.model.find_joint("hips"), {3, 0.2F, 1}, from_euler({-1.5F, 0, 0})};
+    must(set_ragdoll(hero.world, hero.entity, {&hips, 1}));
+    hero.run(0.2, 12);
+    CHECK(is_face_up(hero.world, hero.entity));
+    must(hero.animator.play(must(hero.model.clip("get_up_from_back"))));
+    must(get_up(hero.world, hero.entity));
+    CHECK(hero.transform().position == near(Vec3{3, 0, 1}));
+    for (int i = 0; i < 8; ++i) {
+      hero.world.update(0);
+      CHECK(hero.joint("hips").position() == near(hips.position, 0.001F));
+    }
+  }
+}
+
+TEST_CASE("planting: a teleport is not smoothed") {
+  Stuntman hero("idle");
+  must(plant_feet(hero.world, hero.entity,
+                  {.pelvis = "hips", .legs = {{{"thigh_l", "shin_l", "foot_l"}}}, .smooth = 0.1}));
+  std::vector<float> heights;
+  for (const Vec3 place : {Vec3{}, Vec3{100, 0.4F, 0}}) {
+    hero.transform().position = place;
+    set_ground(hero.world, hero.entity, 0, Ground{place.y});
+    hero.world.update(0);
+    heights.push_back(hero.joint("hips").position().y - place.y);
+  }
+  CHECK(heights[1] == near(heights[0]));
+}
+
 TEST_CASE("ragdoll: getting up moves no joint of a rig that is turned at rest, and mirrored") {
   Performer goblin(stunt_bundle(), "goblin", {.scale = {-1, 1, 1}});
   const RagdollJoint joints[] = {{1, {2, 0.1F, 3}, from_euler({1, 2, 0.5F})},
@@ -180,6 +254,20 @@ TEST_CASE(
   enable_springs(cape.world, cape.entity, false);
   cape.run(0.5, 30);
   CHECK(cape.pose() == rest);
+}
+
+TEST_CASE("springs: they start again when a reload gives them other joints") {
+  const auto hanging_from = [](const std::string& joint) {
+    return bake_with_samples(R"({"models": {"cape": {"file": "cape.glb", "springs": {"joint": ")" +
+                             joint + R"("}}}})");
+  };
+  Performer cape(hanging_from("cape_l1"), "cape");
+  const std::vector<Matrix> rest = cape.pose();
+  cape.run(0.5, 30);
+  must(cape.world.reload(cape.bundle, hanging_from("cape_r1")));
+  cape.run(0.02, 1);
+  for (std::size_t joint = 0; joint < rest.size(); ++joint)
+    CHECK(cape.pose()[joint].position() == near(rest[joint].position()));
 }
 
 TEST_CASE("springs: a character's bits do not depend on its batch, and they resume") {

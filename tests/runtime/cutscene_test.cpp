@@ -107,5 +107,17 @@ TEST_CASE("cutscene: a role takes the transform, the play and the IK over a fade
   CHECK(ik_goals(theatre.world, theatre.entity).empty());
 }
 
+TEST_CASE("cutscene: a skip leaves a role what the game has given it") {
+  Theatre theatre;
+  const std::string_view morph = model_of(theatre.world, theatre.entity)->morph_name(0);
+  must(set_morph(theatre.world, theatre.entity, morph, 0.75F));
+  must(scale_to(theatre.world, theatre.entity, {2, 2, 2}, {.duration = 1}));
+  theatre.start({.roles = {{"actor", theatre.entity}}});
+  must(skip_scene(theatre.world, theatre.scene));
+  theatre.run(1);
+  CHECK(morph_weights(theatre.world, theatre.entity)[0] == 0.75F);
+  CHECK(theatre.transform().scale == near(Vec3{2, 2, 2}));
+}
+
 }  // namespace
 }  // namespace animkiln::test

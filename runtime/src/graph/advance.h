@@ -30,9 +30,10 @@ struct FiredEvent {
 struct AdvanceScratch {
   Vector<FiredEvent> events;  ///< In the order that they happened.
   Vector<float> weights;
-  double update_start = 0;             ///< In the world's time.
-  bool reports_windows = false;        ///< Each stretch for which one is open becomes an event.
-  double first_switch = 0;             ///< See `Interval::stops_at_switch`.
+  double update_start = 0;       ///< In the world's time.
+  bool reports_windows = false;  ///< Each stretch for which one is open becomes an event.
+  bool has_cut = false;          ///< The base controller has changed its state without a fade.
+  double first_switch = 0;       ///< See `Interval::stops_at_switch`.
   const Guidance* guidance = nullptr;  ///< For matchers. Without it they play on.
   float turned = 0;                    ///< The root motion's yaw since the guidance was taken.
 };

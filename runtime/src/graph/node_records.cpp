@@ -116,6 +116,12 @@ RecordId NodeRecords::parent_of(RecordId id) const {
   return no_record;
 }
 
+RecordId NodeRecords::base() const {
+  RecordId id = root;
+  while (id != no_record && records_[id].numbered) id = records_[id].first;
+  return id;
+}
+
 RecordId NodeRecords::last_input(RecordId id) const {
   RecordId last = records_[id].first;
   while (last != no_record && records_[last].next != no_record) last = records_[last].next;

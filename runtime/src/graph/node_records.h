@@ -101,6 +101,8 @@ class NodeRecords {
   /// `no_record` for the root and for free nodes.
   RecordId parent_of(RecordId id) const;
   RecordId last_input(RecordId id) const;
+  /// What lies below all of an animator's numbered layers.
+  RecordId base() const;
   bool is_free(RecordId id) const { return id != root && parent_of(id) == no_record; }
   void append(RecordId parent, RecordId input);
   void unlink(RecordId id);

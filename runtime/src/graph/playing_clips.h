@@ -31,6 +31,7 @@ struct ClipVisit {
 struct Inherited {
   float weight = 1;
   double rate = 1;
+  double delay = 0;     ///< The seconds until it starts.
   bool running = true;  ///< Time passes for it.
   bool fading_out = false;
   bool with_overlays = false;
@@ -60,8 +61,11 @@ void for_each_clip(const Playback& playback, RecordId id, Inherited from, Visit&
     if (ops.inputs == Inputs::layered && input != record.first && !from.with_overlays) return;
     Inherited own = from;
     own.weight *= share;
-    own.fading_out |= ops.inputs == Inputs::crossfade && record.started &&
-                      playback.records[input].next != no_record;
+    if (ops.inputs == Inputs::crossfade) {
+      const bool is_incoming = playback.records[input].next == no_record;
+      own.fading_out |= record.started && !is_incoming;
+      if (!record.started && is_incoming) own.delay -= record.time;
+    }
     for_each_clip(playback, input, own, visit);
   });
 }

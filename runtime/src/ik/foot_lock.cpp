@@ -34,11 +34,11 @@ void put_toe(const PoseEditor& pose, Chain leg, std::size_t toe, Vec3 goal) {
 
 }  // namespace
 
-void FootLock::apply(const PoseEditor& pose, Chain leg, std::size_t toe, const Matrix& to_world,
+void FootLock::apply(const PoseEditor& pose, Chain leg, std::size_t toe, const Matrix& to_floor,
                      bool contact, float contact_height, double dt) {
   const Vec3 animated = pose.position(toe);
   if (phase == Phase::locked) {
-    Vec3 held = transform_point(inverse(to_world), spot);
+    Vec3 held = transform_point(inverse(to_floor), spot);
     held.y = height;
     const Vec3 strain = held - animated;
     slope = dt > 0 ? (strain - offset) * (release_time / static_cast<float>(dt)) : slope;
@@ -63,7 +63,7 @@ void FootLock::apply(const PoseEditor& pose, Chain leg, std::size_t toe, const M
   if (phase == Phase::unposed || (phase == Phase::strained && (!contact || released == 1)))
     phase = Phase::free;
   if (phase != Phase::free || !contact || shown.y > contact_height) return;
-  *this = {Phase::locked, transform_point(to_world, shown), shown.y, shown - animated, {}, 0};
+  *this = {Phase::locked, transform_point(to_floor, shown), shown.y, shown - animated, {}, 0};
   if (!is_finite(spot)) *this = {};
 }
 

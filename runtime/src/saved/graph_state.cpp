@@ -361,7 +361,9 @@ class GraphExchange {
       Name name = std::bit_cast<Name>(parameter.time);
       double age = now_ - parameter.set_time();
       archive_(name, parameter.weight);
-      if (archive_.flag(archive_.saves() && is_timed(name) && parameter.weight != 0)) archive_(age);
+      // A 1 may be a trigger for a controller that has yet to play.
+      const bool has_age = parameter.weight == 1 || (parameter.weight != 0 && is_timed(name));
+      if (archive_.flag(archive_.saves() && has_age)) archive_(age);
       if (archive_.saves() || records_.find_parameter(name) != nullptr || !has_room(1)) return;
       records_.add_parameter(name, parameter.weight).stamp(now_ - age);
     });

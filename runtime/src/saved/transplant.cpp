@@ -24,7 +24,7 @@ Vector<Bundle> bundles_of(const World& world) {
 
 }  // namespace
 
-void clear_playback(World& world, Entity entity) {
+void clear_players(World& world, Entity entity) {
   world.remove<RunningTween>(entity);
   world.remove<TweenGroup>(entity);
   world.remove<TweenedAngles>(entity);
@@ -33,6 +33,9 @@ void clear_playback(World& world, Entity entity) {
   world.remove<SequenceRun>(entity);
   if (auto* clips = find_system<PropertyClipSystem>(world)) clips->stop(entity);
   if (auto* flipbooks = find_system<FlipbookSystem>(world)) flipbooks->stop(entity);
+}
+
+void clear_effects(World& world, Entity entity) {
   if (auto* particles = find_system<ParticleSystem>(world)) particles->erase(entity);
   if (auto* trails = find_system<TrailSystem>(world)) {
     if (WorldTrail* trail = trails->find(entity)) {
@@ -40,19 +43,25 @@ void clear_playback(World& world, Entity entity) {
       trail->points.clear();
     }
   }
+}
+
+void clear_pose_edits(World& world, Entity entity) {
   inertia_codec.remove(world, entity);
   morphs_codec.remove(world, entity);
 }
 
-void copy_graph(World& from, Entity source, World& to, Entity target) {
-  const auto model_id = [](World& world, Entity entity) {
-    return WorldCore::of(world).assets.find(*model_of(world, entity));
+void copy_playback(World& from, Entity source, World& to, Entity target) {
+  const bool has_morphs = morphs_codec.has(from, source);
+  const auto exchange = [&](Archive& archive, World& world, Entity entity) {
+    const AssetId model = WorldCore::of(world).assets.find(*model_of(world, entity));
+    exchange_character(archive, world, entity, model, CharacterScope::graph);
+    if (has_morphs) morphs_codec.exchange(archive, world, entity);
   };
   Vector<std::byte> bytes;
   Archive out(bytes);
-  exchange_character(out, from, source, model_id(from, source), CharacterScope::graph);
+  exchange(out, from, source);
   Archive in(bytes, to, bundles_of(from), true);
-  if (out.ok()) exchange_character(in, to, target, model_id(to, target), CharacterScope::graph);
+  if (out.ok()) exchange(in, to, target);
 }
 
 void transplant(World& from, World& to, Vector<EntityPair> pairs) {

@@ -5,11 +5,15 @@
 // Moving state between two worlds of one process.
 namespace animkiln::detail {
 
-/// Takes from an entity all that a scene could have started on it, but its graph and its goals.
-void clear_playback(World& world, Entity entity);
+/// These take from an entity its tweens, follower, sequence and players; its emitters and trail;
+/// and its inertial offsets and set morphs.
+void clear_players(World& world, Entity entity);
+void clear_effects(World& world, Entity entity);
+void clear_pose_edits(World& world, Entity entity);
 
-/// Both are characters of one model. Does nothing if the graph has a node of the game's own.
-void copy_graph(World& from, Entity source, World& to, Entity target);
+/// Copies the graph and the set morphs between characters of one model. Does nothing if the graph
+/// has a node of the game's own.
+void copy_playback(World& from, Entity source, World& to, Entity target);
 
 /// Adds all the state of one world to another. Each of its entities has a pair.
 void transplant(World& from, World& to, Vector<EntityPair> pairs);

@@ -16,10 +16,11 @@ struct SpringState {
   } clock;
   Vector<float> kept;  ///< See `SpringLayout`.
   Vector<Matrix>
-      spaces;       ///< At the last pose: the entity in the world, then each centre in the model.
-  Matrix to_world;  ///< Now.
+      spaces;  ///< At the last pose: the entity in the world, then each centre in the model.
+  std::uint64_t rig_hash = 0;  ///< Of the bones that `kept` is for.
+  Matrix to_world;             ///< Now.
 
-  auto saved_fields() { return std::tie(clock, kept, spaces); }
+  auto saved_fields() { return std::tie(clock, kept, spaces, rig_hash); }
 };
 
 /// Gathers characters of one model into the kernel's rows, and hands its results back.

@@ -108,6 +108,21 @@ TEST_CASE("saved state: a controller in mid-fade with a layer takes at most 256 
   CHECK(must(save_character(actor.world, actor.entity)).size() <= 256);
 }
 
+TEST_CASE("saved state: a trigger keeps its age for a controller that has yet to play") {
+  for (const double age : {0.1, 5.0}) {
+    Actor server(fighter_bundle()), client(fighter_bundle());
+    server.play("idle");
+    server.animator.trigger("attack");
+    server.run(age);
+    client.run(1);
+    must(load_character(client.world, client.entity,
+                        must(save_character(server.world, server.entity))));
+    client.play("fighter");
+    client.run(0.05);
+    CHECK(client.animator.state() == (age < 0.25 ? "attack" : "ready"));
+  }
+}
+
 TEST_CASE("saved state: what has changed or gone is treated as after a reload") {
   Brawler old;
   must(old.animator.set_state("attack"));

@@ -90,6 +90,21 @@ TEST_CASE("inertial: one on a layer leaves the joints outside its mask on their 
   CHECK(actor.moved(stick::foot).z == near(0.5F, 1e-4F));
 }
 
+TEST_CASE("inertial: a cut to another state leaves nothing of it") {
+  const ControllerDesc rules{.parameters = {{"cut", ParameterType::trigger}},
+                             .states = {{"away", "far"}, {"home", "idle"}, {"posing", "pose"}},
+                             .transitions = {{.from = "home", .to = "posing", .when = {{"cut"}}}}};
+  for (const bool by_trigger : {false, true}) {
+    Actor actor(fighter_bundle(fighter_rig(), rules));
+    actor.play("fighter");
+    must(actor.animator.set_state("home", {.fade = 1, .inertial = true}));
+    actor.run(0.1);
+    by_trigger ? actor.animator.trigger("cut") : must(actor.animator.set_state("posing"));
+    actor.run(0.1);
+    CHECK(actor.moved().x == near(2.0F));
+  }
+}
+
 TEST_CASE("inertial: a controller's transitions allocate nothing") {
   Actor actor(fighter_bundle());
   actor.play("fighter");

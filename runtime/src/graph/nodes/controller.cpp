@@ -152,6 +152,7 @@ RootMotionDelta advance_controller(Advancer& advancer, RecordId id, const Interv
     spend_triggers(*edge, records);
     report(advancer, record, FiredEvent::Kind::exited, record.detail, interval);
     enter_state(advancer.playback, id, edge->to, edge->options);
+    if (edge->options.fade <= 0 && records.base() == id) advancer.scratch.has_cut = true;
     report(advancer, record, FiredEvent::Kind::entered, record.detail, interval);
     at_once = wait > 0 ? 0 : at_once + 1;
     if (advancer.stops_for(records[record.first], interval)) return delta;

@@ -22,14 +22,8 @@ using detail::RecordKind;
 // empty base.
 constexpr std::size_t records_for_layer = 5;
 
-RecordId base_of(const NodeRecords& records) {
-  RecordId id = records.root;
-  while (id != no_record && records[id].numbered) id = records[id].first;
-  return id;
-}
-
 Node base_node(const Editor& editor) {
-  const RecordId base = editor ? base_of(editor.records()) : no_record;
+  const RecordId base = editor ? editor.records().base() : no_record;
   return base != no_record ? editor.handle(faded_in(editor.records(), base)) : Node{};
 }
 
@@ -107,7 +101,7 @@ void play_on_base(const Editor& editor, RecordId node, const PlayOptions& option
     return;
   }
   if (records.root == no_record) records.root = records.take(RecordKind::empty);
-  const RecordId base = base_of(records);
+  const RecordId base = records.base();
   PlayOptions change = options;
   if (records[base].kind == RecordKind::empty) change.fade = 0;
   fade_to(editor.playback(), base, node, change);
@@ -150,7 +144,7 @@ Result<> Animator::play(Node node, const PlayOptions& options) {
   if (id == no_record) return editor.stale_node();
   if (Result<> checked = editor.check_options(options); !checked) return checked;
   NodeRecords& records = editor.records();
-  if (resume(records, base_of(records), id, options.fade)) return {};
+  if (resume(records, records.base(), id, options.fade)) return {};
   if (Result<> fits = check_playable(editor, id, records_to_play(records, options)); !fits)
     return fits;
   editor.prepare_change(options);
@@ -170,7 +164,7 @@ void Animator::stop() {
 
 bool Animator::playing() const {
   const Editor editor(system_, entity_, "Animator::playing");
-  const RecordId base = editor ? base_of(editor.records()) : no_record;
+  const RecordId base = editor ? editor.records().base() : no_record;
   if (base == no_record || editor.records()[base].halted) return false;
   const detail::NodeRecord& current = editor.records()[faded_in(editor.records(), base)];
   return current.kind != RecordKind::empty && !current.finished;

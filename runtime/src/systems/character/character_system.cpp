@@ -15,6 +15,8 @@ namespace {
 constexpr std::size_t task_size = 4 * Chunk::size;
 // Room for the first events, so that a game's first footstep does not allocate.
 constexpr std::size_t usual_events = 32;
+/// Of one update. It bounds the cost of a hitch.
+constexpr std::size_t max_parts = 600;
 
 Event event_of(const FiredEvent& fired, const Library& library) {
   using Kind = FiredEvent::Kind;
@@ -90,19 +92,49 @@ bool CharacterSystem::applies_root_motion(Entity entity) const {
           has_root_motion(slot.character().records, binder_.library()));
 }
 
+HWY_INLINE Motion CharacterSystem::advance_graph(const CharacterSlot& slot, Worker& worker,
+                                                 double begin, double dt,
+                                                 AdvanceScratch& scratch) const {
+  const Playback playback{slot.character().records, binder_.library(), worker.mixer};
+  if (!slot.character().has_inertia) return detail::advance(playback, begin, dt, scratch);
+  return find_system<InertiaPass>(world_)->advance(crowds_.entity_of(slot.character()),
+                                                   *slot.crowd->model, playback, {begin, dt},
+                                                   scratch, &worker - workers_.data());
+}
+
+HWY_NOINLINE Motion CharacterSystem::advance_with_passes(const CharacterSlot& slot, Worker& worker,
+                                                         double begin, double dt,
+                                                         AdvanceScratch& scratch) const {
+  Character& character = slot.character();
+  const Entity entity = crowds_.entity_of(character);
+  Motion whole;
+  for (std::size_t parts = 0; parts == 0 || dt > 0; ++parts) {
+    double part = dt;
+    // Passes go by the entity's place, so parts are of use only where each moves it.
+    if (parts < max_parts && character.root_motion_mode == RootMotionMode::apply)
+      for_each_pass(core_,
+                    [&](Pass& pass) { part = std::min(part, pass.longest_advance(entity)); });
+    if (part > dt - time_epsilon) part = dt;
+    for_each_pass(core_,
+                  [&](Pass& pass) { pass.before_advance(entity, slot, {begin, part}, scratch); });
+    Motion motion = advance_graph(slot, worker, begin, part, scratch);
+    scratch.guidance = nullptr;
+    for_each_pass(core_, [&](Pass& pass) { pass.edit_root_motion(entity, slot, motion, part); });
+    move_entity(character, motion);
+    whole = parts == 0 ? motion : compose(whole, motion);
+    begin += part;
+    dt -= part;
+  }
+  return whole;
+}
+
 HWY_INLINE Motion CharacterSystem::advance(const CharacterSlot& slot, Worker& worker, double begin,
                                            double dt, AdvanceScratch& scratch) const {
-  const Character& character = slot.character();
-  const Playback playback{slot.character().records, binder_.library(), worker.mixer};
-  if (character.has_root_motion_pass) prepare_root_motion_passes(slot, {begin, dt}, scratch);
-  const Motion motion = !character.has_inertia
-                            ? detail::advance(playback, begin, dt, scratch)
-                            : find_system<InertiaPass>(world_)->advance(
-                                  crowds_.entity_of(character), *slot.crowd->model, playback,
-                                  {begin, dt}, scratch, &worker - workers_.data());
-  if (!character.has_root_motion_pass) return motion;
-  scratch.guidance = nullptr;
-  return run_root_motion_passes(slot, motion, dt);
+  if (slot.character().has_root_motion_pass)
+    return advance_with_passes(slot, worker, begin, dt, scratch);
+  const Motion motion = advance_graph(slot, worker, begin, dt, scratch);
+  if (motion.moves()) move_entity(slot.character(), motion);
+  return motion;
 }
 
 void CharacterSystem::advance_early(Entity entity, double begin, double dt) {
@@ -128,7 +160,6 @@ void CharacterSystem::advance_early(Entity entity, double begin, double dt) {
   early_scratch_.reports_windows = core_.reports_windows;
   const Motion motion = advance(slot, workers_.front(), begin, dt, early_scratch_);
   character.motion = compose(character.motion, motion);
-  move_entity(character, motion);
   for (const FiredEvent& fired : std::span(events).subspan(earlier)) {
     early_events_.push_back({entity, fired});
   }
@@ -217,7 +248,6 @@ void CharacterSystem::step(const CharacterSlot& slot, Worker& worker, double dt)
   } else {
     worker.scratch.events.clear();
     character.motion = advance(slot, worker, 0, dt, worker.scratch);
-    if (character.motion.moves()) move_entity(character, character.motion);
     for (const FiredEvent& fired : worker.scratch.events)
       report(fired, crowds_.entity_of(character), dt, worker.events, worker.windows);
   }

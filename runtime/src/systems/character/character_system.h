@@ -89,14 +89,16 @@ class CharacterSystem final : public Characters {
 
   void run(Task& task, Worker& worker, double dt) const;
   void step(const CharacterSlot& slot, Worker& worker, double dt) const;
+  /// Moves the entity too.
   Motion advance(const CharacterSlot& slot, Worker& worker, double begin, double dt,
                  AdvanceScratch& scratch) const;
+  Motion advance_with_passes(const CharacterSlot& slot, Worker& worker, double begin, double dt,
+                             AdvanceScratch& scratch) const;
+  Motion advance_graph(const CharacterSlot& slot, Worker& worker, double begin, double dt,
+                       AdvanceScratch& scratch) const;
   void report(const FiredEvent& fired, Entity entity, double dt, Vector<Event>& events,
               Vector<OpenWindow>& windows) const;
   void queue_with_passes(const CharacterSlot& slot, Worker& worker, double dt, bool with_lod) const;
-  void prepare_root_motion_passes(const CharacterSlot& slot, const Interval& interval,
-                                  AdvanceScratch& scratch) const;
-  Motion run_root_motion_passes(const CharacterSlot& slot, Motion motion, double dt) const;
   void move_entity(Character& character, Motion motion) const;
   void report_early_events(double dt);
   void merge_events();

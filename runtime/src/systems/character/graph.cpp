@@ -246,6 +246,7 @@ Result<> Graph::set_state(Node node, Name state, const PlayOptions& options) {
     if (!each.exists || Name(std::string_view(each.name)) != state) continue;
     editor.prepare_change(options);
     detail::set_state(editor.playback(), id, static_cast<std::uint16_t>(index), options);
+    if (options.fade <= 0 && editor.records().base() == id) editor.stop_inertia();
     return {};
   }
   std::vector<std::string_view> known;

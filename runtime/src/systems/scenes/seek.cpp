@@ -10,6 +10,7 @@
 #include "runtime/src/saved/transplant.h"
 #include "runtime/src/scene/checks.h"
 #include "runtime/src/systems/character/characters.h"
+#include "runtime/src/systems/play/playables.h"
 #include "runtime/src/systems/properties/property_system.h"
 #include "runtime/src/systems/scenes/scene_system.h"
 
@@ -65,6 +66,29 @@ class Seek {
                instance_.actions.end();
   }
 
+  /// Whether the scene may have started a tween, a sequence or a player on a role.
+  bool starts_players(const TakenRole& role, Entity entity) const {
+    return role.takes_transform != 0 || role.takes_play != 0 ||
+           std::ranges::any_of(instance_.actions, [&](const CueAction& action) {
+             const Asset* asset = WorldCore::of(world_).assets.get(action.asset);
+             return action.entity == entity && asset != nullptr && !playable(*asset)->skeletal;
+           });
+  }
+
+  /// Leaves the morphs that the game has set, and that no cue or track does.
+  void clear_scene_morphs(Entity actor, Entity stand_in) {
+    for (const CueAction& action : instance_.actions) {
+      if (action.entity == actor && action.kind == CueAction::Kind::morph)
+        clear_morph(rehearsal_, stand_in, action.name);
+    }
+    const PropertyTable& table = find_system<PropertySystem>(world_)->table;
+    for (std::uint32_t i = 0; i < table.size(); ++i) {
+      const std::string_view name = table.name(i);
+      if (name.starts_with(morph_prefix))
+        clear_morph(rehearsal_, stand_in, name.substr(morph_prefix.size()));
+    }
+  }
+
   /// A role starts from where it was at the spawn, and from what it plays now.
   void add_stand_in(const TakenRole& role, SpawnOptions& options) {
     const SceneEntry* entry = instance_.find(role.name);
@@ -76,20 +100,31 @@ class Seek {
     const Entity stand_in =
         model != nullptr ? spawn_model(rehearsal_, *model, place) : rehearsal_.create();
     rehearsal_.add(stand_in, place);
-    if (model != nullptr) copy_graph(world_, actor, rehearsal_, stand_in);
+    if (model != nullptr) {
+      copy_playback(world_, actor, rehearsal_, stand_in);
+      clear_scene_morphs(actor, stand_in);
+    }
     options.roles.push_back({role.name, stand_in, directed && role.takes_transform != 0,
                              directed && role.takes_play != 0, false, role.fade});
     pairs_.push_back({stand_in, world_.alive(actor) ? actor : Entity{}, directed});
   }
 
   void play(const SceneInstance& cast, double time) {
+    // A warp sees its target's entity move only from one update to the next.
+    const bool needs_frames = std::ranges::any_of(cast.actions, [](const CueAction& action) {
+      return action.kind == CueAction::Kind::warp && action.parent;
+    });
+    const auto advance = [&](double seconds) {
+      const int frames = needs_frames ? static_cast<int>(std::clamp(seconds * 60, 1.0, 3600.0)) : 1;
+      for (int i = 0; i < frames; ++i) rehearsal_.update(seconds / frames);
+    };
     double now = 0;
     for (const CueAction& action : cast.actions) {
       if (action.time <= now || action.time >= time) continue;
-      rehearsal_.update(action.time - now);
+      advance(action.time - now);
       now = action.time;
     }
-    rehearsal_.update(time - now);
+    advance(time - now);
     rehearsal_.update(0);
     rehearsal_.flush();
   }
@@ -126,7 +161,9 @@ class Seek {
       } else {
         detach(world_, entity);
       }
-      clear_playback(world_, entity);
+      clear_pose_edits(world_, entity);
+      if (i >= roles || starts_players(instance_.roles[i], entity)) clear_players(world_, entity);
+      if (i >= roles) clear_effects(world_, entity);
     }
     if (world_.has<Transform>(root_)) kept.emplace_back(root_, world_.get<Transform>(root_));
     pairs_.push_back({twin, root_, true});

@@ -33,8 +33,7 @@ bool may_switch(const NodeRecords& records, const Library& library) {
 }
 
 bool is_stopped(const NodeRecords& records) {
-  RecordId base = records.root;
-  while (base != no_record && records[base].numbered) base = records[base].first;
+  const RecordId base = records.base();
   return base != no_record && records[base].halted;
 }
 
@@ -265,16 +264,19 @@ Motion InertiaPass::advance(Entity entity, const Model& model, const Playback& p
   };
   const auto advance_by = [&](double dt, Interval::Traits traits) {
     scratch.first_switch = std::numeric_limits<double>::infinity();
+    scratch.has_cut = false;
     return detail::advance(playback, interval.begin, dt, scratch, traits);
   };
 
   const auto let_pass = [&](double dt) {
+    if (scratch.has_cut) inertia.stop();
     if (inertia.pose.active() && !is_stopped(records)) inertia.pose.elapsed += dt;
   };
 
   if (!may_switch(records, playback.library)) {
+    const Motion motion = advance_by(interval.dt, 0);
     let_pass(interval.dt);
-    return detail::advance(playback, interval.begin, interval.dt, scratch);
+    return motion;
   }
   switch_all();
   Motion motion;

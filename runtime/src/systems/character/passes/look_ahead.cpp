@@ -3,7 +3,10 @@
 namespace animkiln::detail {
 
 LookAhead::LookAhead(CharacterSystem& characters, const CharacterSlot& slot)
-    : model_(*slot.crowd->model), library_(characters.binder().library()) {
+    : characters_(characters),
+      slot_(slot),
+      model_(*slot.crowd->model),
+      library_(characters.binder().library()) {
   const Character& character = slot.character();
   records_.assign(character.records.header(), character.records.used());
   if (const auto* inertia =
@@ -17,6 +20,7 @@ void LookAhead::advance() {
                     detail::advance(playback(), 0, velocity_interval, scratch,
                                     Interval::look_ahead | Interval::muted | Interval::silenced));
   offsets_.elapsed += velocity_interval;
+  elapsed_ += velocity_interval;
 }
 
 Vector<float> LookAhead::local_pose() {
@@ -33,8 +37,13 @@ Vector<Matrix> LookAhead::matrices() {
   const PoseStep offsets{.kind = edit_slot, .context = static_cast<SumEdit*>(&offsets_)};
   queue_.add(playback(), model_, pose, morphs, {}, {&offsets, offsets_.active() ? 1U : 0U});
   queue_.flush(model_);
+  Motion motion = motion_;
+  const Entity entity = characters_.crowds().entity_of(slot_.character());
+  for_each_pass(WorldCore::of(characters_.world()), [&](const Pass& pass) {
+    if (elapsed_ > 0) pass.foresee_root_motion(entity, slot_, motion, elapsed_);
+  });
   const Matrix moved =
-      to_matrix({{motion_.x, motion_.y, motion_.z}, from_axis_angle({0, 1, 0}, motion_.yaw)});
+      to_matrix({{motion.x, motion.y, motion.z}, from_axis_angle({0, 1, 0}, motion.yaw)});
   for (Matrix& joint : pose) joint = moved * joint;
   return pose;
 }

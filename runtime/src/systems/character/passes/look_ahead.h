@@ -13,12 +13,14 @@ class LookAhead {
   void advance();
   /// As `blend_steps` leaves it: each joint's difference from rest, without inertial offsets.
   Vector<float> local_pose();
-  /// With them, and with the root motion so far.
+  /// With them, and with the root motion so far, as warps would bend it.
   Vector<Matrix> matrices();
 
  private:
   Playback playback() { return {records_, library_, mixer_}; }
 
+  CharacterSystem& characters_;
+  CharacterSlot slot_;
   const Model& model_;
   const Library& library_;
   NodeRecords records_;
@@ -26,6 +28,7 @@ class LookAhead {
   PoseQueue queue_;
   PoseOffsets offsets_;
   Motion motion_;
+  double elapsed_ = 0;
 };
 
 }  // namespace animkiln::detail

@@ -23,6 +23,8 @@ namespace {
 /// A stick never holds quite still, so a command counts as changed once it is this far off.
 constexpr float speed_change = 0.1F;
 constexpr double heading_change = radians(5);
+/// In radians. Less is rounding.
+constexpr double least_outside_turn = 1e-3;
 constexpr float least_speed = 0.01F;
 constexpr float greatest_speed = 1e6F;
 /// Of one update. It bounds the searches of a hitch.
@@ -40,12 +42,18 @@ struct Matching {
   double since_pose = 0;
   double search_phase = 0;
   std::uint32_t has_heading = 0;
+  double own_heading = 0;  ///< Of the entity's +Z, had root motion alone turned it.
+  struct Floor {
+    Entity entity;
+    bool is_known = false;
+  } floor;  ///< The parent that the locks were taken on.
 
   Matrix parent;
   Guidance guidance;
 
   auto saved_fields() {
-    return std::tie(course, counted, locks, since_pose, search_phase, has_heading);
+    return std::tie(course, counted, locks, since_pose, search_phase, has_heading, own_heading,
+                    floor.entity, floor.is_known);
   }
 };
 
@@ -71,6 +79,27 @@ bool is_leaving(const NodeRecords& records, const NodeRecord& node) {
 double heading_of(Vec3 direction) { return std::atan2(double{direction.x}, double{direction.z}); }
 
 double nearest_turn(double angle) { return std::remainder(angle, 2 * std::numbers::pi); }
+
+double heading_of(const Matrix& to_world, double heading = 0) {
+  return heading_of(transform_vector(to_world, direction_of(heading)));
+}
+
+/// The course turns with whatever else turns the entity, such as the game or a platform.
+void follow_entity(const Matrix& to_world, const BoundMatcher& matcher, Matching& state) {
+  Course& course = state.course;
+  const double heading = heading_of(to_world);
+  const double turn = nearest_turn(heading - state.own_heading);
+  if (std::exchange(state.has_heading, 1) == 0) {
+    course.wanted_heading = heading_of(to_world, matcher.forward);
+    course.heading = {course.wanted_heading};
+  } else if (std::abs(turn) > least_outside_turn) {
+    course.heading.value += turn;
+    course.wanted_heading += turn;
+  } else {
+    return;
+  }
+  state.own_heading = heading;
+}
 
 void read_command(const NodeRecords& records, const BoundMatcher& matcher, Matching& state) {
   const auto read = [&](std::size_t index) {
@@ -121,11 +150,7 @@ class MatchingPass final : public PassWith<Matching> {
     const Matrix to_world = placement(entity, state->parent);
     const BoundMatcher* matcher = steered_matcher(records);
     if (matcher == nullptr || !is_finite(to_world)) return;
-    if (std::exchange(state->has_heading, 1) == 0) {
-      const double heading = heading_of(transform_vector(to_world, direction_of(matcher->forward)));
-      state->course.heading = {heading};
-      state->course.wanted_heading = heading;
-    }
+    follow_entity(to_world, *matcher, *state);
     read_command(records, *matcher, *state);
     state->guidance = {&state->course, interval.begin,
                        interval.begin + interval.dt - longest_matching, state->search_phase,
@@ -133,17 +158,21 @@ class MatchingPass final : public PassWith<Matching> {
     scratch.guidance = &state->guidance;
   }
 
-  void edit_root_motion(Entity entity, const CharacterSlot& slot, Motion& /*motion*/,
+  void edit_root_motion(Entity entity, const CharacterSlot& slot, Motion& motion,
                         double dt) override {
     Matching* state = states_.find(entity);
     if (state == nullptr) return;
     state->course.advance(dt);
+    const Matrix to_world = placement(entity, state->parent);
+    const double turn = heading_of(to_world, motion.yaw) - heading_of(to_world);
+    if (std::isfinite(turn)) state->own_heading = nearest_turn(state->own_heading + turn);
     // Whatever plays in between may turn the character.
     if (latest_matcher(slot.character().records) == nullptr) state->has_heading = 0;
   }
 
   void edit_model_poses(double dt) override {
-    begin_update();
+    for (std::size_t row = 0; row < states_.size(); ++row)
+      find_floor(states_.entities()[row], states_.components()[row]);
     in_parallel(
         "animkiln: foot lock task", states_.size(), [&](std::size_t begin, std::size_t end) {
           for (std::size_t row = begin; row < end; ++row) {
@@ -159,7 +188,7 @@ class MatchingPass final : public PassWith<Matching> {
   void edit_pose_now(Entity entity, const CharacterSlot& slot) override {
     Matching* state = states_.find(entity);
     if (state == nullptr) return;
-    state->parent = parent_matrix(world_, entity);
+    find_floor(entity, *state);
     std::array<FootLock, 2> locks = state->locks;
     lock_feet(entity, slot, *state, locks, 0);
   }
@@ -168,6 +197,13 @@ class MatchingPass final : public PassWith<Matching> {
 
  private:
   void bind(const Model* /*model*/, Matching& /*state*/) override {}
+
+  void find_floor(Entity entity, Matching& state) const {
+    state.parent = parent_matrix(world_, entity);
+    const Entity parent = parent_of(world_, entity);
+    if (state.floor.is_known && state.floor.entity != parent) state.locks = {};
+    state.floor = {parent, true};
+  }
 
   const BoundMatcher& bound(const NodeRecord& node) const {
     return characters_.binder().library().get<BoundMatcher>(node.asset);
@@ -202,10 +238,12 @@ class MatchingPass final : public PassWith<Matching> {
           characters_.binder().library(), MatcherState::of(records, *node).take, node->time)];
     }
     const PoseEditor pose(slot.crowd->model->subtree_ends(), slot.matrices());
-    const Matrix to_world = placement(entity, state.parent);
+    // A character that moves itself walks on its parent. Otherwise the parent may be what moves it.
+    const bool moves_itself = slot.character().root_motion_mode == RootMotionMode::apply;
+    const Matrix to_floor = placement(entity, moves_itself ? Matrix{} : state.parent);
     for (std::size_t side = 0; side < locks.size(); ++side) {
       const auto [hip, knee, ankle, toe] = matcher->legs[side];
-      locks[side].apply(pose, {hip, knee, ankle}, toe, to_world, (contacts >> side & 1) != 0,
+      locks[side].apply(pose, {hip, knee, ankle}, toe, to_floor, (contacts >> side & 1) != 0,
                         matcher->contact_height, dt);
     }
   }
@@ -221,7 +259,7 @@ void exchange_matching(Archive& archive, World& world, Entity entity) {
   archive(course.wanted_heading, course.wanted_velocity.x, course.wanted_velocity.y,
           course.is_given, course.command, state.counted.velocity.x, state.counted.velocity.y,
           state.counted.heading, state.counted.tags, state.since_pose, state.search_phase,
-          state.has_heading);
+          state.has_heading, state.own_heading);
   archive.require(state.search_phase >= 0 && state.search_phase < 1 && state.since_pose >= 0);
   if (course.is_given != 0) archive(course.given.offsets, course.given.facings);
   for (FootLock& lock : state.locks) {

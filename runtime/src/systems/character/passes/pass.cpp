@@ -29,20 +29,6 @@ void CharacterSystem::begin_passes(double /*dt*/) {
   for_each_pass(core_, [](Pass& pass) { pass.begin_update(); });
 }
 
-void CharacterSystem::prepare_root_motion_passes(const CharacterSlot& slot,
-                                                 const Interval& interval,
-                                                 AdvanceScratch& scratch) const {
-  const Entity entity = crowds_.entity_of(slot.character());
-  for_each_pass(core_, [&](Pass& pass) { pass.before_advance(entity, slot, interval, scratch); });
-}
-
-Motion CharacterSystem::run_root_motion_passes(const CharacterSlot& slot, Motion motion,
-                                               double dt) const {
-  const Entity entity = crowds_.entity_of(slot.character());
-  for_each_pass(core_, [&](Pass& pass) { pass.edit_root_motion(entity, slot, motion, dt); });
-  return motion;
-}
-
 void CharacterSystem::queue_with_passes(const CharacterSlot& slot, Worker& worker, double dt,
                                         bool with_lod) const {
   const auto run = [](void* context, LocalPose pose) {

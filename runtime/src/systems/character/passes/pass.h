@@ -3,6 +3,7 @@
 #include <animkiln/pose.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "runtime/src/ecs/world_core.h"
 #include "runtime/src/systems/character/character_system.h"
@@ -45,8 +46,10 @@ class Pass : public System {
   /// When the answer changes, call `CharacterSystem::refresh_passes`.
   virtual InlineStages stages_of(Entity /*entity*/) const { return {}; }
 
-  /// Called on the updating thread. Other entities may be read here, and not in the next three.
+  /// Called on the updating thread. Other entities may be read here, and not in the next four.
   virtual void begin_update() {}
+  /// For the root motion stage: a longer update is cut into parts of this many seconds.
+  virtual double longest_advance(Entity /*entity*/) const { return HUGE_VAL; }
   /// Comes before each `edit_root_motion`, and before the graph advances over the interval.
   virtual void before_advance(Entity /*entity*/, const CharacterSlot& /*slot*/,
                               const Interval& /*interval*/, AdvanceScratch& /*scratch*/) {}
@@ -60,6 +63,10 @@ class Pass : public System {
                                double /*dt*/) {}
   /// Called once in each update, so that a pass can batch its characters. Edit only a `fresh_pose`.
   virtual void edit_model_poses(double /*dt*/) {}
+
+  /// Between updates: what `edit_root_motion` would make of the next `dt` seconds.
+  virtual void foresee_root_motion(Entity /*entity*/, const CharacterSlot& /*slot*/,
+                                   Motion& /*motion*/, double /*dt*/) const {}
 
   /// The character has been posed ahead of its first update, for something that starts on a joint.
   virtual void edit_first_pose(Entity /*entity*/) {}

@@ -17,6 +17,8 @@ namespace detail {
 namespace {
 
 constexpr Ground no_ground{0, {}};
+/// In the model's metres. After a longer move between two poses, nothing is smoothed.
+constexpr float shortest_teleport = 5;
 
 struct PlantedFeet {
   FootPlanting settings;
@@ -34,6 +36,8 @@ struct PlantedFeet {
   std::array<DampedSpring, max_planted_legs> foot_heights;
   std::array<Vec3, max_planted_legs> foot_normals;
   DampedSpring pelvis_height;
+  Vec3 place;  ///< Of the entity.
+  std::uint32_t padding = 0;
   double since_pose = -1;  ///< Seconds; below 0 until they have a value.
   double drop = 0;         ///< Of the pelvis, in model space.
 };
@@ -53,6 +57,8 @@ void smooth_footholds(PlantedFeet& feet, const CharacterSlot& slot, const Matrix
   const PoseEditor pose(slot.crowd->model->subtree_ends(), slot.matrices());
   const std::span<Foothold> footholds = std::span(feet.footholds).first(feet.leg_count);
   const float scale = std::max(length(to_world.column(1)), 1e-12F);
+  const Vec3 last_place = std::exchange(feet.place, to_world.position());
+  if (distance(last_place, feet.place) > shortest_teleport * scale) feet.since_pose = -1;
   const auto lag = [&](DampedSpring& spring, Vec3 point) {
     return settle(spring, transform_point(to_world, point).y, settings.max_step * scale, feet) /
            scale;
@@ -195,6 +201,7 @@ void exchange_planting(Archive& archive, World& world, Entity entity) {
   archive(settings.pelvis, settings.max_step, settings.max_tilt, settings.weight,
           settings.knee_forward, settings.smooth, feet.plane.height, feet.plane.normal,
           feet.since_pose, feet.pelvis_height.value, feet.pelvis_height.velocity);
+  if (settings.smooth > 0) archive(feet.place);
   for (std::size_t leg = 0, used = 0; leg < max_planted_legs; ++leg) {
     feet.grounds[leg] = archive.saves() ? feet.grounds[leg] : no_ground;
     if (!archive.flag(settings.legs[leg] != std::array<Name, 3>{})) continue;

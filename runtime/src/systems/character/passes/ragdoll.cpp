@@ -107,6 +107,13 @@ const Ragdoll* find_ragdoll(const World& world, Entity entity) {
   return ragdoll != nullptr && !ragdoll->bodies.empty() ? ragdoll : nullptr;
 }
 
+/// On a server, or straight after a spawn or a load, no update has posed the character.
+void pose_if_unposed(CharacterSystem& characters, const CharacterSlot& slot) {
+  const Character& character = slot.character();
+  if (character.pose_interval == 0 || character.overdue || character.at_rest)
+    characters.pose_now(slot);
+}
+
 /// How far all of the joints' positions and axes have gone.
 float change_between(std::span<const Matrix> from, std::span<const Matrix> to) {
   float sum = 0;
@@ -144,6 +151,7 @@ Result<> joint_motions(World& world, Entity entity, std::span<JointMotion> out) 
     return model->error("has more joints than there is room for their motions");
   auto& characters = *find_system<CharacterSystem>(world);
   const CharacterSlot slot = characters.find(entity);
+  pose_if_unposed(characters, slot);
   LookAhead ahead(characters, slot);
   std::array<Vector<Matrix>, 3> poses;
   for (Vector<Matrix>& pose : poses) {
@@ -208,7 +216,8 @@ bool is_face_up(const World& world, Entity entity, Vec3 forward) {
   const CharacterSlot slot = find_system<CharacterSystem>(world)->find(entity);
   const std::size_t hips = ragdoll->bodies.front().joint;
   const Vec3 own = transform_vector(inverse(slot.crowd->rest_matrices[hips]), forward);
-  return transform_vector(world_matrix(world, entity) * slot.matrices()[hips], own).y > 0;
+  const Vec3 scale = to_transform(world_matrix(world, entity) * slot.matrices()[hips]).scale;
+  return transform_vector(to_matrix({{}, ragdoll->bodies.front().rotation, scale}), own).y > 0;
 }
 
 Result<> get_up(World& world, Entity entity, double seconds) {
@@ -223,6 +232,7 @@ Result<> get_up(World& world, Entity entity, double seconds) {
   const Model& model = *slot.crowd->model;
   const Matrix was = world_matrix(world, entity);
   if (!is_finite(was)) return ragdoll_error(entity, "has a transform that is not finite");
+  pose_if_unposed(characters, slot);
   allow_inertia(world, slot);
   Inertia& inertia = find_system<InertiaPass>(world)->of(entity);
   inertia.stop();
@@ -238,6 +248,9 @@ Result<> get_up(World& world, Entity entity, double seconds) {
   };
   for (std::size_t joint = 0; joint < shown.size(); ++joint)
     shown[joint] = is_body(joint) ? carried * shown[joint] : animated[joint];
+  // An LOD must not interpolate from a pose of the entity's old place.
+  if (System* lod = WorldCore::of(world).find(system_id(PassId::lod)))
+    static_cast<Pass*>(lod)->edit_pose_now(entity, slot);
 
   Vector<float> incoming = ahead.local_pose();
   Vector<float> outgoing = incoming;

@@ -75,7 +75,13 @@ class SpringPass final : public PassWith<SpringState> {
     if (model == nullptr) return state.kept.clear();
     const SpringRig rig(*model);
     const SpringLayout layout(rig);
-    if (state.kept.size() != layout.kept || state.spaces.size() != rig.centers.size() + 1)
+    std::uint64_t hash = model->skeleton_hash();
+    for (const SpringBone& bone : rig.bones) {
+      for (const std::uint16_t part : {bone.joint, bone.tail_joint, bone.space})
+        hash = hash * 65599 + part;
+    }
+    if (std::exchange(state.rig_hash, hash) != hash || state.kept.size() != layout.kept ||
+        state.spaces.size() != rig.centers.size() + 1)
       state.clock.since_pose = -1;
     state.kept.resize(layout.kept);
     state.spaces.resize(rig.centers.size() + 1);
@@ -105,6 +111,7 @@ void exchange_springs(Archive& archive, World& world, Entity entity) {
   archive(clock.since_pose, clock.since_step, clock.enabled);
   archive.require(clock.since_step > -1e-3 && clock.since_step < 0.02);
   if (clock.since_pose >= 0) {
+    archive(state.rig_hash);
     archive.list(state.kept, [&](float& value) { archive(value); });
     archive.list(state.spaces, [&](Matrix& matrix) { archive.unchecked(matrix); });
   }

@@ -21,6 +21,9 @@ namespace {
 
 /// A gait's velocity is its mean over this many of its seconds, which evens out each step's surge.
 constexpr double gait_span = 0.5;
+/// A window is looked for this often, since a controller may enter and leave its clip in one
+/// update.
+constexpr double look_interval = 0.1;
 
 struct Warping {
   struct Target {
@@ -76,7 +79,8 @@ std::optional<WarpedStretch> find_stretch(const Playback& playback, Name name, d
   const auto consider = [&](const PlayingClip& playing, const Inherited& from) {
     const double rate = from.running ? playing.rate : 0;
     if (from.fading_out || playing.weight < heaviest || rate < 0) return;
-    const double start = playing.position + shift * rate;
+    const double start = playing.position + (from.delay > 0 ? 0 : shift * rate);
+    const double played = from.delay > 0 ? std::max(shift + dt - from.delay, 0.0) : dt;
     for (Window window : playing.clip.windows) {
       if (window.name != name || window.end <= window.start) continue;
       if (window.end <= start + time_epsilon && playing.timeline.repeats()) {
@@ -87,7 +91,7 @@ std::optional<WarpedStretch> find_stretch(const Playback& playback, Name name, d
           (playing.weight == heaviest && window.end >= found->window.end))
         continue;
       heaviest = playing.weight;
-      found = {&playing.clip.root, playing.timeline, window, start, start + dt * rate};
+      found = {&playing.clip.root, playing.timeline, window, start, start + played * rate};
     }
   };
   for_each_clip(playback, playback.records.root, {.rate = playback.records.speed}, consider);
@@ -138,6 +142,16 @@ class WarpingPass final : public PassWith<Warping> {
     state.target_space = state.target.entity ? world_matrix(world_, other) : Matrix{};
   }
 
+  double longest_advance(Entity entity) const override {
+    const Warping* state = states_.find(entity);
+    return state != nullptr && !state->target.window.empty() ? look_interval : HUGE_VAL;
+  }
+
+  bool has_window_ahead(Entity entity, Name window) const {
+    BlendMixer mixer;
+    return find_stretch(playback(characters_.find(entity), mixer), window, 0, 0).has_value();
+  }
+
   void before_advance(Entity entity, const CharacterSlot& slot, const Interval& interval,
                       AdvanceScratch& /*scratch*/) override {
     Warping* state = states_.find(entity);
@@ -148,26 +162,18 @@ class WarpingPass final : public PassWith<Warping> {
 
   void edit_root_motion(Entity entity, const CharacterSlot& slot, Motion& motion,
                         double dt) override {
-    Warping* state = states_.find(entity);
+    if (Warping* state = states_.find(entity)) warp(entity, slot, *state, motion, dt);
+  }
+
+  void foresee_root_motion(Entity entity, const CharacterSlot& slot, Motion& motion,
+                           double dt) const override {
+    const Warping* state = states_.find(entity);
     if (state == nullptr) return;
+    Warping copy = *state;
+    locate(entity, copy);
     BlendMixer mixer;
-    const Matrix to_model = inverse(placement(entity, state->parent));
-    Motion warped = motion;
-    state->fit = {};
-    const bool is_aimed =
-        !state->target.window.empty() && aim(*state, playback(slot, mixer), to_model, warped, dt);
-    if (state->rig && !is_aimed) {
-      const NodeRecords& records = slot.character().records;
-      const Vec3 wanted{records.parameter(state->stride.velocity[0]), 0,
-                        records.parameter(state->stride.velocity[1])};
-      state->fit =
-          fit_stride(gait_velocity(playback(slot, mixer)), transform_vector(to_model, wanted),
-                     state->stride.scales != 0, !state->stride.chest.empty());
-      warped = redirected(motion, state->fit.turn);
-      warped.x *= state->fit.scale;
-      warped.z *= state->fit.scale;
-    }
-    if (warped.is_finite()) motion = warped;
+    copy.stretch = find_stretch(playback(slot, mixer), copy.target.window, 0, dt);
+    warp(entity, slot, copy, motion, dt);
   }
 
   void edit_model_poses(double /*dt*/) override {
@@ -206,6 +212,28 @@ class WarpingPass final : public PassWith<Warping> {
 
   Playback playback(const CharacterSlot& slot, BlendMixer& mixer) const {
     return {slot.character().records, characters_.binder().library(), mixer};
+  }
+
+  void warp(Entity entity, const CharacterSlot& slot, Warping& state, Motion& motion,
+            double dt) const {
+    BlendMixer mixer;
+    const Matrix to_model = inverse(placement(entity, state.parent));
+    Motion warped = motion;
+    state.fit = {};
+    const bool is_aimed =
+        !state.target.window.empty() && aim(state, playback(slot, mixer), to_model, warped, dt);
+    if (state.rig && !is_aimed) {
+      const NodeRecords& records = slot.character().records;
+      const Vec3 wanted{records.parameter(state.stride.velocity[0]), 0,
+                        records.parameter(state.stride.velocity[1])};
+      state.fit =
+          fit_stride(gait_velocity(playback(slot, mixer)), transform_vector(to_model, wanted),
+                     state.stride.scales != 0, !state.stride.chest.empty());
+      warped = redirected(motion, state.fit.turn);
+      warped.x *= state.fit.scale;
+      warped.z *= state.fit.scale;
+    }
+    if (warped.is_finite()) motion = warped;
   }
 
   /// Whether the window was open.
@@ -277,10 +305,13 @@ Result<> warp_to(World& world, Entity entity, const WarpTarget& target) {
   if (target.entity && !world.alive(target.entity))
     return cannot_warp(entity, "the target's entity has gone");
   detail::Warping state = detail::warping_of(world, entity);
-  const float turned = state.target.window == target.window ? state.target.turned : 0;
+  const bool has_begun =
+      detail::use_system<detail::WarpingPass>(world).has_window_ahead(entity, target.window);
+  const float turned = has_begun && state.target.window == target.window ? state.target.turned : 0;
   state.target = {target.window, target.entity,
                   target.point,  target.heading.value_or(0),
-                  turned,        target.heading.has_value()};
+                  turned,        target.heading.has_value(),
+                  has_begun};
   detail::put_warping(world, entity, state);
   return {};
 }
