@@ -6,7 +6,7 @@
 web=$PWD/build/web
 
 stage_web_sources() {
-  command -v npm >/dev/null || need_packages nodejs npm
+  command -v npm >/dev/null || { echo "dev: this needs Node 20.16 or newer, with npm" >&2 && return 1; }
   mkdir -p "$web/work"
   rm -rf "$web"/work/{src,page,tests,dist}
   cp -r runtime/web/{src,*.json,*.js,.npmrc} "$web/work"

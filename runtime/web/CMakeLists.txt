@@ -41,7 +41,7 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
 file(READ ${header} declarations)
 string(REGEX MATCHALL "ak_[a-z_]+\\(" exports "${declarations}")
 list(TRANSFORM exports REPLACE "\\(" "")
-list(REMOVE_ITEM exports ak_open_bundle ak_load_bundle)
+list(REMOVE_ITEM exports ak_open_bundle ak_load_bundle ak_holds_bundle)
 list(APPEND exports aligned_alloc free)
 list(TRANSFORM exports PREPEND LINKER:--export=)
 

@@ -46,7 +46,7 @@ export class Performance {
     for (const { name, value } of this.bundle.assets.flatMap((asset) =>
       asset.owner < 0 ? this.bundle.properties(asset) : [],
     )) {
-      if (/^(transform|sprite)\./.test(name) || this.properties.has(name)) continue;
+      if (/^(transform|sprite|morph)\./.test(name) || this.properties.has(name)) continue;
       this.world.registerProperty(name, value);
       this.properties.add(name);
     }
@@ -56,7 +56,11 @@ export class Performance {
     const { bundle, asset, world } = this;
     if (asset.kind === "scene") return world.spawnScene(bundle, asset.name);
     const hasModel = bundle.assets.some(({ kind }) => kind === "model");
-    if (characterKinds.includes(asset.kind) || (asset.kind === "sequence" && hasModel))
+    const movesFace = bundle.properties(asset).some(({ name }) => name.startsWith("morph."));
+    if (
+      characterKinds.includes(asset.kind) ||
+      (hasModel && (asset.kind === "sequence" || movesFace))
+    )
       return this.startCharacter();
     const entity = world.create();
     if (asset.kind === "particle effect") entity.burst(bundle, asset.name);

@@ -192,7 +192,9 @@ export class Scenery extends Group {
     for (const { entity, object } of this.figures) object.visible = entity.alive;
     this.figures = this.figures.filter(({ object }) => object.visible);
     for (const figure of this.figures) figure.update();
-    this.crowd?.update();
+    // A sequence may destroy those who play it.
+    if (this.crowd) this.crowd.visible = this.performance.crowd.every(({ alive }) => alive);
+    if (this.crowd?.visible) this.crowd.update();
     this.effects.update(camera);
   }
 

@@ -209,7 +209,7 @@ AkStatus Caller::call(unsigned which) {
     case 38: return ak_follow(w, e, b, first, x, static_cast<std::int32_t>(i), entity());
     case 39: return ak_spawn_model(w, b, "hero", transform(), &entities_[i % 6]);
     case 40: return get<AkAnimator>(ak_animator, w, e);
-    case 41: return ak_stop(w, e);
+    case 41: return i < 5 ? ak_stop_player(w, e, i) : ak_stop(w, e);
     case 42: return ak_seek(w, e, x);
     case 43: return ak_set_speed(w, e, x);
     case 44: return ak_set_state(w, e, first, play_options());

@@ -158,6 +158,42 @@ test("particles and sprites show their image", async () => {
   }
 });
 
+test("a clip of morphs moves a face, and a crowd that is destroyed goes", async () => {
+  writeFileSync(
+    inScratch("acts.json"),
+    JSON.stringify({
+      include: [inCheckout("samples/assets/hero.json")],
+      clips: {
+        wink: {
+          tracks: [
+            {
+              target: "morph.eyes/blink",
+              keys: [
+                { time: 0, value: 0 },
+                { time: 1, value: 1 },
+              ],
+            },
+          ],
+        },
+      },
+      sequences: { vanish: { steps: [{ wait: 0.2 }, { destroy: true }] } },
+    }),
+  );
+  run("animkiln", "bake", "acts.json", "-o", "acts.akb");
+  await dropAndWait(inScratch("acts.akb"), "acts.akb");
+  await pick("wink");
+  await scrub(0);
+  const awake = await look("awake");
+  await scrub(1);
+  assert.ok(differences(awake, await look("asleep")) > 0);
+  await pick("vanish");
+  await page.fill("#crowd", "9");
+  await page.keyboard.press("Enter");
+  await scrub(1);
+  assert.equal(bright(await look("vanished")), 0);
+  assert.equal(await page.textContent("#message"), "");
+});
+
 test("every kind of asset in the samples can be picked", async () => {
   const seen = new Set();
   for (const name of ["showcase", "barrage", "tweened_sprites", "own_component", "roam"]) {

@@ -2,7 +2,7 @@
 /// its comment names does. Lengths are metres, times seconds and angles radians.
 ///
 /// - A function that can fail gives an `AkStatus`, and `ak_last_error` says why. A null or stale
-///   handle, a null pointer and an index out of range are errors.
+///   handle, a null pointer, an index out of range and a number that is not finite are errors.
 /// - Strings that go in are UTF-8 and end in a zero. Those that come out are `AkString`s.
 /// - An option struct starts with its `size`. Fill it with its `_defaults` function; a null pointer
 ///   stands for those defaults. A struct that comes out is given with the size that the caller
@@ -50,7 +50,8 @@ AK_API int32_t ak_version(void);
 /// @name Plain types, which never grow
 /// @{
 
-/// Handles. All zeros is null. One that is closed or destroyed stays stale for good.
+/// Handles. All zeros is null. One that is closed or destroyed stays stale, but that restoring or
+/// loading a world takes its entities' handles back to that time.
 typedef struct AkBundle {
   uint32_t id;
 } AkBundle;
@@ -129,7 +130,7 @@ AK_API AkStatus ak_load_bundle(const char* path, AkBundle* bundle);
 AK_API AkStatus ak_copy_bundle(const void* bytes, size_t size, const char* label, AkBundle* bundle);
 /// The bytes must be aligned to 16, and outlive the handle and each world that has used it.
 AK_API AkStatus ak_view_bundle(const void* bytes, size_t size, const char* label, AkBundle* bundle);
-/// Worlds keep what they have used of it: see `ak_release_bundle`.
+/// A world that has used it keeps it in memory, so call `ak_release_bundle` on each first.
 AK_API AkStatus ak_close_bundle(AkBundle bundle);
 /// Checks every byte, as befits a file from elsewhere.
 AK_API AkStatus ak_verify_bundle(AkBundle bundle);
@@ -297,6 +298,8 @@ AK_API AkStatus ak_update(AkWorld world, double dt);
 AK_API AkStatus ak_world_time(AkWorld world, double* time);
 AK_API AkStatus ak_reload(AkWorld world, AkBundle old_bundle, AkBundle fresh);
 AK_API AkStatus ak_release_bundle(AkWorld world, AkBundle bundle);
+/// Whether the world may still read the bundle's bytes.
+AK_API AkStatus ak_holds_bundle(AkWorld world, AkBundle bundle, int32_t* holds);
 
 enum { ak_event_named = 0, ak_event_finished = 1 };
 /// As `Event`.
@@ -412,6 +415,10 @@ AK_API AkStatus ak_play(AkWorld world, AkEntity entity, AkBundle bundle, const c
 AK_API AkStatus ak_follow(AkWorld world, AkEntity entity, AkBundle bundle, const char* spline,
                           double duration, int32_t loop, AkEntity target);
 
+enum { ak_player_clip = 0, ak_player_flipbook = 1, ak_player_sequence = 2, ak_player_follower = 3 };
+/// Stops its property clip, flipbook, sequence or follower. `ak_stop` is for a character's graph.
+AK_API AkStatus ak_stop_player(AkWorld world, AkEntity entity, uint32_t player);
+
 /// @}
 /// @name Characters
 /// These are `Animator`'s functions, and fail for an entity that has no model.
@@ -460,7 +467,8 @@ AK_API AkStatus ak_reset_springs(AkWorld world, AkEntity entity);
 /// @}
 /// @name Poses
 /// Each takes many entities, and writes theirs one after another. All but world matrices are in
-/// model space. Skinning is quickest into memory that is aligned to 16.
+/// model space. An entity without a model, or without that skin, has none. Skinning is quickest
+/// into memory that is aligned to 16.
 /// @{
 
 AK_API AkStatus ak_world_matrices(AkWorld world, const AkEntity* entities, size_t entity_count,

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <cstring>
 
 #include "runtime/src/c_api/handle_table.h"
@@ -47,6 +48,8 @@ inline AkStatus out_of_range(std::string_view what) {
   return fail(ak_invalid_argument, std::string(what) + " is out of range");
 }
 
+inline AkStatus not_finite() { return fail(ak_invalid_argument, "a number is not finite"); }
+
 template <class T>
 AkStatus status_of(const Result<T>& result) {
   return result ? ak_ok : fail(ak_failed, result.error().message);
@@ -64,6 +67,11 @@ AkStatus run(Body& body, Arguments&... arguments) {
   } else {
     return status_of(body(arguments...));
   }
+}
+
+template <class Body>
+AkStatus if_finite(double number, Body body) {
+  return std::isfinite(number) ? run(body) : not_finite();
 }
 
 inline std::string_view text(const char* string) { return string != nullptr ? string : ""; }
@@ -128,6 +136,9 @@ AkStatus with_world(AkWorld handle, Body body) {
 
 inline AkStatus stale_entity() {
   return fail(ak_stale_handle, "the entity is null, or it has been destroyed");
+}
+inline bool is_stale(const World& world, AkEntity optional) {
+  return from_c(optional) && !world.alive(from_c(optional));
 }
 inline AkStatus no_model() { return fail(ak_failed, "the entity has no model"); }
 

@@ -78,6 +78,7 @@ AkStatus ak_play_layer(AkWorld world, AkEntity entity, uint32_t layer, AkBundle 
 AkStatus ak_follow(AkWorld world, AkEntity entity, AkBundle bundle, const char* spline,
                    double duration, int32_t loop, AkEntity target) {
   return with_entity(world, entity, [&](World& w, Entity e) {
+    if (is_stale(w, target)) return stale_entity();
     if (loop < ak_loop_once || loop > ak_loop_ping_pong) return out_of_range("the loop mode");
     return with_view<Spline>(bundle, spline, [&](const Spline& view) {
       return follow(w, e, view,
@@ -86,6 +87,17 @@ AkStatus ak_follow(AkWorld world, AkEntity entity, AkBundle bundle, const char* 
                      .face = true,
                      .target = from_c(target)});
     });
+  });
+}
+
+AkStatus ak_stop_player(AkWorld world, AkEntity entity, uint32_t player) {
+  return with_entity(world, entity, [&](World& w, Entity e) -> AkStatus {
+    if (player > ak_player_follower) return out_of_range("the player");
+    if (player == ak_player_clip) stop(w, e, Player::clip);
+    if (player == ak_player_flipbook) stop(w, e, Player::flipbook);
+    if (player == ak_player_sequence) stop_sequence(w, e);
+    if (player == ak_player_follower) stop_following(w, e);
+    return ak_ok;
   });
 }
 
@@ -116,11 +128,15 @@ AkStatus ak_stop(AkWorld world, AkEntity entity) {
 }
 
 AkStatus ak_seek(AkWorld world, AkEntity entity, double time) {
-  return with_animator(world, entity, [&](Animator& animator) { animator.seek(time); });
+  return with_animator(world, entity, [&](Animator& animator) {
+    return if_finite(time, [&] { animator.seek(time); });
+  });
 }
 
 AkStatus ak_set_speed(AkWorld world, AkEntity entity, float speed) {
-  return with_animator(world, entity, [&](Animator& animator) { animator.set_speed(speed); });
+  return with_animator(world, entity, [&](Animator& animator) {
+    return if_finite(speed, [&] { animator.set_speed(speed); });
+  });
 }
 
 AkStatus ak_set_state(AkWorld world, AkEntity entity, const char* state,
@@ -132,7 +148,9 @@ AkStatus ak_set_state(AkWorld world, AkEntity entity, const char* state,
 }
 
 AkStatus ak_set_parameter(AkWorld world, AkEntity entity, const char* name, float value) {
-  return with_name(world, entity, name, [&](Animator& animator) { animator.set(name, value); });
+  return with_name(world, entity, name, [&](Animator& animator) {
+    return if_finite(value, [&] { animator.set(name, value); });
+  });
 }
 
 AkStatus ak_parameter(AkWorld world, AkEntity entity, const char* name, float* value) {
@@ -152,13 +170,17 @@ AkStatus ak_clip_curve(AkWorld world, AkEntity entity, const char* curve, float*
 }
 
 AkStatus ak_set_layer_weight(AkWorld world, AkEntity entity, uint32_t layer, float weight) {
-  return with_animator(world, entity,
-                       [&](Animator& animator) { animator.set_layer_weight(layer, weight); });
+  return with_animator(world, entity, [&](Animator& animator) {
+    if (layer >= max_layers) return out_of_range("the layer");
+    return if_finite(weight, [&] { animator.set_layer_weight(layer, weight); });
+  });
 }
 
 AkStatus ak_clear_layer(AkWorld world, AkEntity entity, uint32_t layer, double fade) {
-  return with_animator(world, entity,
-                       [&](Animator& animator) { animator.clear_layer(layer, fade); });
+  return with_animator(world, entity, [&](Animator& animator) {
+    if (layer >= max_layers) return out_of_range("the layer");
+    return if_finite(fade, [&] { animator.clear_layer(layer, fade); });
+  });
 }
 
 AkStatus ak_apply_root_motion(AkWorld world, AkEntity entity, int32_t applies) {
@@ -175,7 +197,11 @@ AkStatus ak_set_morph(AkWorld world, AkEntity entity, const char* morph, float v
 }
 
 AkStatus ak_clear_morph(AkWorld world, AkEntity entity, const char* morph) {
-  return with_character(world, entity, [&](World& w, Entity e) { clear_morph(w, e, text(morph)); });
+  return with_character(world, entity, [&](World& w, Entity e) {
+    if (morph == nullptr) return null_pointer();
+    clear_morph(w, e, morph);
+    return AkStatus{ak_ok};
+  });
 }
 
 AkStatus ak_set_lod(AkWorld world, AkEntity entity, const char* joints, uint32_t interval) {
@@ -190,6 +216,7 @@ AkStatus ak_warp_to(AkWorld world, AkEntity entity, const char* window, AkEntity
                     const AkVec3* point, const float* heading) {
   return with_character(world, entity, [&](World& w, Entity e) {
     if (point == nullptr) return null_pointer();
+    if (is_stale(w, target)) return stale_entity();
     return status_of(warp_to(w, e,
                              {text(window), from_c(*point), from_c(target),
                               heading != nullptr ? std::optional(*heading) : std::nullopt}));

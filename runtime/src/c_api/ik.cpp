@@ -11,6 +11,7 @@ AkStatus with_goal(AkWorld world, AkEntity entity, const AkIkGoal* given, Body b
     if (given == nullptr) return null_pointer();
     return with_options(given, ak_ik_goal_defaults, [&](const AkIkGoal& c) {
       if (c.kind > ak_ik_upright_look_at) return out_of_range("the goal's kind");
+      if (is_stale(w, c.target_entity) || is_stale(w, c.pole_entity)) return stale_entity();
       const IkGoal goal{{text(c.joints[0]), text(c.joints[1]), text(c.joints[2])},
                         static_cast<IkGoal::Kind>(c.kind),
                         {from_c(c.target_entity), from_c(c.target)},
@@ -53,7 +54,11 @@ AkStatus ak_set_ik(AkWorld world, AkEntity entity, uint32_t index, const AkIkGoa
 }
 
 AkStatus ak_remove_ik(AkWorld world, AkEntity entity, uint32_t index) {
-  return with_character(world, entity, [&](World& w, Entity e) { remove_ik(w, e, index); });
+  return with_character(world, entity, [&](World& w, Entity e) -> AkStatus {
+    if (index >= ik_goals(w, e).size()) return out_of_range("the goal's index");
+    remove_ik(w, e, index);
+    return ak_ok;
+  });
 }
 
 AkStatus ak_plant_feet(AkWorld world, AkEntity entity, const AkFootPlanting* planting) {
@@ -76,7 +81,11 @@ AkStatus ak_stop_planting_feet(AkWorld world, AkEntity entity) {
 AkStatus ak_set_ground(AkWorld world, AkEntity entity, uint32_t leg, float height,
                        const AkVec3* normal) {
   return with_character(world, entity, [&](World& w, Entity e) {
+    if (leg >= max_planted_legs) return out_of_range("the leg");
+    if (normal != nullptr && !(std::isfinite(height) && is_finite(from_c(*normal))))
+      return not_finite();
     set_ground(w, e, leg,
                normal != nullptr ? std::optional(Ground{height, from_c(*normal)}) : std::nullopt);
+    return AkStatus{ak_ok};
   });
 }

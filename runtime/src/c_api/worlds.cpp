@@ -56,7 +56,8 @@ AkStatus ak_destroy_world(AkWorld world) {
 }
 
 AkStatus ak_update(AkWorld world, double dt) {
-  return with_world(world, [&](HeldWorld& held) { held.changed().update(dt); });
+  return with_world(
+      world, [&](HeldWorld& held) { return if_finite(dt, [&] { held.changed().update(dt); }); });
 }
 
 AkStatus ak_world_time(AkWorld world, double* time) {
@@ -75,6 +76,14 @@ AkStatus ak_reload(AkWorld world, AkBundle old_bundle, AkBundle fresh) {
 AkStatus ak_release_bundle(AkWorld world, AkBundle bundle) {
   return with_world(world, [&](HeldWorld& held) {
     return with_bundle(bundle, [&](const HeldBundle& found) { held.world.release(found.bundle); });
+  });
+}
+
+AkStatus ak_holds_bundle(AkWorld world, AkBundle bundle, int32_t* holds) {
+  return with_world(world, [&](HeldWorld& held) {
+    return with_bundle(bundle, [&](const HeldBundle& found) {
+      return give(holds, held.world.holds(found.bundle) ? 1 : 0);
+    });
   });
 }
 

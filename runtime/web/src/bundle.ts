@@ -106,7 +106,7 @@ export class Bundle {
     }));
   }
 
-  /** Worlds keep what they have used of it: see `World.release`. */
+  /** A world that has used it keeps it in memory, so call `World.release` on each first. */
   close(): void {
     this.native.call("ak_close_bundle", this.id);
   }

@@ -14,6 +14,8 @@ import type {
   Vec4,
 } from "./types.js";
 
+const players = ["clip", "flipbook", "sequence", "follower"] as const;
+
 const ikKinds = ["two_bone", "look_at", "chain", "upright_look_at"] as const;
 /** A point is in the character's model space or, with an entity, in that entity's space. */
 export interface IkGoal {
@@ -212,6 +214,9 @@ export class Entity {
   }
   stop(): void {
     this.call("ak_stop");
+  }
+  stopPlayer(player: (typeof players)[number]): void {
+    this.call("ak_stop_player", players.indexOf(player));
   }
   seek(time: number): void {
     this.call("ak_seek", time);

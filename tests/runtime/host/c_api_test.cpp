@@ -74,6 +74,36 @@ TEST_CASE_FIXTURE(CGame, "c api: mistakes give a status, and a message that name
   CHECK(ak_joints(bundle, 1000, nullptr, 0, 0, &count) == ak_invalid_argument);
 }
 
+TEST_CASE_FIXTURE(CGame, "c api: what C++ would pass over in silence is an error") {
+  for (const AkStatus status :
+       {ak_update(world, NAN), ak_set_speed(world, hero, NAN), ak_seek(world, hero, INFINITY),
+        ak_set_parameter(world, hero, "speed", NAN), ak_set_layer_weight(world, hero, 99, 1),
+        ak_clear_layer(world, hero, 99, 0), ak_remove_ik(world, hero, 0),
+        ak_stop_player(world, hero, 4), ak_set_ground(world, hero, 99, 0, nullptr),
+        ak_clear_morph(world, hero, nullptr)})
+    CHECK(status == ak_invalid_argument);
+
+  AkIkGoal goal;
+  ak_ik_goal_defaults(&goal, sizeof goal);
+  goal.kind = ak_ik_look_at;
+  goal.joints[0] = "head";
+  REQUIRE(ak_create_entity(world, nullptr, &goal.target_entity) == ak_ok);
+  REQUIRE(ak_destroy_entity(world, goal.target_entity) == ak_ok);
+  CHECK(ak_add_ik(world, hero, &goal, nullptr) == ak_stale_handle);
+}
+
+TEST_CASE_FIXTURE(CGame,
+                  "c api: a world lets go of a bundle that was released, once it is unused") {
+  REQUIRE(ak_release_bundle(world, bundle) == ak_ok);
+  for (const std::int32_t expected : {1, 0}) {
+    std::int32_t holds = -1;
+    REQUIRE(ak_update(world, 0.1) == ak_ok);
+    CHECK(ak_holds_bundle(world, bundle, &holds) == ak_ok);
+    CHECK(holds == expected);
+    ak_destroy_entity(world, hero);
+  }
+}
+
 TEST_CASE_FIXTURE(CGame, "c api: a list gives its length, and never passes the end of its buffer") {
   const std::size_t joints = must(must(Bundle::open(path())).model("hero")).joint_count();
   CHECK(ak_joint_matrices(world, &hero, 1, nullptr, 0, &count) == ak_ok);
