@@ -71,7 +71,7 @@ class Export : public Command {
     usage.option("--duration", "T", &duration_, "Seconds to record; by default all that it does")
         .between(0, 600)
         .positive();
-    usage.option("--rate,--fps", "N", &rate_, "A recording's frames a second").between(1, 240);
+    usage.option("--rate,--fps", "N", &rate_, "A recording's frames a second (60)").between(1, 240);
     input_.add_options(usage);
     return usage;
   }
@@ -81,8 +81,8 @@ class Export : public Command {
     if (std::ranges::count(std::array{!scene_.empty(), !blend_.empty(), !clips_.empty(), no_clips_},
                            true) > 1)
       fail_usage("give only one of --clip, --no-clips, --scene and --blend");
-    if (!records && (duration_ || !settings_.empty()))
-      fail_usage("--set and --duration go with --scene or --blend");
+    if (!records && (duration_ || rate_ || !settings_.empty()))
+      fail_usage("--set, --duration and --rate go with --scene or --blend");
     preview::known_extension(output_, "export", {".glb"});
     if (importers::same_file(output_, input_.path()))
       fail_usage(output_ + ": will not overwrite an input");
@@ -148,15 +148,15 @@ class Export : public Command {
     if (rehearsal->actors().empty()) fail(subject.error("has no entity to export").message);
     if (!duration_ && !scene_.empty()) rehearsal->find_ending();
     return exporter::export_stage(*set_up(), std::string(subject.name()),
-                                  duration_.value_or(std::min(rehearsal->duration(), 600.0)), rate_,
-                                  options_);
+                                  duration_.value_or(std::min(rehearsal->duration(), 600.0)),
+                                  rate_.value_or(60), options_);
   }
 
   Input input_;
   std::string output_, model_, scene_, blend_;
   std::vector<std::string> clips_, hidden_, settings_;
   std::optional<double> duration_;
-  double rate_ = 60;
+  std::optional<double> rate_;
   bool no_clips_ = false;
   exporter::ExportOptions options_;
 };

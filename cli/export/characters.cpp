@@ -54,6 +54,19 @@ bool has_skin_across_roots(const Model& model) {
   return false;
 }
 
+/// Whether a joint would be lost on engines that take only a skin's joints for bones.
+bool needs_skeleton(const Model& model, const std::map<MeshGroup, std::vector<Mesh>>& groups) {
+  std::set<std::size_t> with_mesh;
+  for (const auto& [group, parts] : groups) {
+    if (group.skin) return false;
+    with_mesh.insert(group.joint);
+  }
+  for (std::size_t joint = 0; joint < model.joint_count(); ++joint) {
+    if (model.subtree_ends()[joint] == joint + 1 && !with_mesh.contains(joint)) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 void set_transform(tinygltf::Node& node, const Transform& transform) {
@@ -81,6 +94,22 @@ int Characters::add_skin(const Skin& skin, const std::vector<int>& joints) {
   }
   added.inverseBindMatrices = file_.add_floats(binds, TINYGLTF_TYPE_MAT4);
   return append(file_.model().skins, added);
+}
+
+void Characters::add_skeleton(const Model& model, const std::vector<int>& joints) {
+  for (std::size_t i = 0; i < model.skin_count(); ++i) {
+    if (!model.skin(i).joints.empty()) add_skin(model.skin(i), joints);
+  }
+  if (model.skin_count() > 0) return;
+  std::vector<std::uint16_t> all;
+  std::vector<Matrix> matrices;
+  for (std::uint16_t joint = 0; joint < model.joint_count(); ++joint) {
+    const int parent = model.parents()[joint];
+    all.push_back(joint);
+    matrices.push_back((parent < 0 ? Matrix{} : matrices[parent]) * to_matrix(model.rest(joint)));
+  }
+  for (Matrix& matrix : matrices) matrix = inverse(matrix);
+  add_skin({.name = model.name(), .joints = all, .inverse_binds = matrices}, joints);
 }
 
 int Characters::add_mesh(const Model& model, const std::string& name, std::span<const Mesh> parts,
@@ -111,8 +140,16 @@ int Characters::add_mesh(const Model& model, const std::string& name, std::span<
 
 CharacterNodes Characters::add(const Model& model, int parent) {
   std::vector<tinygltf::Node>& nodes = file_.model().nodes;
-  if (parent < 0 && has_skin_across_roots(model))
-    parent = file_.add_node(std::string(model.name()) + ".root", -1);
+  std::map<MeshGroup, std::vector<Mesh>> groups;
+  for (const Mesh& mesh : preview::shown_meshes(model, hides_)) {
+    if (mesh.stream(MeshAttribute::indices).count > 0)
+      groups[group_of(model, mesh)].push_back(mesh);
+  }
+  const bool is_bare = needs_skeleton(model, groups);
+  const bool spans_roots = is_bare && model.skin_count() == 0
+                               ? model.subtree_ends()[0] < model.joint_count()
+                               : has_skin_across_roots(model);
+  if (parent < 0 && spans_roots) parent = file_.add_node(std::string(model.name()) + ".root", -1);
   CharacterNodes character;
   for (std::size_t joint = 0; joint < model.joint_count(); ++joint) {
     const int above = model.parents()[joint];
@@ -121,11 +158,7 @@ CharacterNodes Characters::add(const Model& model, int parent) {
     set_transform(nodes.back(), model.rest(joint));
   }
 
-  std::map<MeshGroup, std::vector<Mesh>> groups;
-  for (const Mesh& mesh : preview::shown_meshes(model, hides_)) {
-    if (mesh.stream(MeshAttribute::indices).count > 0)
-      groups[group_of(model, mesh)].push_back(mesh);
-  }
+  if (is_bare) add_skeleton(model, character.joints);
   std::map<std::size_t, int> skins;
   for (const auto& [group, parts] : groups) {
     int node = character.joints[group.joint];

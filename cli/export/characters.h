@@ -33,6 +33,8 @@ class Characters {
 
  private:
   int add_skin(const Skin& skin, const std::vector<int>& joints);
+  /// Skins that no mesh uses: the model's own, or else one of all its joints at rest.
+  void add_skeleton(const Model& model, const std::vector<int>& joints);
   int add_mesh(const Model& model, const std::string& name, std::span<const Mesh> parts,
                std::span<const std::size_t> morphs);
 

@@ -86,6 +86,11 @@ int Materials::add(const Mesh& mesh) {
   material.emissiveFactor = {unit(shading.emissive.x), unit(shading.emissive.y),
                              unit(shading.emissive.z)};
   material.doubleSided = shading.double_sided;
+  if (shading.unlit) {
+    const std::string extension = "KHR_materials_unlit";
+    find_or_append(file_.model().extensionsUsed, extension);
+    material.extensions[extension] = tinygltf::Value(tinygltf::Value::Object{});
+  }
   if (shading.alpha_mode == AlphaMode::blend) material.alphaMode = "BLEND";
   if (shading.alpha_mode == AlphaMode::mask) {
     material.alphaMode = "MASK";
@@ -103,9 +108,11 @@ int Materials::add(const Mesh& mesh) {
         break;
       case TextureSlot::normal:
         refer(material.normalTexture, mesh, texture);
+        material.normalTexture.scale = texture.strength;
         break;
       case TextureSlot::occlusion:
         refer(material.occlusionTexture, mesh, texture);
+        material.occlusionTexture.strength = unit(texture.strength);
         break;
       case TextureSlot::emissive:
         refer(material.emissiveTexture, mesh, texture);

@@ -85,7 +85,7 @@ std::optional<Gait> gait_of(const Model& model, const Clip& clip) {
   const source::Clip& motion = rig.clips.emplace_back(to_source(model, clip));
   const Body body = make_body(rig, *roles);
   const Footing footing =
-      find_contacts(trace_feet(rig, body, motion), body.leg_length, clip.loop() == LoopMode::loop);
+      find_footfalls(trace_feet(rig, body, motion), body.leg_length, clip.loop() == LoopMode::loop);
 
   Gait gait{source::to_runtime(body.frame), static_cast<float>(body.leg_length)};
   for (const Contact& contact : footing.contacts) {

@@ -10,6 +10,9 @@
 #include "cli/shell/json_writer.h"
 #include "cli/starters/root_motion_guess.h"
 #include "cli/starters/starters.h"
+#include "importers/motion/body.h"
+#include "importers/motion/frames.h"
+#include "importers/process/anatomy.h"
 #include "importers/source/model_request.h"
 
 namespace animkiln::cli {
@@ -129,11 +132,16 @@ std::string model_starter(const source::Model& model, const importers::ModelRequ
   std::string clips;
   const source::Clip* shown = nullptr;
   bool shown_loops = false;
+  const std::optional<source::Humanoid> roles = importers::roles_of(model);
   for (const source::Clip& clip : model.clips) {
-    const Seam seam = measure_seam(model, clip);
+    source::Clip motion = clip;
+    const bool is_calibrated = roles && importers::has_calibration_frame(model, *roles, clip);
+    if (is_calibrated) importers::skip_calibration_frame(motion);
+    const Seam seam = measure_seam(model, motion);
     const Guess guess = guess_loop(clip, seam);
     std::string settings = guess.loops ? R"("loop": "loop")" : R"("loop": "once")";
-    const std::string root_motion = guess_root_motion(model, clip, seam.traveller, guess.loops);
+    const std::string root_motion =
+        guess_root_motion(model, motion, seam.traveller, guess.loops, is_calibrated);
     if (!root_motion.empty()) settings += R"(, "root_motion": )" + root_motion;
     clips += fmt::format("\n        {}: {{ {} }}{}  // {:.2f} s, {}", quote(clip.name), settings,
                          &clip == &model.clips.back() ? "" : ",", clip.duration, guess.reason);

@@ -19,6 +19,7 @@ using namespace importers;
 constexpr double least_turn = 20, least_turn_on_the_spot = 60;
 // As shares of the body's size.
 constexpr double least_climb = 0.1, farthest_start = 0.25, most_slump = 0.2;
+constexpr double shortest_trip = 0.4, most_slump_on_the_spot = 0.05;
 
 /// Of a joint and all below it.
 struct Heights {
@@ -47,12 +48,29 @@ std::pair<double, double> measure_turn(const source::Model& model, const source:
   return {glm::degrees(std::abs(headings.back() - headings.front())), glm::degrees(most - least)};
 }
 
+/// The highest joint over the hips that goes farther than the body's size, though it may come back.
+int find_wanderer(const source::Model& model, const source::Clip& clip, int hips) {
+  const std::vector<glm::dmat4> first = model_matrices(model, pose_at(model, clip, 0));
+  const double size = size_below(model, first, hips);
+  int wanderer = -1;
+  for (const double time : even_times(clip.duration, std::min(4.0, 200 / clip.duration))) {
+    const std::vector<glm::dmat4> now = model_matrices(model, pose_at(model, clip, time));
+    for (int joint = hips; joint >= 0; joint = model.joints[joint].parent) {
+      const bool is_away = glm::length(horizontal(now[joint][3] - first[joint][3])) > size;
+      if (is_away && (wanderer < 0 || joint < wanderer)) wanderer = joint;
+    }
+  }
+  return wanderer;
+}
+
 }  // namespace
 
 std::string guess_root_motion(const source::Model& model, const source::Clip& clip, int traveller,
-                              bool loops) {
+                              bool loops, bool is_calibrated) {
   const std::optional<source::Humanoid> roles = roles_of(model);
   const int hips = roles ? (*roles)[Trunk::hips] : -1;
+  if (roles && clip.duration > 0 && (traveller < 0 || !descends_from(model, hips, traveller)))
+    traveller = find_wanderer(model, clip, hips);
   const bool carries_body = !roles || (traveller >= 0 && descends_from(model, hips, traveller));
   const bool travels = traveller >= 0 && carries_body;
   const int joint = travels ? traveller : hips;
@@ -65,8 +83,13 @@ std::string guess_root_motion(const source::Model& model, const source::Clip& cl
   const Heights before = heights_below(model, first, joint),
                 after = heights_below(model, last, joint);
   const double climb = after.lowest - before.lowest;
-  // A body that falls over, or gets up, stays where its entity is.
-  if (!loops && std::abs(after.mean - before.mean - climb) > most_slump * size) return "";
+  // A body that falls over, sits down or gets up stays where its entity is, unless it goes far.
+  const double trip = glm::length(horizontal(last[joint][3] - first[joint][3]));
+  const double slump = std::abs(after.mean - before.mean - climb);
+  const bool stays_near =
+      roles && trip < shortest_trip * size && find_wanderer(model, clip, hips) < 0;
+  if (!loops && trip < size && slump > (stays_near ? most_slump_on_the_spot : most_slump) * size)
+    return "";
 
   // A root that the animator keyed has the heading that they meant. Hips swing with each stride.
   const bool swings = roles && first[joint][3].y - before.lowest > 0.2 * size;
@@ -74,7 +97,9 @@ std::string guess_root_motion(const source::Model& model, const source::Clip& cl
       measure_turn(model, clip,
                    swings ? HeadingReader(model, make_body(model, *roles, {}, clip))
                           : HeadingReader(model, joint, start));
-  const bool is_far = glm::length(horizontal(first[joint][3])) > farthest_start * size;
+  // A body that sits has its hips a little way off, and means to.
+  const bool is_far =
+      glm::length(horizontal(first[joint][3])) > (travels ? farthest_start : shortest_trip) * size;
   if (!travels && !is_far && turn < least_turn_on_the_spot) return "";
 
   std::string json = R"({ "joint": )" + JsonWriter().value(model.joints[joint].name).take();
@@ -87,7 +112,8 @@ std::string guess_root_motion(const source::Model& model, const source::Clip& cl
       std::abs(after.mean - before.mean) > least_climb * size) {
     json += R"(, "height": true)";
   }
-  return json + (is_far ? R"(, "recenter": true })" : " }");
+  // That also hides a calibration frame.
+  return json + (is_far || is_calibrated ? R"(, "recenter": true })" : " }");
 }
 
 }  // namespace animkiln::cli

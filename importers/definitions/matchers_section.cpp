@@ -12,6 +12,9 @@
 namespace animkiln::importers::definitions {
 namespace {
 
+/// In leg lengths, over a second. Less is the sway of standing.
+constexpr double least_travel = 0.2;
+
 /// Reports each pattern that names none of the model's clips.
 std::vector<std::string> read_patterns(const Context& context, const source::Model* model,
                                        const Field& list) {
@@ -129,15 +132,23 @@ MatcherDesc read_matcher(Context& context, const Field& entry) {
   for (const Tag& tag : tags) matcher.tags.push_back(tag.name);
   const Body body = make_body(*model, *roles);
   if (locks_feet) name_legs(*model, body, matcher);
-  bool can_choose = false;
+  bool can_choose = false, travels = false;
+  const auto goes_somewhere = [&](const MatcherFrame& frame) {
+    return length(frame.future.offsets.back()) > least_travel * body.leg_length;
+  };
   for (const auto& [clip, original] : find_takes(context, *model, patterns, mirror, clips)) {
     add_take(*model, body, *clip, matcher);
     apply_tags(tags, *clip, original, matcher.takes.back().frames);
     can_choose |= matcher.takes.back().frames.front().may_be_chosen;
+    travels |= std::ranges::any_of(matcher.takes.back().frames, goes_somewhere);
   }
   if (!can_choose && entry.error_count() == errors) {
     clips.error("out-of-range", "all of these clips are too short to match",
                 "The last 0.3 s of a clip is never chosen, unless it loops.");
+  }
+  if (!travels && entry.error_count() == errors) {
+    clips.error("out-of-range", "none of these clips travels, so the matcher could not be steered",
+                "Use takes that move over the ground, not ones that were exported in place.");
   }
   return matcher;
 }

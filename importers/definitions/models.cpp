@@ -200,7 +200,9 @@ AnimationsRequest read_animations(const Field& field) {
   AnimationsRequest entry{{file.path(), file.place()}, object["prefix"].text()};
   for (const Field take : object["only"].one_or_more()) entry.only.push_back(placed_name(take));
   if (const Field scale = object["scale"]) entry.scale = {scale.number(1, positive), scale.place()};
-  entry.map = read_name_pairs(object["map"]);
+  const Field map = object["map"];
+  entry.map = read_name_pairs(map);
+  entry.has_map = static_cast<bool>(map);
   entry.retarget = object["retarget"].flag();
   entry.contacts = object["contacts"].flag(true);
   entry.humanoid = read_humanoid(object);

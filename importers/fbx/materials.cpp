@@ -86,7 +86,8 @@ std::string MaterialReader::add_image(const Object& texture) {
   const std::vector<const Object*> videos = texture.parts("Video");
   std::string path = videos.empty() ? "" : image_path(*videos.front());
   if (path.empty()) path = image_path(texture);
-  if (file_name_of(path).empty()) return {};
+  // Blender writes "." for a texture without a file.
+  if (file_name_of(path).find_first_not_of('.') == std::string::npos) return {};
   const auto [name, is_new] = names_.name(path, file_name_of(path));
   if (!is_new || !context_.images) return name;
   if (auto loaded =

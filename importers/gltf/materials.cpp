@@ -70,7 +70,8 @@ MeshShading read_shading(const Json& material) {
           : mode == "BLEND" ? AlphaMode::blend
                             : AlphaMode::opaque,
           factor(material["alphaCutoff"].number(0.5), 2),
-          material["doubleSided"].flag()};
+          material["doubleSided"].flag(),
+          static_cast<bool>(material["extensions"]["KHR_materials_unlit"])};
 }
 
 }  // namespace
@@ -116,6 +117,9 @@ void MaterialReader::add_texture(const Json& reference, TextureSlot slot, source
   if (!image) return;
   source::Texture added{add_image(image), {.slot = slot}};
   read_placement(transform, added.use);
+  if (slot == TextureSlot::occlusion) added.use.strength = factor(reference["strength"].number(1));
+  if (slot == TextureSlot::normal)
+    added.use.strength = static_cast<float>(std::clamp(reference["scale"].number(1), -1e3, 1e3));
   if (const Json index = texture["sampler"]) {
     constexpr std::size_t nearest = 9728;
     const Json& sampler = index.among(list("samplers"));
@@ -165,9 +169,10 @@ void MaterialReader::read(const Json& primitive, source::Mesh& mesh) {
       {material["emissiveTexture"], TextureSlot::emissive}};
   for (const auto& slot : slots) leniently([&] { add_texture(slot.first, slot.second, mesh); });
   for (source::Texture& texture : mesh.textures) {
-    if (is_dequantized)
-      texture.use = {
-          texture.use.slot, {}, texture.use.wrap_u, texture.use.wrap_v, texture.use.nearest};
+    if (!is_dequantized) continue;
+    texture.use.offset = {};
+    texture.use.scale = {1, 1};
+    texture.use.rotation = 0;
   }
 }
 

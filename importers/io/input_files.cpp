@@ -131,8 +131,8 @@ std::string InputFiles::read_beside(const std::string& model, std::string_view r
   if (!allow_outside_ && !memory_ && !is_in_project(model, path)) {
     refuse("outside-project", {model},
            fmt::format("\"{}\" lies outside the project's folder", relative_path),
-           "Move it beside the model, run from a folder that holds both, or pass "
-           "--allow-outside if you trust the model.");
+           "Move it beside the file that names it, run from a folder that holds both, or pass "
+           "--allow-outside if you trust that file.");
   }
   std::error_code error;
   if (const auto size = fs::file_size(to_path(path), error);

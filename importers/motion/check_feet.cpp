@@ -125,19 +125,21 @@ void check_feet(const source::Model& model, Diagnostics& diagnostics) {
     if (clip.additive) continue;
     const FeetChecker checker(model, body, clip);
     const Place place = place_in(clip.file.empty() ? model.file : clip.file, "clip", clip.name);
+    const char* hint =
+        clip.file.empty() || clip.file == model.file
+            ? "Fix it in the source, or --allow this if it is meant."
+            : R"(If it was made for another body, bind it with "retarget": true, which plants the feet.)";
     if (const Fault slide = checker.slide(); slide.amount > longest_slide * body.leg_length) {
-      diagnostics.warning(
-          "foot-slide", place,
-          fmt::format("from {:.2f} s, its feet slide {:.0f} mm over the floor", slide.time,
-                      1000 * slide.amount),
-          R"(If it was made for another body, bind it with "retarget": true, which plants the feet.)");
+      diagnostics.warning("foot-slide", place,
+                          fmt::format("from {:.2f} s, its feet slide {:.0f} mm over the floor",
+                                      slide.time, 1000 * slide.amount),
+                          hint);
     }
     if (const Fault sink = checker.sink(); sink.amount > 0) {
-      diagnostics.warning(
-          "foot-sink", place,
-          fmt::format("from {:.2f} s, a foot sinks {:.0f} mm into the floor", sink.time,
-                      1000 * sink.amount),
-          R"(If it was made for another body, bind it with "retarget": true, which plants the feet.)");
+      diagnostics.warning("foot-sink", place,
+                          fmt::format("from {:.2f} s, a foot sinks {:.0f} mm into the floor",
+                                      sink.time, 1000 * sink.amount),
+                          hint);
     }
   }
 }

@@ -15,6 +15,7 @@ namespace {
 constexpr double detection_rate = 60;
 // In leg lengths, and in those a second.
 constexpr double low_band = 0.05, still_speed = 0.2, in_place_radius = 0.3, foot_off_floor = 0.1;
+constexpr double slowest_run = 1;
 // In seconds.
 constexpr double longest_gap = 0.07, shortest_contact = 0.03;
 
@@ -74,6 +75,28 @@ double mean_height(const FootPaths& paths, const Foot& foot, const Contact& cont
   return sum / static_cast<double>(last - first + 1);
 }
 
+std::array<Foot, 2> measure_feet(const FootPaths& paths, double leg_length, bool ankles) {
+  std::array<Foot, 2> feet;
+  for (const Side side : both_sides) {
+    Foot& foot = feet[static_cast<std::size_t>(side)];
+    for (const auto& sample : paths.samples)
+      foot.heights.push_back(point_of(sample, side, ankles).y);
+    foot.velocities = foot_velocities(paths, side, ankles);
+    foot.floor = percentile(foot.heights, 0.05);
+  }
+  // A foot that is held up throughout has a lowest height too.
+  const double floor = std::min(feet[0].floor, feet[1].floor);
+  for (Foot& foot : feet) {
+    if (foot.floor > floor + foot_off_floor * leg_length) foot.floor = floor;
+  }
+  return feet;
+}
+
+void sort_contacts(std::vector<Contact>& contacts) {
+  std::stable_sort(contacts.begin(), contacts.end(),
+                   [](const Contact& a, const Contact& b) { return a.start < b.start; });
+}
+
 }  // namespace
 
 FootPaths trace_feet(const source::Model& model, const Body& body, const source::Clip& clip) {
@@ -115,19 +138,9 @@ std::vector<glm::dvec3> foot_velocities(const FootPaths& paths, Side side, bool 
 }
 
 Footing find_contacts(const FootPaths& paths, double leg_length, bool loops, bool ankles) {
-  std::array<Foot, 2> feet;
+  const std::array<Foot, 2> feet = measure_feet(paths, leg_length, ankles);
   std::vector<double> low_x, low_z;
-  for (const Side side : both_sides) {
-    Foot& foot = feet[static_cast<std::size_t>(side)];
-    for (const auto& sample : paths.samples)
-      foot.heights.push_back(point_of(sample, side, ankles).y);
-    foot.velocities = foot_velocities(paths, side, ankles);
-    foot.floor = percentile(foot.heights, 0.05);
-  }
-  const double floor = std::min(feet[0].floor, feet[1].floor);
-  for (Foot& foot : feet) {
-    // A foot that is held up throughout has a lowest height too.
-    if (foot.floor > floor + foot_off_floor * leg_length) foot.floor = floor;
+  for (const Foot& foot : feet) {
     for (std::size_t i = 0; i < foot.heights.size() && paths.in_place; ++i) {
       if (foot.heights[i] > foot.floor + low_band * leg_length) continue;
       low_x.push_back(foot.velocities[i].x);
@@ -153,8 +166,35 @@ Footing find_contacts(const FootPaths& paths, double leg_length, bool loops, boo
       footing.contacts.push_back(run);
     }
   }
-  std::stable_sort(footing.contacts.begin(), footing.contacts.end(),
-                   [](const Contact& a, const Contact& b) { return a.start < b.start; });
+  sort_contacts(footing.contacts);
+  return footing;
+}
+
+Footing find_footfalls(const FootPaths& paths, double leg_length, bool loops) {
+  Footing footing = find_contacts(paths, leg_length, loops);
+  const double duration = paths.samples.back().time;
+  const glm::dvec3 travel = horizontal(paths.samples.back().pelvis - paths.samples.front().pelvis);
+  const double speed = glm::length(travel / duration - footing.ground_velocity);
+  if (!(speed > slowest_run * leg_length)) return footing;
+  const std::array<Foot, 2> feet = measure_feet(paths, leg_length, false);
+  for (const Side side : both_sides) {
+    if (std::ranges::count(footing.contacts, side, &Contact::side) > 0) continue;
+    const Foot& foot = feet[static_cast<std::size_t>(side)];
+    const auto is_low = [&](double height) { return height <= foot.floor + low_band * leg_length; };
+    if (std::ranges::all_of(foot.heights, is_low)) continue;
+    std::vector<bool> down(paths.samples.size());
+    for (std::size_t i = 0; i < down.size(); ++i) {
+      down[i] = is_low(foot.heights[i]) &&
+                glm::length(horizontal(foot.velocities[i]) - footing.ground_velocity) < speed / 2;
+    }
+    std::vector<Contact> taps = intervals_of(paths, down, side);
+    if (loops) join_across_seam(taps, duration);
+    for (Contact& tap : taps) {
+      tap.height = mean_height(paths, foot, tap);
+      if (loops || (tap.start > 0 && tap.end < duration)) footing.contacts.push_back(tap);
+    }
+  }
+  sort_contacts(footing.contacts);
   return footing;
 }
 
@@ -170,7 +210,7 @@ std::vector<source::Event> find_footsteps(const source::Model& model, const Body
   std::vector<source::Event> footsteps;
   const bool loops = clip.loop == LoopMode::loop;
   for (const Contact& contact :
-       find_contacts(trace_feet(model, body, clip), body.leg_length, loops).contacts) {
+       find_footfalls(trace_feet(model, body, clip), body.leg_length, loops).contacts) {
     // A foot that is down from the start has not landed, unless a loop lifts it before the end.
     if (contact.start == 0 && (!loops || contact.end >= clip.duration)) continue;
     footsteps.push_back({contact.start < clip.duration || !loops ? contact.start : 0,

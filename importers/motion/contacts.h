@@ -39,6 +39,10 @@ struct Footing {
 /// Finds where each toe is down and still. With `ankles`, those stand in for the toes.
 Footing find_contacts(const FootPaths& paths, double leg_length, bool loops, bool ankles = false);
 
+/// The contacts, and for a running foot that is never still, its taps on the floor. Those will do
+/// for footsteps and sync, and not for holding a foot.
+Footing find_footfalls(const FootPaths& paths, double leg_length, bool loops);
+
 /// Each sample's velocity for one toe or ankle.
 std::vector<glm::dvec3> foot_velocities(const FootPaths& paths, Side side, bool ankle);
 

@@ -67,7 +67,7 @@ std::optional<source::Pose> given_reference(const source::Model& model,
 }
 
 bool retargets_by_roles(const ModelRequest& model, const AnimationsRequest& entry) {
-  return entry.retarget && entry.map.empty() && entry.humanoid.is_humanoid != false &&
+  return entry.retarget && !entry.has_map && entry.humanoid.is_humanoid != false &&
          model.humanoid.is_humanoid != false;
 }
 

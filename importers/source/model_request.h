@@ -149,6 +149,7 @@ struct AnimationsRequest {
   bool contacts = true;  ///< Whether retargeting keeps feet planted.
   HumanoidRequest humanoid;
   std::optional<ClipRequest> each;  ///< Settings for all of its clips.
+  bool has_map = false;             ///< Even an empty one.
 };
 
 /// Lengths are in metres, along the joint's own axes.

@@ -127,7 +127,7 @@ auto write_textures(flatbuffers::FlatBufferBuilder& builder, const source::Mesh&
     textures.push_back(schema::CreateTexture(
         builder, static_cast<schema::TextureSlot>(use.slot), builder.CreateSharedString(image),
         static_cast<schema::TextureWrap>(use.wrap_u), static_cast<schema::TextureWrap>(use.wrap_v),
-        use.nearest, &offset, &scale, use.rotation));
+        use.nearest, &offset, &scale, use.rotation, use.strength));
   }
   return textures.empty() ? 0 : builder.CreateVector(textures);
 }
@@ -137,7 +137,7 @@ auto write_shading(flatbuffers::FlatBufferBuilder& builder, const MeshShading& s
   return schema::CreateShading(builder, shading.metallic, shading.roughness,
                                shading.emissive == Vec3{} ? nullptr : &glow,
                                static_cast<schema::AlphaMode>(shading.alpha_mode),
-                               shading.alpha_cutoff, shading.double_sided);
+                               shading.alpha_cutoff, shading.double_sided, shading.unlit);
 }
 
 }  // namespace

@@ -225,6 +225,27 @@ TEST_CASE_FIXTURE(Atelier,
   }
 }
 
+TEST_CASE_FIXTURE(Atelier, "export: a material stays unlit, and its maps keep their strengths") {
+  write_card("'TEXCOORD_0':1");
+  ok(R"(sed -i 's/"name":"cloth",/&"extensions":{"KHR_materials_unlit":{}},"normalTexture":{"index":0,"scale":0.25},)"
+     R"("occlusionTexture":{"index":0,"strength":0.5},/' card.gltf)");
+  ok("animkiln export card.gltf -o out.glb");
+  for (const char* text : {R"("KHR_materials_unlit":{})", R"("scale":0.25)", R"("strength":0.5)"})
+    CHECK(contains(read("out.glb"), text));
+}
+
+TEST_CASE_FIXTURE(Atelier, "export: a rig without meshes keeps its joints, as a skin") {
+  write("stick.bvh",
+        "HIERARCHY ROOT base { OFFSET 0 0 0 CHANNELS 1 Xrotation JOINT tip { OFFSET 0 1 0 CHANNELS "
+        "1 Xrotation "
+        "End Site { OFFSET 0 1 0 } } }\nMOTION\nFrames: 2\nFrame Time: 0.1\n0 0\n0 0\n");
+  ok("animkiln export stick.bvh -o out.glb && animkiln bake out.glb -o again.akb");
+  const Model model = must(bundle("again.akb").model("out"));
+  CHECK(model.find_joint("tip"));
+  CHECK(model.skin_count() == 1);
+  CHECK(run("animkiln export stick.bvh --rate 10 -o out.glb").status == 2);
+}
+
 TEST_CASE_FIXTURE(Atelier, "export: a scene keeps its IK, and a blend follows its parameters") {
   write_hero();
   write("game.json", R"({ "include": ["hero.json"],

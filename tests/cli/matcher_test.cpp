@@ -111,6 +111,27 @@ TEST_CASE("matcher: it takes a facing, or the game's own trajectory") {
   CHECK_FALSE(set_trajectory(hero.world, hero.entity, Trajectory{{Vec3{NAN, 0, 0}}}));
 }
 
+TEST_CASE("matcher: it keeps a turn that it is given, and stands still on a deck that moves") {
+  Roamer hero;
+  hero.run(1, 30);
+  hero.transform() = {{50, 0, 0}, from_axis_angle({0, 1, 0}, radians(150))};
+  hero.run(3, 90);
+  CHECK(degrees_off(rotate(hero.transform().rotation, {0, 0, 1}), 150) < 5);
+
+  Roamer sailor, ashore;
+  const Entity deck = sailor.world.create();
+  sailor.world.add<Transform>(deck);
+  must(attach(sailor.world, sailor.entity, deck));
+  for (int frame = 0; frame < 120; ++frame) {
+    sailor.world.get<Transform>(deck) = {{frame / 30.0F, 0, 0},
+                                         from_axis_angle({0, 1, 0}, radians(frame))};
+    for (Roamer* each : {&sailor, &ashore}) each->run(1.0 / 60, 1);
+  }
+  CHECK(sailor.transform().rotation == near(ashore.transform().rotation, 0.01F));
+  const std::size_t toe = *sailor.model.find_joint("toe_l");
+  CHECK(sailor.pose()[toe].position() == near(ashore.pose()[toe].position(), 0.005F));
+}
+
 TEST_CASE("matcher: a controller's state plays it under a layer, without a pop, and it resumes") {
   Roamer hero("life");
   must(hero.animator.play_layer(0, must(hero.model.clip("talk")), {.weight = 0.1F}));
@@ -141,6 +162,7 @@ TEST_CASE("procedural keys: each mistake is named, with its place") {
   const std::pair<std::string, const char*> mistakes[] = {
       {hero + R"(}}, "matchers": {"m": {"clips": ["wlak"]}})", "did you mean \"walk\""},
       {hero + R"(}}, "matchers": {"m": {"clips": []}})", "nothing to match"},
+      {hero + R"(}}, "matchers": {"m": {"clips": "idle"}})", "none of these clips travels"},
       {hero + R"(}}, "matchers": {"m": {"clips": "walk", "velocity": "v"}})", "two parameters"},
       {hero + R"(, "humanoid": false}}, "matchers": {"m": {"clips": "walk"}})", "needs a humanoid"},
       {hero + R"(, "springs": {"joint": "plum"}}})", "did you mean \"plume\""},

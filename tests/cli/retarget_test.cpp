@@ -69,6 +69,21 @@ TEST_CASE_FIXTURE(Cast, "retarget: a rig that is no humanoid is told which role 
   CHECK(contains(baked.err, "hips"));
 }
 
+TEST_CASE_FIXTURE(Cast,
+                  "retarget: creatures whose joints have the same names need only an empty map") {
+  write_rig("worm", {{"own", 1}});
+  write_rig("snake", {{"rise", 1}});
+  define("worm.gltf", R"("animations": {"file": "snake.gltf", "retarget": true, "map": {}})");
+  ok("animkiln bake game.json -o game.akb");
+  CHECK(where("snake", "root", 1) == near(where("own", "root", 1), 1e-3F));
+}
+
+TEST_CASE_FIXTURE(Cast, "new model: a take that comes back to its start still gets root motion") {
+  write("takes.glb", read_file(source_path("samples/assets/hero_takes.glb")));
+  CHECK(contains(ok("animkiln new model takes.glb"),
+                 R"("roam_setting_off": { "loop": "once", "root_motion": { "joint": "root")"));
+}
+
 TEST_CASE_FIXTURE(Cast, "retarget: preview draws the source beside the result") {
   define("goblin.glb", walk_of_the_hero);
   ok("animkiln bake game.json -o game.akb");

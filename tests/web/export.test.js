@@ -65,6 +65,8 @@ test("compact, retargeted and recorded exports are valid", async () => {
   await exportValid("compact.akb");
   await exportValid(goblin, "--animations", hero, "--retarget");
   await exportValid(sampleBundle("hero"), "--no-clips", "--hide", "*");
+  run("animkiln", "bake", goblin, "--no-meshes", "-o", "bare.akb");
+  await exportValid("bare.akb");
   await exportValid(sampleBundle("showcase"), "--scene", "showcase");
   await exportValid(sampleBundle("showcase"), "--blend", "move", "--set", "speed=2");
 });

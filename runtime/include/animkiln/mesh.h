@@ -43,6 +43,7 @@ struct MeshTexture {
   Vec2 offset{};
   Vec2 scale{1, 1};
   float rotation = 0;  ///< In radians.
+  float strength = 1;  ///< Of a normal map, or of occlusion.
 };
 
 enum class AlphaMode : std::uint8_t { opaque, mask, blend };
@@ -55,6 +56,7 @@ struct MeshShading {
   AlphaMode alpha_mode = AlphaMode::opaque;
   float alpha_cutoff = 0.5F;
   bool double_sided = false;
+  bool unlit = false;
 };
 
 /// A tangent's fourth number is the sign of its bitangent, and colours are linear.

@@ -80,7 +80,8 @@ bool has_valid_material(const Mesh& mesh) {
     const MeshTexture texture = mesh.texture(i);
     if (texture.slot > TextureSlot::opacity ||
         std::max(texture.wrap_u, texture.wrap_v) > TextureWrap::mirror ||
-        !is_finite(texture.offset) || !is_finite(texture.scale) || !std::isfinite(texture.rotation))
+        !is_finite(texture.offset) || !is_finite(texture.scale) ||
+        !is_finite(Vec2{texture.rotation, texture.strength}))
       return false;
   }
   const MeshShading shading = mesh.shading();
@@ -185,7 +186,8 @@ MeshShading Mesh::shading() const {
           stored->emissive() != nullptr ? std::bit_cast<Vec3>(*stored->emissive()) : Vec3{},
           static_cast<AlphaMode>(stored->alpha_mode()),
           stored->alpha_cutoff(),
-          stored->double_sided()};
+          stored->double_sided(),
+          stored->unlit()};
 }
 
 std::size_t Mesh::texture_count() const { return count(table(*this).textures()); }
@@ -200,7 +202,8 @@ MeshTexture Mesh::texture(std::size_t index) const {
           stored->nearest(),
           std::bit_cast<Vec2>(*stored->offset()),
           std::bit_cast<Vec2>(*stored->scale()),
-          stored->rotation()};
+          stored->rotation(),
+          stored->strength()};
 }
 
 std::size_t Mesh::joint() const { return table(*this).joint(); }

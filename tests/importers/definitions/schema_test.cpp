@@ -53,7 +53,8 @@ Choices watch_reader(const std::string& path) {
                      .morphs = {{"face/smile"}},
                      .clips = {{.name = "walk", .duration = 1, .windows = {{"air", 0, 1}}}}};
   hero.clips[0].sample = [rest = rest_pose(hero)](double, source::Pose& pose) { pose = rest; };
-  // A matcher needs roles, and any joint will do for each.
+  // A matcher needs travel, and roles, for which any joint will do.
+  hero.clips[0].root_motion = {{0, 0, 0}, {0, 1, 0}};
   for (int role = 0; role < source::Role::count; ++role)
     hero.roles[source::Role(role).name()] = hero.joints[role % 4].name;
   reader.add_file(path);

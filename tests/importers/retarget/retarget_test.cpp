@@ -205,6 +205,23 @@ TEST_CASE("contacts: under a walk in place, the ground passes at the walk's spee
   CHECK(footing.contacts.size() == 2);
 }
 
+TEST_CASE(
+    "contacts: a runner whose feet slide is never planted, and still has a footfall for each") {
+  Actor run = hero("run");
+  run.clip.sample = [inner = run.clip.sample, root = joint_named(run.model, "root")](
+                        double time, source::Pose& pose) {
+    inner(time, pose);
+    pose.joints[root].position *= 1.4;
+  };
+  const Body body = make_body(run.model, *roles_of(run.model));
+  const FootPaths paths = trace_feet(run.model, body, run.clip);
+  CHECK(find_contacts(paths, body.leg_length, true).contacts.empty());
+  const std::vector<Contact> falls = find_footfalls(paths, body.leg_length, true).contacts;
+  REQUIRE(falls.size() == 2);
+  CHECK(falls[0].side != falls[1].side);
+  CHECK(std::abs(falls[1].start - falls[0].start - run.clip.duration / 2) < 0.02);
+}
+
 /// The codes for the hero's walk, with its root put where `place` says.
 template <class Place>
 std::string feet_codes(const Place& place) {
