@@ -103,9 +103,9 @@ void Characters::add_skeleton(const Model& model, const std::vector<int>& joints
   if (model.skin_count() > 0) return;
   std::vector<std::uint16_t> all;
   std::vector<Matrix> matrices;
-  for (std::uint16_t joint = 0; joint < model.joint_count(); ++joint) {
+  for (std::size_t joint = 0; joint < model.joint_count(); ++joint) {
     const int parent = model.parents()[joint];
-    all.push_back(joint);
+    all.push_back(static_cast<std::uint16_t>(joint));
     matrices.push_back((parent < 0 ? Matrix{} : matrices[parent]) * to_matrix(model.rest(joint)));
   }
   for (Matrix& matrix : matrices) matrix = inverse(matrix);

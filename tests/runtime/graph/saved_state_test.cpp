@@ -108,6 +108,19 @@ TEST_CASE("saved state: a controller in mid-fade with a layer takes at most 256 
   CHECK(must(save_character(actor.world, actor.entity)).size() <= 256);
 }
 
+TEST_CASE("saved state: inertial transitions that start at one moment keep their order") {
+  Actor server(fighter_bundle()), client(fighter_bundle());
+  const PlayOptions change{.fade = 0.3, .delay = 0.1, .inertial = true};
+  server.play("spin");
+  must(server.animator.play_layer(0, server.asset("chop"), {"upper", 0.6F}));
+  must(server.animator.play_layer(0, server.asset("twist"), {"upper", 0.6F}, change));
+  server.play("far", {.fade = 0.7, .delay = 0.1, .inertial = true});
+  must(load_character(client.world, client.entity,
+                      must(save_character(server.world, server.entity))));
+  for (Actor* each : {&server, &client}) each->run(0.2);
+  CHECK(have_same_bits(server, client));
+}
+
 TEST_CASE("saved state: a trigger keeps its age for a controller that has yet to play") {
   for (const double age : {0.1, 5.0}) {
     Actor server(fighter_bundle()), client(fighter_bundle());

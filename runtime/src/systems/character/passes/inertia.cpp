@@ -32,6 +32,16 @@ bool may_switch(const NodeRecords& records, const Library& library) {
   });
 }
 
+/// Inputs come first. The records' own order would not survive saved state.
+RecordId due_switch(const NodeRecords& records, RecordId id) {
+  for (; id != no_record; id = records[id].next) {
+    if (const RecordId below = due_switch(records, records[id].first); below != no_record)
+      return below;
+    if (records[id].inertial && records[id].started) return id;
+  }
+  return no_record;
+}
+
 bool is_stopped(const NodeRecords& records) {
   const RecordId base = records.base();
   return base != no_record && records[base].halted;
@@ -257,10 +267,9 @@ Motion InertiaPass::advance(Entity entity, const Model& model, const Playback& p
   Scratch& own = scratches_[worker];
   NodeRecords& records = playback.records;
   const auto switch_all = [&] {
-    for (RecordId id = 0; id < records.capacity(); ++id) {
-      if (records[id].inertial && records[id].started)
-        Switch(model, playback, inertia, own).run(id);
-    }
+    for (RecordId id = due_switch(records, records.root); id != no_record;
+         id = due_switch(records, records.root))
+      Switch(model, playback, inertia, own).run(id);
   };
   const auto advance_by = [&](double dt, Interval::Traits traits) {
     scratch.first_switch = std::numeric_limits<double>::infinity();
