@@ -208,6 +208,24 @@ TEST_CASE("custom nodes: one steers its weights before time passes") {
   CHECK(actor.moved().x == near(5.0F));
 }
 
+TEST_CASE("custom nodes: one of the largest size keeps all of its state through a snapshot") {
+  struct Tally {
+    std::array<std::uint8_t, max_node_state> counts{};
+    void steer(Steering& /*steering*/) { ++counts.back(); }
+  };
+  Actor actor;
+  register_node<Tally>(actor.world, "tally");
+  const Node tally = must(actor.graph.add_custom(Tally{}));
+  must(actor.graph.connect(tally, actor.add("idle")));
+  must(actor.animator.play(tally));
+  actor.run(0.3, 3);
+  std::vector<std::byte> snapshot;
+  actor.world.save(snapshot);
+  actor.run(0.3, 3);
+  must(actor.world.restore(snapshot));
+  CHECK(actor.graph.custom<Tally>(tally)->counts.back() == 3);
+}
+
 TEST_CASE("custom nodes: one reads and writes the pose, unless it has no weight") {
   Mixed actor;
   register_node<Stretcher>(actor.world, "stretcher");
