@@ -1,6 +1,7 @@
 #include "cli/inspect/controller_text.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace animkiln::cli {
 

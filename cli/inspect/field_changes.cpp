@@ -2,6 +2,7 @@
 
 #include <flatbuffers/reflection.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>

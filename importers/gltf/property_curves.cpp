@@ -1,6 +1,7 @@
 #include "importers/gltf/property_curves.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <charconv>
 

@@ -7,6 +7,7 @@
 #include <animkiln/matcher.h>
 #include <animkiln/particles.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <imgui.h>
 
 #include <algorithm>

@@ -1,5 +1,6 @@
 // One small humanoid, as a capture and as VRM.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <vector>

@@ -56,7 +56,7 @@ struct Repertoire {
   Repertoire() {
     source::Model rig = chain(21, 0.1);
     for (int j = 7; j < 21; j += 7) rig.joints[j].parent = 2;
-    rig.skins = {{"skin", {20, 0, 9}, {3, glm::dmat4(2)}}};
+    rig.skins = {{"skin", {20, 0, 9}, std::vector(3, glm::dmat4(2))}};
     BundleBuilder builder;
     builder.add("model", encode_model(rig));
     for (int number = 0; number < 4; ++number) {
