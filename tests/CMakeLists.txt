@@ -32,6 +32,8 @@ animkiln_add_tests(runtime)
 # It must be the first to include the public headers.
 set_source_files_properties(runtime/windows_macros_test.cpp PROPERTIES
   SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
+# It must choose the SIMD targets before any neighbour includes Highway.
+set_source_files_properties(runtime/graph/search_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(runtime/host/designated_test.cpp PROPERTIES
   COMPILE_OPTIONS "-Wall;-Wextra;-Werror")
 add_subdirectory(golden)

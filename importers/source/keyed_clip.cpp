@@ -69,11 +69,11 @@ glm::dquat interpolate_rotation(const Channel& channel, const Cursor& at) {
 }
 
 void apply(const Channel& channel, const Cursor& at, Pose& pose) {
+  if (channel.path == Path::morphs)
+    return interpolate(channel, at, &pose.morphs[channel.first_morph]);
   Transform& joint = pose.joints[channel.joint];
   if (channel.path == Path::rotation) {
     joint.rotation = interpolate_rotation(channel, at);
-  } else if (channel.path == Path::morphs) {
-    interpolate(channel, at, &pose.morphs[channel.first_morph]);
   } else {
     double xyz[3]{};
     interpolate(channel, at, xyz);
