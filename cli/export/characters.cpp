@@ -3,6 +3,7 @@
 #include <animkiln/pose.h>
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 
 #include "cli/export/primitive.h"
@@ -101,13 +102,13 @@ void Characters::add_skeleton(const Model& model, const std::vector<int>& joints
     if (!model.skin(i).joints.empty()) add_skin(model.skin(i), joints);
   }
   if (model.skin_count() > 0) return;
-  std::vector<std::uint16_t> all;
-  std::vector<Matrix> matrices;
-  for (std::size_t joint = 0; joint < model.joint_count(); ++joint) {
-    const int parent = model.parents()[joint];
-    all.push_back(static_cast<std::uint16_t>(joint));
-    matrices.push_back((parent < 0 ? Matrix{} : matrices[parent]) * to_matrix(model.rest(joint)));
-  }
+  std::vector<std::uint16_t> all(model.joint_count());
+  std::iota(all.begin(), all.end(), std::uint16_t{0});
+  std::vector<float> values(LocalPose::size_for(model));
+  const LocalPose rest(model, values);
+  rest_pose(model, rest);
+  std::vector<Matrix> matrices(model.joint_count());
+  model_matrices(model, rest, matrices);
   for (Matrix& matrix : matrices) matrix = inverse(matrix);
   add_skin({.name = model.name(), .joints = all, .inverse_binds = matrices}, joints);
 }

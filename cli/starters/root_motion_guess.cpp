@@ -67,14 +67,14 @@ int find_wanderer(const source::Model& model, const source::Clip& clip, int hips
 
 std::string guess_root_motion(const source::Model& model, const source::Clip& clip, int traveller,
                               bool loops, bool is_calibrated) {
+  if (clip.duration == 0) return "";
   const std::optional<source::Humanoid> roles = roles_of(model);
   const int hips = roles ? (*roles)[Trunk::hips] : -1;
-  if (roles && clip.duration > 0 && (traveller < 0 || !descends_from(model, hips, traveller)))
-    traveller = find_wanderer(model, clip, hips);
-  const bool carries_body = !roles || (traveller >= 0 && descends_from(model, hips, traveller));
-  const bool travels = traveller >= 0 && carries_body;
+  const int wanderer = roles ? find_wanderer(model, clip, hips) : -1;
+  if (roles && (traveller < 0 || !descends_from(model, hips, traveller))) traveller = wanderer;
+  const bool travels = traveller >= 0;
   const int joint = travels ? traveller : hips;
-  if (joint < 0 || clip.duration == 0) return "";
+  if (joint < 0) return "";
 
   const source::Pose start = pose_at(model, clip, 0);
   const std::vector<glm::dmat4> first = model_matrices(model, start);
@@ -86,8 +86,7 @@ std::string guess_root_motion(const source::Model& model, const source::Clip& cl
   // A body that falls over, sits down or gets up stays where its entity is, unless it goes far.
   const double trip = glm::length(horizontal(last[joint][3] - first[joint][3]));
   const double slump = std::abs(after.mean - before.mean - climb);
-  const bool stays_near =
-      roles && trip < shortest_trip * size && find_wanderer(model, clip, hips) < 0;
+  const bool stays_near = roles && trip < shortest_trip * size && wanderer < 0;
   if (!loops && trip < size && slump > (stays_near ? most_slump_on_the_spot : most_slump) * size)
     return "";
 
